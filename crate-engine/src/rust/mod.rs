@@ -1,0 +1,6 @@
+//! From Rust source to a program.
+
+pub mod natives;
+pub mod syntax;
+pub mod types;
+pub mod vm;

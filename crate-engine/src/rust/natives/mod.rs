@@ -1,0 +1,19 @@
+//! The bodies of the library's `#[native]` functions.
+
+use crate::rust::types::IntTy;
+use crate::rust::vm::{Machine, Val, VmResult};
+
+/// A native may take its arguments, leaving `Val::Unit`.
+pub type Native = fn(&mut Machine<'_>, &Instantiation, &mut [Val]) -> VmResult<Val>;
+
+/// What a native knows of the generic arguments that it was called with.
+#[derive(Debug, Default)]
+pub struct Instantiation {
+    /// Those that are integer types, in order: the impl's first, then the function's own.
+    pub ints: Vec<IntTy>,
+}
+
+/// The native that `#[native = name]` stands for.
+pub fn find(_name: &str) -> Option<Native> {
+    None
+}

@@ -1,0 +1,3 @@
+//! From text to an owned syntax tree.
+
+pub mod ast;

@@ -1,0 +1,5 @@
+//! Rust's types.
+
+mod primitive;
+
+pub use primitive::{FloatTy, IntTy};

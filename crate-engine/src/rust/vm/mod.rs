@@ -1,0 +1,11 @@
+//! The machine that runs lowered functions.
+
+mod halt;
+mod machine;
+mod place;
+mod val;
+
+pub use halt::{Halt, VmResult};
+pub use machine::Machine;
+pub use place::Place;
+pub use val::{Fields, Val};

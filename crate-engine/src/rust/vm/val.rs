@@ -1,0 +1,209 @@
+//! The machine's values.
+//!
+//! Aggregates are reference-counted and copied on write. `&T` and `Box<T>` are the value itself; `&mut T` is a place.
+
+use super::{Halt, Place, VmResult};
+use crate::rust::types::IntTy;
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub type Fields = Rc<[Val]>;
+
+#[derive(Clone, Debug, Default)]
+pub enum Val {
+    /// `()`, a struct without fields, a function item, and what is left after a move.
+    #[default]
+    Unit,
+    /// `Option::None`. `Some(x)` is `x` itself, unless `x` is an `Option` too: then it is variant 1 holding `x`.
+    None,
+    /// A `bool`, a `char`, the index of a variant without fields, or any integer type whose values all fit.
+    Int(i64),
+    U64(u64),
+    F32(f32),
+    F64(f64),
+    /// A place on the stack: its slot, and up to eight short steps down from there.
+    Ref {
+        slot: u32,
+        steps: u64,
+    },
+    I128(Rc<i128>),
+    U128(Rc<u128>),
+    /// A `String` or a `str`.
+    Str(Rc<String>),
+    /// A `Vec`, an array or a whole slice.
+    List(Rc<Vec<Val>>),
+    /// A shared borrow of part of a list.
+    Window(Rc<Window>),
+    /// A variant's index and fields. Structs, tuples and closures are variant 0.
+    Record(u32, Fields),
+    /// Any other place.
+    Place(Rc<Place>),
+    /// The storage that the copies of a `&Cell<T>` share.
+    Cell(Rc<RefCell<Val>>),
+    /// State that only natives understand, such as a scan over a table.
+    Opaque(Rc<dyn Any>),
+}
+
+#[derive(Debug)]
+pub struct Window {
+    pub list: Rc<Vec<Val>>,
+    pub range: std::ops::Range<usize>,
+}
+
+impl Val {
+    pub fn bool(value: bool) -> Val {
+        Val::Int(value.into())
+    }
+
+    pub fn usize(value: usize) -> Val {
+        Val::Int(value as i64)
+    }
+
+    pub fn char(value: char) -> Val {
+        Val::Int(u32::from(value).into())
+    }
+
+    pub fn str(text: impl Into<String>) -> Val {
+        Val::Str(Rc::new(text.into()))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Val>) -> Val {
+        Val::List(Rc::new(items.into_iter().collect()))
+    }
+
+    /// A struct or tuple with at least one field.
+    pub fn record(fields: impl Into<Fields>) -> Val {
+        Val::Record(0, fields.into())
+    }
+
+    /// An `Option<T>`, where `T` is no `Option` itself.
+    pub fn option(value: Option<Val>) -> Val {
+        value.unwrap_or(Val::None)
+    }
+
+    pub fn result(result: Result<Val, Val>) -> Val {
+        match result {
+            Ok(value) => Val::Record(0, [value].into()),
+            Err(error) => Val::Record(1, [error].into()),
+        }
+    }
+
+    /// The integer of type `ty` with the low bits of `bits`.
+    pub fn wrapping(ty: IntTy, bits: u128) -> Val {
+        match ty {
+            IntTy::I128 => Val::I128(Rc::new(bits as i128)),
+            IntTy::U128 => Val::U128(Rc::new(bits)),
+            _ => Val::wrapping_narrow(ty, bits as i64),
+        }
+    }
+
+    /// As [`Val::wrapping`], for a type of at most 64 bits.
+    #[inline(always)]
+    pub fn wrapping_narrow(ty: IntTy, bits: i64) -> Val {
+        match ty {
+            IntTy::I8 => Val::Int((bits as i8).into()),
+            IntTy::I16 => Val::Int((bits as i16).into()),
+            IntTy::I32 | IntTy::Isize => Val::Int((bits as i32).into()),
+            IntTy::U8 => Val::Int((bits as u8).into()),
+            IntTy::U16 => Val::Int((bits as u16).into()),
+            IntTy::U32 | IntTy::Usize => Val::Int((bits as u32).into()),
+            IntTy::I64 | IntTy::I128 => Val::Int(bits),
+            IntTy::U64 | IntTy::U128 => Val::U64(bits as u64),
+        }
+    }
+
+    /// Any integer in two's complement, sign-extended.
+    pub fn as_bits(&self) -> VmResult<u128> {
+        match self {
+            Val::Int(value) => Ok(*value as u128),
+            Val::U64(value) => Ok((*value).into()),
+            Val::I128(value) => Ok(**value as u128),
+            Val::U128(value) => Ok(**value),
+            _ => Err(Halt::mismatch("an integer")),
+        }
+    }
+
+    /// An integer of at most 64 bits, in two's complement.
+    #[inline(always)]
+    pub fn as_i64(&self) -> VmResult<i64> {
+        match self {
+            Val::Int(value) => Ok(*value),
+            Val::U64(value) => Ok(*value as i64),
+            _ => Err(Halt::mismatch("an integer")),
+        }
+    }
+
+    #[inline]
+    pub fn as_usize(&self) -> VmResult<usize> {
+        Ok(self.as_i64()? as usize)
+    }
+
+    #[inline]
+    pub fn as_bool(&self) -> VmResult<bool> {
+        Ok(self.as_i64()? != 0)
+    }
+
+    pub fn as_char(&self) -> VmResult<char> {
+        char::from_u32(self.as_i64()? as u32).ok_or_else(|| Halt::mismatch("a char"))
+    }
+
+    pub fn as_str(&self) -> VmResult<&str> {
+        match self {
+            Val::Str(text) => Ok(text),
+            _ => Err(Halt::mismatch("a string")),
+        }
+    }
+
+    pub fn as_string_mut(&mut self) -> VmResult<&mut String> {
+        match self {
+            Val::Str(text) => Ok(Rc::make_mut(text)),
+            _ => Err(Halt::mismatch("a string")),
+        }
+    }
+
+    #[inline]
+    pub fn as_slice(&self) -> VmResult<&[Val]> {
+        match self {
+            Val::List(items) => Ok(items),
+            Val::Window(window) => window.list.get(window.range.clone()).ok_or_else(|| Halt::mismatch("a window")),
+            _ => Err(Halt::mismatch("a list")),
+        }
+    }
+
+    pub fn as_vec_mut(&mut self) -> VmResult<&mut Vec<Val>> {
+        if let Val::Window(_) = self {
+            *self = Val::List(Rc::new(self.as_slice()?.to_vec()));
+        }
+        match self {
+            Val::List(items) => Ok(Rc::make_mut(items)),
+            _ => Err(Halt::mismatch("a list")),
+        }
+    }
+
+    /// The elements in `range` of a list, without copying them.
+    pub fn window(&self, range: std::ops::Range<usize>) -> VmResult<Val> {
+        let (list, offset) = match self {
+            Val::List(list) => (list.clone(), 0),
+            Val::Window(window) => (window.list.clone(), window.range.start),
+            _ => return Err(Halt::mismatch("a list")),
+        };
+        Ok(Val::Window(Rc::new(Window { list, range: offset + range.start..offset + range.end })))
+    }
+
+    /// The fields of a struct, tuple or variant.
+    pub fn fields(&self) -> &[Val] {
+        match self {
+            Val::Record(_, fields) => fields,
+            _ => &[],
+        }
+    }
+
+    pub fn as_opaque<T: Any>(&self) -> VmResult<&T> {
+        match self {
+            Val::Opaque(state) => state.downcast_ref(),
+            _ => None,
+        }
+        .ok_or_else(|| Halt::mismatch("a native's own state"))
+    }
+}

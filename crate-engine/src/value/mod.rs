@@ -1,0 +1,23 @@
+//! The types and values that a database holds.
+
+/// A value in a cell or an argument.
+#[derive(Clone, Debug)]
+pub enum Value {}
+
+/// A stretch of the user's source. It prints as `file:line`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Location {
+    /// The file's path under `src/`.
+    pub file: std::rc::Rc<str>,
+    /// Lines count from 1, and columns, in characters, from 0.
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
