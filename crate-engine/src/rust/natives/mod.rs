@@ -1,5 +1,7 @@
 //! The bodies of the library's `#[native]` functions.
 
+mod mem;
+
 use crate::rust::types::IntTy;
 use crate::rust::vm::{Machine, Val, VmResult};
 
@@ -13,7 +15,11 @@ pub struct Instantiation {
     pub ints: Vec<IntTy>,
 }
 
-/// The native that `#[native = name]` stands for.
-pub fn find(_name: &str) -> Option<Native> {
-    None
+/// The native that `#[native = "family::name"]` stands for.
+pub fn find(path: &str) -> Option<Native> {
+    let (family, name) = path.split_once("::")?;
+    match family {
+        "mem" => mem::find(name),
+        _ => None,
+    }
 }

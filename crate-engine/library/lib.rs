@@ -1,0 +1,3 @@
+//! The crates that a module can use, as the interpreter sees them. Each top-level module is one crate.
+
+pub mod std;

@@ -1,0 +1,44 @@
+//! What the lowerer does for the library.
+
+/// The same value under another type.
+#[intrinsic = "transmute"]
+pub(crate) const fn transmute<A, B>(value: A) -> B;
+
+#[intrinsic = "discriminant"]
+pub(crate) const fn discriminant<T>(value: &T) -> isize;
+
+#[intrinsic = "variant_index"]
+pub(crate) const fn variant_index<T>(value: &T) -> u32;
+
+#[intrinsic = "type_name"]
+pub(crate) const fn type_name<T>() -> &str;
+
+#[intrinsic = "size_of"]
+pub(crate) const fn size_of<T>() -> usize;
+
+/// Whether the machine's own copy, equality and order are `T`'s.
+#[intrinsic = "is_structural"]
+pub(crate) const fn is_structural<T>() -> bool;
+
+#[intrinsic = "panic"]
+pub(crate) const fn panic(message: String) -> !;
+
+#[intrinsic = "unsupported"]
+pub(crate) const fn unsupported(reason: &str) -> !;
+
+/// Moves out of a borrow, without running `Clone`.
+#[intrinsic = "transmute"]
+pub(crate) const fn read<T>(value: &T) -> T;
+
+/// A `&mut T` that points where this one does, so that both halves of a borrow can be handed out.
+#[intrinsic = "transmute"]
+pub(crate) const fn alias<T>(place: &mut T) -> &mut T;
+
+/// Moves out of a place, which must be written before it is read again.
+#[native = "mem::vacate"]
+pub(crate) const fn vacate<T>(place: &mut T) -> T;
+
+/// A filler for a slot that is never read.
+pub(crate) const fn vacant<T>() -> T {
+    transmute::<(), T>(())
+}
