@@ -1,0 +1,113 @@
+import { autocompletion, closeBrackets } from "@codemirror/autocomplete";
+import { history } from "@codemirror/commands";
+import { rust } from "@codemirror/lang-rust";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { unifiedMergeView } from "@codemirror/merge";
+import { Annotation, Compartment, EditorState, type Extension, type Line, type Text } from "@codemirror/state";
+import { EditorView, drawSelection, highlightActiveLine, lineNumbers } from "@codemirror/view";
+import { type Name, completeNames } from "./completion.ts";
+import { changesBetween } from "./diff.ts";
+import { type LineFuel, fuelGutter, setFuel } from "./fuel-gutter.ts";
+import { highlighting } from "./highlighting.ts";
+import { keyboard } from "./keyboard.ts";
+
+/** A message about one line, counted from 1. */
+export interface Mark {
+  line: number;
+  severity: "error" | "warning" | "info";
+  message: string;
+}
+
+/** Set on changes that came from the page, which need not be told of them. */
+const fromPage = Annotation.define<true>();
+const comparison = new Compartment();
+
+/** One CodeMirror view over many files, each with its own selection and undo history. */
+export class Editor {
+  private readonly view: EditorView;
+  private readonly onChange: (file: string, text: string) => void;
+  private readonly hidden = new Map<string, EditorState>();
+  private file: string | undefined;
+  private names: Name[] = [];
+
+  constructor(parent: Element, onChange: (file: string, text: string) => void) {
+    this.view = new EditorView({ parent });
+    this.onChange = onChange;
+  }
+
+  /** Shows `file`, and brings it up to `text` in one change that can be undone. */
+  open(file: string, text: string): void {
+    if (file !== this.file) {
+      if (this.file !== undefined) this.hidden.set(this.file, this.view.state);
+      this.file = file;
+      this.view.setState(this.hidden.get(file) ?? EditorState.create({ doc: text, extensions: this.extensions(file) }));
+    }
+    const changes = changesBetween(this.view.state.doc, this.view.state.toText(text));
+    if (changes.length > 0) this.view.dispatch({ changes, annotations: fromPage.of(true) });
+  }
+
+  /** Shows the differences from `original` in place, or none. */
+  compareWith(original: string | undefined): void {
+    // The merge view keeps its first original for as long as it is configured.
+    this.view.dispatch({ effects: comparison.reconfigure([]) });
+    if (original === undefined) return;
+    this.view.dispatch({ effects: comparison.reconfigure(unifiedMergeView({ original, mergeControls: false })) });
+  }
+
+  annotate(marks: Mark[], fuel: LineFuel[]): void {
+    const { state } = this.view;
+    const diagnostics = marks.map(({ line, severity, message }): Diagnostic => {
+      const { from, to, text } = lineAt(state.doc, line);
+      return { from: from + indentOf(text), to, severity, message };
+    });
+    this.view.dispatch(setDiagnostics(state, diagnostics), { effects: setFuel.of(fuel) });
+  }
+
+  complete(names: Name[]): void {
+    this.names = names;
+  }
+
+  reveal(line: number, focus: boolean): void {
+    const { from, text } = lineAt(this.view.state.doc, line);
+    const anchor = from + indentOf(text);
+    this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    if (focus) this.view.focus();
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+
+  private extensions(file: string): Extension {
+    return [
+      file.endsWith(".rs") ? [rust(), autocompletion({ override: [completeNames(() => this.names)], icons: false })] : [],
+      lineNumbers(),
+      fuelGutter,
+      history(),
+      drawSelection(),
+      highlightActiveLine(),
+      indentUnit.of("    "),
+      indentOnInput(),
+      bracketMatching(),
+      closeBrackets(),
+      highlighting,
+      keyboard,
+      comparison.of([]),
+      EditorView.contentAttributes.of({ "aria-label": `Source of ${file}`, tabindex: "0" }),
+      EditorView.updateListener.of(({ transactions, state }): void => {
+        if (transactions.some((change) => change.docChanged && !change.annotation(fromPage))) {
+          this.onChange(file, state.doc.toString());
+        }
+      }),
+    ];
+  }
+}
+
+function lineAt(doc: Text, line: number): Line {
+  return doc.line(Math.min(Math.max(line, 1), doc.lines));
+}
+
+function indentOf(text: string): number {
+  return text.length - text.trimStart().length;
+}
