@@ -3,6 +3,7 @@
 //! It holds what is left after `cfg` is applied and attribute macros and derives are expanded. Lifetimes are dropped:
 //! Rehearsal does not check them.
 
+pub use super::export::Export;
 use std::rc::Rc;
 
 pub type Name = Rc<str>;
@@ -208,6 +209,8 @@ pub enum ItemKind {
         is_derive: bool,
         expanded: bool,
     },
+    /// What one of SpacetimeDB's macros declares to the database.
+    Export(Rc<Export>),
     /// An item that Rehearsal does not model, such as "a union".
     Unsupported {
         name: Option<Ident>,

@@ -1,0 +1,135 @@
+//! What SpacetimeDB's macros declare to the database, before any name in it is resolved.
+
+use super::ast::{Adt, Ident, Name, Span, Type};
+use std::rc::Rc;
+
+#[derive(Debug)]
+pub enum Export {
+    Type(TypeExport),
+    Table(TableExport),
+    Function(FunctionExport),
+    Environment {
+        keys: Vec<KeyExport>,
+        span: Span,
+    },
+    /// An enum that derives `EnvironmentValue`, with the text of each variant.
+    EnvironmentValue {
+        adt: Rc<Adt>,
+        values: Vec<String>,
+    },
+    /// The constant under `#[client_visibility_filter]`.
+    Filter(Ident),
+    /// The constant under `#[settings]`.
+    CasePolicy(Ident),
+    /// A declaration that bears on the schema in a way that Rehearsal does not model.
+    Unsupported {
+        what: &'static str,
+        span: Span,
+    },
+}
+
+/// A table's row, or a type that derives `SpacetimeType`.
+#[derive(Debug)]
+pub struct TypeExport {
+    pub adt: Rc<Adt>,
+    /// The type's own name, or the one in `#[sats(name = ..)]`.
+    pub name: String,
+}
+
+#[derive(Debug)]
+pub struct TableExport {
+    pub accessor: Ident,
+    pub explicit_name: Option<String>,
+    pub row: Rc<Adt>,
+    pub is_public: bool,
+    pub is_event: bool,
+    /// One for each field of `row`.
+    pub columns: Vec<ColumnExport>,
+    /// The generated accessors name an index by its place in this list.
+    pub indexes: Vec<IndexExport>,
+    pub schedule: Option<ScheduleExport>,
+    /// The whole attribute.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ColumnExport {
+    pub is_primary_key: bool,
+    /// Also true of a primary key.
+    pub is_unique: bool,
+    pub is_auto_inc: bool,
+    /// The generated constant that holds the default.
+    pub default: Option<Ident>,
+}
+
+#[derive(Clone, Debug)]
+pub struct IndexExport {
+    pub accessor: Ident,
+    pub explicit_name: Option<String>,
+    pub algorithm: Algorithm,
+    pub columns: Vec<usize>,
+    pub is_unique: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    BTree,
+    Hash,
+    Direct,
+}
+
+#[derive(Debug)]
+pub struct ScheduleExport {
+    /// Each exported function has a struct of its name, so its path resolves as a type.
+    pub function: Type,
+    pub at_column: usize,
+}
+
+#[derive(Debug)]
+pub struct FunctionExport {
+    pub function: Ident,
+    pub explicit_name: Option<String>,
+    pub role: Role,
+    /// The parameters, the context first. One that is a pattern has no name.
+    pub params: Vec<(Option<Ident>, Type)>,
+    pub output: Option<Type>,
+    /// The whole attribute.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Role {
+    Reducer {
+        lifecycle: Option<Hook>,
+        /// The generated function that turns the reducer's result into a `Result<(), String>`, unless it plainly is one.
+        finish: Option<Name>,
+    },
+    View {
+        accessor: Ident,
+        primary_key: Option<ViewKey>,
+    },
+    Procedure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hook {
+    Init,
+    ClientConnected,
+    ClientDisconnected,
+}
+
+#[derive(Debug)]
+pub struct ViewKey {
+    pub column: Ident,
+    /// A key in quotes is checked by the server, and any other by the compiler.
+    pub is_quoted: bool,
+}
+
+/// A field of the `#[env]` struct.
+#[derive(Debug)]
+pub struct KeyExport {
+    pub name: Ident,
+    pub ty: Type,
+    /// From `#[env(values(..))]`.
+    pub values: Option<Vec<String>>,
+}
