@@ -66,8 +66,8 @@ impl<T: EnvironmentValue> EnvironmentValue for Option<T> {
     }
 }
 
-pub fn environment_value<T: EnvironmentValue>(environment: &Environment, key: &str) -> T {
-    T::get(environment, key)
+pub fn environment_value<T: EnvironmentValue>(key: &str) -> T {
+    T::get(&Environment {}, key)
 }
 
 /// The variant of a plain enum that has the same place as the value has in `values`.

@@ -1,7 +1,6 @@
 //! What SpacetimeDB's macros declare to the database, before any name in it is resolved.
 
-use super::ast::{Adt, Ident, Name, Span, Type};
-use std::rc::Rc;
+use super::ast::{Ident, Span, Type};
 
 #[derive(Debug)]
 pub enum Export {
@@ -14,7 +13,7 @@ pub enum Export {
     },
     /// An enum that derives `EnvironmentValue`, with the text of each variant.
     EnvironmentValue {
-        adt: Rc<Adt>,
+        ident: Ident,
         values: Vec<String>,
     },
     /// The constant under `#[client_visibility_filter]`.
@@ -31,16 +30,18 @@ pub enum Export {
 /// A table's row, or a type that derives `SpacetimeType`.
 #[derive(Debug)]
 pub struct TypeExport {
-    pub adt: Rc<Adt>,
+    pub ident: Ident,
     /// The type's own name, or the one in `#[sats(name = ..)]`.
     pub name: String,
+    /// The names of its fields or variants. The server is sent them as written, with any `r#`.
+    pub members: Vec<String>,
 }
 
 #[derive(Debug)]
 pub struct TableExport {
     pub accessor: Ident,
     pub explicit_name: Option<String>,
-    pub row: Rc<Adt>,
+    pub row: Type,
     pub is_public: bool,
     pub is_event: bool,
     /// One for each field of `row`.
@@ -68,7 +69,6 @@ pub struct IndexExport {
     pub explicit_name: Option<String>,
     pub algorithm: Algorithm,
     pub columns: Vec<usize>,
-    pub is_unique: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,10 +88,12 @@ pub struct ScheduleExport {
 #[derive(Debug)]
 pub struct FunctionExport {
     pub function: Ident,
+    /// A view's accessor, or any other function's name as written.
+    pub source_name: String,
     pub explicit_name: Option<String>,
     pub role: Role,
     /// The parameters, the context first. One that is a pattern has no name.
-    pub params: Vec<(Option<Ident>, Type)>,
+    pub params: Vec<(Option<String>, Type)>,
     pub output: Option<Type>,
     /// The whole attribute.
     pub span: Span,
@@ -102,10 +104,9 @@ pub enum Role {
     Reducer {
         lifecycle: Option<Hook>,
         /// The generated function that turns the reducer's result into a `Result<(), String>`, unless it plainly is one.
-        finish: Option<Name>,
+        finish: Option<Ident>,
     },
     View {
-        accessor: Ident,
         primary_key: Option<ViewKey>,
     },
     Procedure,
@@ -120,9 +121,10 @@ pub enum Hook {
 
 #[derive(Debug)]
 pub struct ViewKey {
-    pub column: Ident,
+    pub column: String,
     /// A key in quotes is checked by the server, and any other by the compiler.
     pub is_quoted: bool,
+    pub span: Span,
 }
 
 /// A field of the `#[env]` struct.
