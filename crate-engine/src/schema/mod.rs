@@ -1,9 +1,17 @@
-//! What a module declares.
+//! What a module declares: first as it wrote it, then as the server accepts it.
 
-/// A module's declarations as it wrote them, before the server validates them.
-#[derive(Clone, Debug, Default)]
-pub struct Declarations {}
+mod declarations;
+mod errors;
+mod names;
+mod typespace;
+mod validate;
+mod validated;
 
-/// A module's validated declarations.
-#[derive(Clone, Debug, Default)]
-pub struct Schema {}
+pub use declarations::{
+    CasePolicy, ColumnDeclaration, ColumnDefault, Declarations, EnvironmentVariable, FunctionDeclaration,
+    IndexDeclaration, IndexKind, Lifecycle, RowFilter, ScheduleDeclaration, TableDeclaration, ViewDeclaration,
+    ViewShape,
+};
+pub use errors::{Invalid, Problem, ValidationError};
+pub use names::BadName;
+pub use validated::{Column, ColumnRule, Function, Index, Schedule, Schema, TableSchema, ViewSchema};

@@ -1,23 +1,20 @@
-//! The types and values that a database holds.
+//! The types and values that a database holds, and their spellings: cells, SATS-JSON and the server's messages.
 
-/// A value in a cell or an argument.
-#[derive(Clone, Debug)]
-pub enum Value {}
+mod integer;
+mod json;
+mod location;
+mod print;
+mod sample;
+mod types;
+mod values;
 
-/// A stretch of the user's source. It prints as `file:line`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Location {
-    /// The file's path under `src/`.
-    pub file: std::rc::Rc<str>,
-    /// Lines count from 1, and columns, in characters, from 0.
-    pub line: u32,
-    pub column: u32,
-    pub end_line: u32,
-    pub end_column: u32,
-}
+pub use ethnum::{I256, U256};
+pub use integer::IntType;
+pub use json::{JsonError, arguments_from_json};
+pub use location::Location;
+pub use print::cells;
+pub use types::{Composite, Member, Type, TypeName};
+pub use values::{Row, Value, Variant};
 
-impl std::fmt::Display for Location {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
-}
+/// The name of a table, column, function or anything else that a module declares.
+pub type Name = std::rc::Rc<str>;

@@ -1,0 +1,146 @@
+//! Rows in the order of some of their columns. Btree, hash and direct indexes all give the same answers.
+
+use super::rows::{Padding, Rows};
+use super::tree::{Entry, Tree};
+use crate::value::{Row, Type, Value};
+use std::cmp::Ordering;
+use std::ops::Bound;
+use std::rc::Rc;
+
+/// Keys of an index: its first columns equal `prefix`, and the next one is between the bounds.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyRange<'a> {
+    pub prefix: &'a [Value],
+    pub start: Bound<&'a Value>,
+    pub end: Bound<&'a Value>,
+}
+
+impl<'a> KeyRange<'a> {
+    /// The keys that equal `prefix`, or begin with it.
+    pub fn equal(prefix: &'a [Value]) -> Self {
+        KeyRange { prefix, start: Bound::Unbounded, end: Bound::Unbounded }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct IndexTree {
+    pub order: Order,
+    pub is_unique: bool,
+    pub tree: Tree,
+}
+
+/// How an index sorts its entries: by rank, then by its columns, then by id.
+#[derive(Clone, Debug)]
+pub(super) struct Order {
+    pub columns: Rc<[usize]>,
+    /// 1 if equal ranks mean equal first columns, as for integers, and otherwise 0.
+    settled_by_rank: usize,
+    pub padding: Padding,
+}
+
+impl Order {
+    pub fn new(columns: Rc<[usize]>, first: Option<&Type>, padding: Padding) -> Order {
+        let is_exact = match first {
+            Some(Type::Int(int)) => int.bits() <= 64,
+            other => matches!(other, Some(Type::Bool | Type::Timestamp | Type::TimeDuration)),
+        };
+        Order { columns, settled_by_rank: is_exact.into(), padding }
+    }
+
+    pub fn key<'a>(&'a self, row: &'a [Value]) -> impl Iterator<Item = &'a Value> + Clone {
+        self.columns.iter().map(|&column| self.padding.cell(row, column))
+    }
+
+    pub fn entry(&self, id: u64, row: &Row) -> Entry {
+        Entry { rank: self.key(row).next().map_or(0, Value::sort_key), id, row: row.clone() }
+    }
+
+    #[inline]
+    pub fn compare_keys(&self, a: &Entry, b: &Entry) -> Ordering {
+        match a.rank.cmp(&b.rank) {
+            Ordering::Equal if self.columns.len() > self.settled_by_rank => self.key(&a.row).cmp(self.key(&b.row)),
+            order => order,
+        }
+    }
+
+    /// Finds where `wanted` is, or belongs.
+    fn place<'a>(&'a self, wanted: &'a Entry) -> impl Fn(&[Entry]) -> usize {
+        |entries| partition(entries, |entry| self.compare_keys(entry, wanted).then(entry.id.cmp(&wanted.id)).is_lt())
+    }
+
+    /// Finds the first entry that begins with `prefix` and `last`, or with `is_after`, the first one past those.
+    fn edge<'a>(&'a self, prefix: &'a [Value], last: Option<&'a Value>, is_after: bool) -> impl Fn(&[Entry]) -> usize {
+        let rank = prefix.first().or(last).map(Value::sort_key);
+        let length = prefix.len() + usize::from(last.is_some());
+        let compare = move |entry: &Entry| match rank.map_or(Ordering::Equal, |rank| entry.rank.cmp(&rank)) {
+            Ordering::Equal if length > self.settled_by_rank => {
+                self.key(&entry.row).take(length).cmp(prefix.iter().chain(last))
+            }
+            order => order,
+        };
+        move |entries| partition(entries, |entry| if is_after { compare(entry).is_le() } else { compare(entry).is_lt() })
+    }
+}
+
+/// How many entries come before a place. New keys usually go last, so that is tried first.
+#[inline]
+pub(super) fn partition(entries: &[Entry], is_before: impl Fn(&Entry) -> bool) -> usize {
+    if entries.last().is_none_or(&is_before) { entries.len() } else { entries.partition_point(is_before) }
+}
+
+impl IndexTree {
+    pub fn build(order: Order, is_unique: bool, rows: &Tree) -> IndexTree {
+        let mut entries: Vec<Entry> = rows.start().map(|entry| order.entry(entry.id, &entry.row)).collect();
+        entries.sort_unstable_by(|a, b| order.compare_keys(a, b).then(a.id.cmp(&b.id)));
+        IndexTree { order, is_unique, tree: Tree::from_sorted(entries) }
+    }
+
+    pub fn insert(&mut self, id: u64, row: &Row) {
+        let entry = self.order.entry(id, row);
+        self.tree.insert(entry.clone(), &self.order.place(&entry));
+    }
+
+    pub fn remove(&mut self, id: u64, row: &Row) {
+        self.tree.replace(None, &self.order.place(&self.order.entry(id, row)));
+    }
+
+    pub fn update(&mut self, id: u64, old: &Row, new: &Row) {
+        let (before, after) = (self.order.entry(id, old), self.order.entry(id, new));
+        if self.order.compare_keys(&before, &after).is_eq() {
+            self.tree.replace(Some(after), &self.order.place(&before));
+        } else {
+            self.remove(id, old);
+            self.insert(id, new);
+        }
+    }
+
+    /// The first entry with the same key as `row`.
+    pub fn holder(&self, row: &Row) -> Option<&Entry> {
+        let wanted = self.order.entry(0, row);
+        self.tree.at(&self.order.place(&wanted)).filter(|entry| self.order.compare_keys(entry, &wanted).is_eq())
+    }
+
+    pub fn find(&self, key: &[Value]) -> Option<&Entry> {
+        let entry = self.tree.at(&self.order.edge(key, None, false))?;
+        self.order.key(&entry.row).take(key.len()).eq(key).then_some(entry)
+    }
+
+    pub fn range(&self, range: KeyRange<'_>) -> Rows {
+        let edge = |bound, is_end: bool| match bound {
+            Bound::Included(value) => self.order.edge(range.prefix, Some(value), is_end),
+            Bound::Excluded(value) => self.order.edge(range.prefix, Some(value), !is_end),
+            Bound::Unbounded => self.order.edge(range.prefix, None, is_end),
+        };
+        let (cursor, end) = (self.tree.cursor(&edge(range.start, false)), edge(range.end, true));
+        // Bounds in the wrong order put the first entry past the end.
+        let end = cursor.entry().filter(|&first| end(std::slice::from_ref(first)) == 0).or_else(|| self.tree.at(&end));
+        Rows { end: end.map(|entry| entry.id), cursor, padding: self.order.padding.clone() }
+    }
+
+    /// Each set of two or more rows with one key, in key order.
+    pub fn duplicates(&self) -> Vec<Vec<Entry>> {
+        let entries: Vec<Entry> = self.tree.start().collect();
+        let groups = entries.chunk_by(|a, b| self.order.compare_keys(a, b).is_eq());
+        groups.filter(|group| group.len() > 1).map(<[Entry]>::to_vec).collect()
+    }
+}

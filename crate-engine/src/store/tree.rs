@@ -1,0 +1,209 @@
+//! A persistent B+ tree of rows. A write copies only the nodes on its path that a snapshot still shares.
+//!
+//! The tree does not know its own order: each search brings a test that is true for the entries before the wanted
+//! place. So an index needs no copy of its keys, and can be searched by a prefix of them.
+
+use crate::value::Row;
+use std::rc::Rc;
+
+/// Small in tests, so that a few rows make a deep tree.
+const NODE_SIZE: usize = if cfg!(test) { 4 } else { 48 };
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    /// A summary of the key, so that most comparisons never read the row.
+    pub rank: u64,
+    /// Rows are numbered as they are inserted, which orders those with equal keys.
+    pub id: u64,
+    pub row: Row,
+}
+
+/// A leaf has no children. A branch has the last entry of each child, and no child is empty.
+#[derive(Clone, Debug, Default)]
+struct Node {
+    entries: Vec<Entry>,
+    children: Vec<Rc<Node>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tree {
+    root: Rc<Node>,
+}
+
+/// Finds a place among entries: how many of them come before it.
+pub(super) type Search<'a> = &'a dyn Fn(&[Entry]) -> usize;
+
+impl Tree {
+    pub fn from_sorted(entries: Vec<Entry>) -> Tree {
+        let leaves = entries.chunks(NODE_SIZE).map(|chunk| Node { entries: chunk.to_vec(), children: Vec::new() });
+        let mut level: Vec<_> = leaves.map(Rc::new).collect();
+        while level.len() > 1 {
+            level = level.chunks(NODE_SIZE).map(|children| Rc::new(Node::branch(children.to_vec()))).collect();
+        }
+        Tree { root: level.pop().unwrap_or_default() }
+    }
+
+    /// The entry at the place.
+    pub fn at(&self, search: Search<'_>) -> Option<&Entry> {
+        let mut node = &*self.root;
+        loop {
+            let position = search(&node.entries);
+            match node.children.get(position) {
+                Some(child) => node = child,
+                None => return node.entries.get(position),
+            }
+        }
+    }
+
+    pub fn insert(&mut self, entry: Entry, search: Search<'_>) {
+        if let Some(sibling) = Rc::make_mut(&mut self.root).insert(entry, search) {
+            self.root = Rc::new(Node::branch(vec![self.root.clone(), Rc::new(sibling)]));
+        }
+    }
+
+    /// Replaces or removes the entry at the place.
+    pub fn replace(&mut self, replacement: Option<Entry>, search: Search<'_>) {
+        Rc::make_mut(&mut self.root).replace(replacement, search);
+        while let [only] = &*self.root.children {
+            self.root = only.clone();
+        }
+    }
+
+    pub fn cursor(&self, search: Search<'_>) -> Cursor {
+        let mut cursor = Cursor { node: self.root.clone(), position: search(&self.root.entries), above: Vec::new() };
+        while cursor.descend() {
+            cursor.position = search(&cursor.node.entries);
+        }
+        cursor
+    }
+
+    pub fn start(&self) -> Cursor {
+        self.cursor(&|_| 0)
+    }
+}
+
+impl Node {
+    fn branch(children: Vec<Rc<Node>>) -> Node {
+        Node { entries: children.iter().filter_map(|child| child.entries.last().cloned()).collect(), children }
+    }
+
+    /// Returns the node's new right sibling, if it had to split.
+    fn insert(&mut self, entry: Entry, search: Search<'_>) -> Option<Node> {
+        let position = search(&self.entries);
+        let is_last = position == self.entries.len();
+        let slot = position.min(self.children.len().saturating_sub(1));
+        match self.children.get_mut(slot) {
+            None => self.entries.insert(position, entry),
+            Some(child) => {
+                let sibling = Rc::make_mut(child).insert(entry, search);
+                if is_last || sibling.is_some() {
+                    self.refresh(slot);
+                }
+                let sibling = sibling?;
+                self.entries.insert(slot + 1, sibling.entries.last()?.clone());
+                self.children.insert(slot + 1, Rc::new(sibling));
+            }
+        }
+        // Keys that only grow, the commonest kind, leave full nodes behind them.
+        (self.entries.len() >= NODE_SIZE).then(|| self.split(if is_last { NODE_SIZE - 1 } else { NODE_SIZE / 2 }))
+    }
+
+    fn split(&mut self, at: usize) -> Node {
+        let mut entries = Vec::with_capacity(NODE_SIZE);
+        entries.extend(self.entries.drain(at..));
+        Node { entries, children: self.children.split_off(at.min(self.children.len())) }
+    }
+
+    /// Empty nodes are dropped, but thin ones are not merged: a tree is never deeper than its past size needed.
+    fn replace(&mut self, replacement: Option<Entry>, search: Search<'_>) {
+        let position = search(&self.entries);
+        if let Some(child) = self.children.get_mut(position) {
+            Rc::make_mut(child).replace(replacement, search);
+            self.refresh(position);
+        } else if let Some(entry) = self.entries.get_mut(position) {
+            match replacement {
+                Some(replacement) => *entry = replacement,
+                None => drop(self.entries.remove(position)),
+            }
+        }
+    }
+
+    /// Takes note of a child's last entry, or of its having none.
+    fn refresh(&mut self, position: usize) {
+        let (Some(child), Some(entry)) = (self.children.get(position), self.entries.get_mut(position)) else { return };
+        match child.entries.last() {
+            Some(last) => *entry = last.clone(),
+            None => {
+                self.children.remove(position);
+                self.entries.remove(position);
+            }
+        }
+    }
+}
+
+/// A place in a snapshot of a tree.
+#[derive(Clone, Debug)]
+pub(super) struct Cursor {
+    node: Rc<Node>,
+    position: usize,
+    above: Vec<(Rc<Node>, usize)>,
+}
+
+impl Cursor {
+    #[inline]
+    pub fn entry(&self) -> Option<&Entry> {
+        self.node.entries.get(self.position)
+    }
+
+    #[inline]
+    pub fn advance(&mut self) {
+        self.position += 1;
+        if self.position >= self.node.entries.len() {
+            self.settle();
+        }
+    }
+
+    /// If both cursors are in one shared leaf, moves them past the largest subtree around it that they share.
+    pub fn skip_shared(&mut self, other: &mut Cursor) -> bool {
+        if !Rc::ptr_eq(&self.node, &other.node) || self.position != other.position || self.entry().is_none() {
+            return false;
+        }
+        while self.above.last().zip(other.above.last()).is_some_and(|(ours, theirs)| Rc::ptr_eq(&ours.0, &theirs.0)) {
+            self.ascend();
+            other.ascend();
+        }
+        for cursor in [self, other] {
+            cursor.position = cursor.node.entries.len();
+            cursor.settle();
+        }
+        true
+    }
+
+    /// Moves from the end of a node to the next entry, if there is one.
+    fn settle(&mut self) {
+        while self.position >= self.node.entries.len() && self.ascend() {
+            self.position += 1;
+        }
+        while self.descend() {}
+    }
+
+    fn ascend(&mut self) -> bool {
+        self.above.pop().map(|parent| (self.node, self.position) = parent).is_some()
+    }
+
+    fn descend(&mut self) -> bool {
+        let Some(child) = self.node.children.get(self.position).cloned() else { return false };
+        self.above.push((std::mem::replace(&mut self.node, child), std::mem::take(&mut self.position)));
+        true
+    }
+}
+
+impl Iterator for Cursor {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        let entry = self.entry()?.clone();
+        self.advance();
+        Some(entry)
+    }
+}

@@ -1,0 +1,20 @@
+use std::fmt;
+use std::rc::Rc;
+
+/// A stretch of the user's source. It prints as `file:line`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Location {
+    /// The file's path under `src/`.
+    pub file: Rc<str>,
+    /// Lines count from 1, and columns, in characters, from 0.
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
