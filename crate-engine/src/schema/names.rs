@@ -23,7 +23,8 @@ impl CasePolicy {
 
     fn convert(self, accessor: &str, case: Case) -> Name {
         // Most names are in snake case already, and converting is slow enough to be felt on a keystroke.
-        let is_snake = || accessor.split('_').all(|word| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase()));
+        let is_snake =
+            || accessor.split('_').all(|word| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase()));
         if self == CasePolicy::None || (case == Case::Snake && is_snake()) {
             return accessor.into();
         }

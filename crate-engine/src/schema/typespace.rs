@@ -70,6 +70,7 @@ impl Typespace {
 
 pub(super) fn row_type(table: &TableDeclaration) -> Type {
     let fields = table.columns.iter();
-    let fields = fields.map(|column| Member { name: column.name.clone(), ty: column.ty.clone(), at: column.at.clone() });
+    let fields =
+        fields.map(|column| Member { name: column.name.clone(), ty: column.ty.clone(), at: column.at.clone() });
     Type::product(table.row_name.clone(), fields.collect())
 }

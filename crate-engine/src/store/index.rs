@@ -78,7 +78,9 @@ impl Order {
             }
             order => order,
         };
-        move |entries| partition(entries, |entry| if is_after { compare(entry).is_le() } else { compare(entry).is_lt() })
+        move |entries| {
+            partition(entries, |entry| if is_after { compare(entry).is_le() } else { compare(entry).is_lt() })
+        }
     }
 }
 

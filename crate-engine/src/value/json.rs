@@ -152,14 +152,20 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_unit<E: Error>(self) -> Result<Value, E> {
-        self.scope.ty.as_option().map(|_| Value::option(None)).ok_or_else(|| E::invalid_type(de::Unexpected::Unit, &self))
+        self.scope
+            .ty
+            .as_option()
+            .map(|_| Value::option(None))
+            .ok_or_else(|| E::invalid_type(de::Unexpected::Unit, &self))
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {
         if !self.scope.ty.is_bytes() {
             return Err(E::invalid_type(de::Unexpected::Str(text), &self));
         }
-        hex::decode(text).map(|bytes| Value::bytes(&bytes)).map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
+        hex::decode(text)
+            .map(|bytes| Value::bytes(&bytes))
+            .map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut json: A) -> Result<Value, A::Error> {

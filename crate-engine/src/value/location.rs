@@ -2,7 +2,7 @@ use std::fmt;
 use std::rc::Rc;
 
 /// A stretch of the user's source. It prints as `file:line`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Location {
     /// The file's path under `src/`.
     pub file: Rc<str>,

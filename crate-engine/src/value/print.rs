@@ -66,7 +66,8 @@ impl Value {
                 format!("[{}]", join(items.iter().map(|item| item.satn(element))))
             }
             Value::Product(fields) => {
-                let fields = fields.iter().enumerate().map(|(index, field)| format!("{index} = {}", member(index, field)));
+                let fields =
+                    fields.iter().enumerate().map(|(index, field)| format!("{index} = {}", member(index, field)));
                 format!("({})", join(fields))
             }
             Value::Sum(variant) => format!("( = {})", member(variant.tag().into(), variant.payload())),

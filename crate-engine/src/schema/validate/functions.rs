@@ -33,7 +33,12 @@ impl Validator<'_> {
         }
     }
 
-    pub(super) fn check_function_names(&mut self, reducers: &[Function], procedures: &[Function], views: &[ViewSchema]) {
+    pub(super) fn check_function_names(
+        &mut self,
+        reducers: &[Function],
+        procedures: &[Function],
+        views: &[ViewSchema],
+    ) {
         let functions = reducers.iter().chain(procedures).map(|function| (&function.name, &function.at));
         let mut seen = FxHashSet::default();
         for (name, at) in functions.chain(views.iter().map(|view| (&view.name, &view.at))) {
@@ -76,7 +81,8 @@ impl Validator<'_> {
             (Type::Opaque(_), _) | (Type::Product(_), Some(_)) => return Some(()),
             (_, Some(number)) => Problem::ViewRowNotStruct { view, number },
             (_, None) => {
-                let returned = if declared.shape == ViewShape::Option { Type::option } else { Type::array }(row.clone());
+                let returned =
+                    if declared.shape == ViewShape::Option { Type::option } else { Type::array }(row.clone());
                 Problem::ViewReturnType { view, ty: self.typespace.spell_use(&returned) }
             }
         };

@@ -12,9 +12,10 @@ impl Validator<'_> {
     pub(super) fn table(&mut self, declared: &TableDeclaration) -> Option<TableSchema> {
         let at = &declared.at;
         let name = self.canonical_name(&declared.accessor, declared.name.as_ref(), at)?;
-        let columns = all(declared.columns.iter().map(|it| {
-            Some(Column { default: it.default.clone(), ..self.column(&it.name, &it.ty, &it.at)? })
-        }))?;
+        let columns = all(declared
+            .columns
+            .iter()
+            .map(|it| Some(Column { default: it.default.clone(), ..self.column(&it.name, &it.ty, &it.at)? })))?;
         let mut table = TableSchema {
             name,
             accessor: declared.accessor.clone(),
@@ -85,7 +86,8 @@ impl Validator<'_> {
         match table.columns.get(sequence.column) {
             Some(column) if !matches!(column.ty, Type::Int(_) | Type::Opaque(_)) => {
                 let (sequence, ty) = (sequence.name.clone(), self.typespace.spell_use(&column.ty));
-                let problem = Problem::SequenceType { sequence, table: table.accessor.clone(), column: column.name.clone(), ty };
+                let problem =
+                    Problem::SequenceType { sequence, table: table.accessor.clone(), column: column.name.clone(), ty };
                 self.refuse(problem, &column.at)
             }
             _ => Some(()),
@@ -96,7 +98,8 @@ impl Validator<'_> {
         let schedule = declared.schedule.as_ref()?;
         let name = self.claim(format!("{}_sched", table.name).into(), &table.at);
         let mut functions = self.module.reducers.iter().chain(&self.module.procedures);
-        let explicit = functions.find(|function| function.accessor == schedule.function).and_then(|it| it.name.as_ref());
+        let explicit =
+            functions.find(|function| function.accessor == schedule.function).and_then(|it| it.name.as_ref());
         let function = self.canonical_name(&schedule.function, explicit, &table.at);
         let type_of = |column: usize| table.columns.get(column).map(|column| &column.ty);
         let id_column = table.primary_key.filter(|&key| type_of(key) == Some(&Type::Int(IntType::U64)));
@@ -104,7 +107,13 @@ impl Validator<'_> {
             let columns = self.typespace.spell_definition(&row_type(declared));
             return self.refuse(Problem::ScheduleColumns { table: table.accessor.clone(), columns }, &table.at);
         };
-        Some(Schedule { name: name?, function: function?, is_procedure: false, at_column: schedule.at_column, id_column })
+        Some(Schedule {
+            name: name?,
+            function: function?,
+            is_procedure: false,
+            at_column: schedule.at_column,
+            id_column,
+        })
     }
 
     /// Checks that each schedule has a function that takes its row, and makes that function private.

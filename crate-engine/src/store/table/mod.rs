@@ -197,7 +197,9 @@ impl Table {
     /// The first unique index in which another row has this row's key, and that row.
     fn conflict(&self, row: &Row, except: Option<u64>) -> Option<(usize, &Entry)> {
         let unique = self.indexes.iter().chain(&self.whole_rows).enumerate().filter(|(_, index)| index.is_unique);
-        unique.filter_map(|(position, index)| Some((position, index.holder(row)?))).find(|(_, it)| Some(it.id) != except)
+        unique
+            .filter_map(|(position, index)| Some((position, index.holder(row)?)))
+            .find(|(_, it)| Some(it.id) != except)
     }
 
     fn id_of(&self, row: &Row) -> Option<u64> {
