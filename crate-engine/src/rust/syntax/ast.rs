@@ -4,6 +4,7 @@
 //! Rehearsal does not check them.
 
 pub use super::export::Export;
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 pub type Name = Rc<str>;
@@ -23,9 +24,10 @@ pub struct Span {
 }
 
 impl Span {
-    /// From the start of this span to the end of `last`.
+    /// From the start of this span to the end of `last`. In an expansion `last` can be anywhere: then it is this span.
     pub fn to(self, last: Span) -> Span {
-        Span { end_line: last.end_line, end_column: last.end_column, ..self }
+        let is_ordered = self.chunk == last.chunk && (self.line, self.column) <= (last.line, last.column);
+        if is_ordered { Span { end_line: last.end_line, end_column: last.end_column, ..self } } else { self }
     }
 }
 
@@ -59,6 +61,27 @@ pub enum TokenKind {
     /// As written.
     Literal(Name),
     Group(proc_macro2::Delimiter, Tokens),
+    /// What a macro captured as `$name:kind`. It stays one token when it is passed on.
+    Fragment(Fragment, Tokens),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fragment {
+    Block,
+    Expr,
+    Ident,
+    Item,
+    Lifetime,
+    Literal,
+    Meta,
+    Pattern,
+    /// A pattern without a top-level `|`.
+    PatternParam,
+    Path,
+    Statement,
+    Tree,
+    Type,
+    Visibility,
 }
 
 pub type Tokens = Rc<[Token]>;
@@ -68,6 +91,16 @@ pub struct MacroCall {
     pub path: Path,
     pub tokens: Tokens,
     pub span: Span,
+    pub depth: Depth,
+}
+
+/// How many expansions, and how many nodes of the tree, are around a macro call.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Depth {
+    pub expansions: usize,
+    pub nodes: usize,
+    /// The call that the user typed, if this one comes from its expansion.
+    pub outermost: Option<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -165,7 +198,8 @@ pub enum Visibility {
     Within(Path),
 }
 
-/// `#[name]` or `#[name = literal]`, where the literal is a string's content or a number's digits.
+/// `#[name]` or `#[name = literal]`, where the literal is a string's content or a number's digits. `#[repr(u8)]`
+/// has the value `u8`.
 #[derive(Clone, Debug)]
 pub struct Attribute {
     pub name: Name,
@@ -237,9 +271,33 @@ pub struct Function {
     pub is_const: bool,
     /// `None` for a required trait method, a native, or a library function that is only declared. The body of an
     /// `async` or `unsafe` function is `ExprKind::Unsupported`.
-    pub body: Option<Expr>,
+    pub body: Option<Body>,
     /// The blocks in the body, at any depth but not inside another item, that declare items. Outer blocks come first.
     pub item_scopes: Vec<ItemScope>,
+}
+
+/// A function's body. Most of the library's bodies and the derived ones are never reached, so they are built on demand.
+#[derive(Debug)]
+pub struct Body(LazyCell<Expr, Box<dyn FnOnce() -> Expr>>);
+
+impl Body {
+    pub fn deferred(build: impl FnOnce() -> Expr + 'static) -> Body {
+        Body(LazyCell::new(Box::new(build)))
+    }
+}
+
+impl From<Expr> for Body {
+    fn from(expr: Expr) -> Body {
+        Body::deferred(|| expr)
+    }
+}
+
+impl std::ops::Deref for Body {
+    type Target = Expr;
+
+    fn deref(&self) -> &Expr {
+        &self.0
+    }
 }
 
 /// The items that one block declares.
@@ -274,6 +332,8 @@ pub struct Variant {
     pub shape: Shape,
     pub fields: Vec<Field>,
     pub discriminant: Option<Expr>,
+    /// It carries `#[default]`.
+    pub is_default: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

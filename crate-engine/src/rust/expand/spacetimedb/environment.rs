@@ -15,7 +15,11 @@ const LONGEST_KEY: usize = 256;
 const LONGEST_VALUE: usize = 8192;
 const MOST_VARIANTS: usize = 256;
 
-pub(super) fn declaration(builder: &mut Builder, attribute: &syn::Attribute, item: syn::Item) -> syn::Result<Vec<Item>> {
+pub(super) fn declaration(
+    builder: &mut Builder,
+    attribute: &syn::Attribute,
+    item: syn::Item,
+) -> syn::Result<Vec<Item>> {
     arguments::none(attribute, "env does not accept arguments")?;
     let syn::Item::Struct(definition) = &item else { return Err(Error::new_spanned(item, "expected `struct`")) };
     refuse_generics(&definition.generics, "environment declarations cannot be generic")?;

@@ -129,10 +129,10 @@ fn query_arguments(output: &syn::Type) -> Option<TokenStream> {
 pub(super) fn http_handler(builder: &mut Builder, _: &syn::Attribute, item: syn::Item) -> syn::Result<Vec<Item>> {
     let mut function = function_of(item, "http handlers")?;
     let (vis, name) = (&function.vis, &function.sig.ident);
-    let mut items =
-        builder.generated(quote!(#vis const #name: ::spacetimedb::http::Handler = ::spacetimedb::http::Handler::new("");))?;
+    let mut items = builder
+        .generated(quote!(#vis const #name: ::spacetimedb::http::Handler = ::spacetimedb::http::Handler::new("");))?;
     function.sig.ident = format_ident!("__spacetimedb_http_handler_{}", name);
-    items.extend(builder.item(function.into())?);
+    items.extend(builder.item(syn::Item::Fn(function))?);
     Ok(items)
 }
 
@@ -177,7 +177,7 @@ fn declare(
         span: builder.span(attribute.span()),
     };
     let marker = builder.generated(quote!(#vis struct #name {}))?;
-    let mut items = builder.item(function.into())?;
+    let mut items = builder.item(syn::Item::Fn(function))?;
     items.extend(marker);
     items.push(export(builder, Export::Function(declared)));
     Ok(items)

@@ -34,7 +34,7 @@ pub(super) fn expand(builder: &mut Builder, first: &syn::Attribute, item: syn::I
         items.push(export(builder, declared));
     }
     items.extend(builder.generated(code)?);
-    items.splice(..0, builder.item(definition.into())?);
+    items.splice(..0, builder.item(syn::Item::Struct(definition))?);
     Ok(items)
 }
 

@@ -51,7 +51,9 @@ impl Table {
         let (mut is_public, mut event, mut outbox) = (None, None, None);
         let mut indexes = Vec::new();
         arguments::each(attribute, &mut |key, argument| match key {
-            "public" | "private" => set_once(&mut is_public, key == "public", argument, "already specified access level"),
+            "public" | "private" => {
+                set_once(&mut is_public, key == "public", argument, "already specified access level")
+            }
             "accessor" => value_once(&mut accessor, argument),
             "name" => {
                 let value = argument.value()?;

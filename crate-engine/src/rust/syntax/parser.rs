@@ -1,0 +1,148 @@
+//! Parses files, and keeps their chunks for the next compile.
+
+use super::ast::{ChunkId, Item, Span};
+use super::gauge::Gauge;
+use super::lexeme::{Lexeme, Lexemes};
+use super::limits::MAX_ITEM_BYTES;
+use super::origins::parse_text;
+use super::source_map::fresh_chunk;
+use super::{Config, SourceMap, SyntaxError, chunks};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// How many compiles a chunk is kept for after its last use, so that going back to another version is quick too.
+const KEPT_COMPILES: u64 = 8;
+/// How many chunks of one file with the same text are kept. Each lookup goes through them all.
+const KEPT_COPIES: usize = 16;
+
+#[derive(Default)]
+pub struct Parser {
+    config: Config,
+    /// By file, then by text. A text has several chunks where it appears several times.
+    files: FxHashMap<Rc<str>, FxHashMap<Box<str>, Vec<Chunk>>>,
+    compile: u64,
+}
+
+struct Chunk {
+    id: ChunkId,
+    /// `None` where a `#![cfg(..)]` leaves out the whole file.
+    items: Option<Vec<Item>>,
+    hidden_by_features: Vec<Span>,
+    last_used: u64,
+}
+
+impl Parser {
+    /// Chunks whose text is unchanged give the same `Rc`s as before.
+    pub fn parse_file(
+        &mut self,
+        path: &str,
+        text: &str,
+        config: &Config,
+        map: &mut SourceMap,
+    ) -> Result<Rc<[Item]>, SyntaxError> {
+        if self.config != *config {
+            *self = Parser { config: config.clone(), ..Parser::default() };
+        }
+        let path: Rc<str> = path.into();
+        let cache = self.files.entry(path.clone()).or_default();
+        let mut items = Vec::new();
+        let mut lines_before = 0;
+        let mut is_compiled = true;
+        for text in chunks::split(without_preamble(text)) {
+            let known = cache.get_mut(text).and_then(|chunks| chunks.iter_mut().find(|chunk| !map.has(chunk.id)));
+            let mut add = |chunk: &mut Chunk, map: &mut SourceMap| {
+                chunk.last_used = self.compile;
+                map.hidden_by_features.extend(&chunk.hidden_by_features);
+                items.extend(chunk.items.iter().flatten().cloned());
+                is_compiled &= chunk.items.is_some();
+            };
+            let id = known.as_ref().map_or_else(fresh_chunk, |chunk| chunk.id);
+            map.place(id, path.clone(), lines_before);
+            if let Some(chunk) = known {
+                add(chunk, map);
+            } else {
+                let mut chunk = Chunk::parse(id, text, config)?;
+                add(&mut chunk, map);
+                let copies = cache.entry(text.into()).or_default();
+                if copies.len() < KEPT_COPIES {
+                    copies.push(chunk);
+                }
+            }
+            lines_before += text.matches('\n').count() as u32;
+        }
+        Ok(if is_compiled { items.into() } else { Rc::default() })
+    }
+
+    /// Starts another compile, and forgets what the last few did not use.
+    pub(super) fn advance(&mut self) {
+        self.compile += 1;
+        let oldest = self.compile.saturating_sub(KEPT_COMPILES);
+        self.files.retain(|_, cache| {
+            cache.retain(|_, chunks| {
+                chunks.retain(|chunk| chunk.last_used >= oldest);
+                !chunks.is_empty()
+            });
+            !cache.is_empty()
+        });
+    }
+
+    #[cfg(test)]
+    pub(super) fn cached_chunks(&self) -> usize {
+        self.files.values().flat_map(|cache| cache.values()).map(Vec::len).sum()
+    }
+}
+
+/// Drops a byte order mark and a `#!` line, as rustc does.
+fn without_preamble(text: &str) -> &str {
+    let text = text.trim_start_matches('\u{feff}');
+    match text.starts_with("#!/") {
+        true => text.trim_start_matches(|c| c != '\n'),
+        false => text,
+    }
+}
+
+impl Chunk {
+    fn parse(id: ChunkId, text: &str, config: &Config) -> Result<Chunk, SyntaxError> {
+        let start = Span { chunk: id, ..Span::default() };
+        check_shape(text, start)?;
+        parse_text(text, start, config, |builder, tokens| {
+            let items = builder.file(syn::parse2(tokens)?)?;
+            Ok(Chunk { id, items, hidden_by_features: builder.take_hidden_by_features(), last_used: 0 })
+        })
+    }
+}
+
+/// Refuses a text that is too large or too deep to parse, or whose brackets do not match.
+///
+/// An unclosed bracket may be the effect of an unclosed string, so it is left to the lexer to tell which.
+fn check_shape(text: &str, start: Span) -> Result<(), SyntaxError> {
+    let span_at = |offset: usize| {
+        let before = &text[..offset];
+        let line = before.matches('\n').count() as u32;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() as u16;
+        Span { line, end_line: line, column, end_column: column.saturating_add(1), ..start }
+    };
+    let mut gauge = Gauge::default();
+    let mut open = Vec::new();
+    for (lexeme, range) in Lexemes::new(text) {
+        let refuse = |message| Err(SyntaxError::certain(message, span_at(range.start)));
+        match lexeme {
+            Lexeme::Open(bracket) => open.push((bracket, range.start)),
+            Lexeme::Close(bracket) => match (open.pop(), bracket) {
+                (Some(('(', _)), ')') | (Some(('[', _)), ']') | (Some(('{', _)), '}') => {}
+                (Some((_, opened)), _) => {
+                    let message = format!("mismatched closing delimiter: `{bracket}`");
+                    return Err(SyntaxError::certain(message, span_at(opened)));
+                }
+                (None, _) => return refuse(format!("unexpected closing delimiter: `{bracket}`")),
+            },
+            _ => {}
+        }
+        gauge.feed(lexeme).map_err(|too_deep| SyntaxError::unsupported(too_deep.message(), span_at(range.start)))?;
+    }
+    if text.len() > MAX_ITEM_BYTES {
+        let message = format!("this item is past Rehearsal's limit of {} MiB", MAX_ITEM_BYTES >> 20);
+        return Err(SyntaxError::unsupported(message, start));
+    }
+    Ok(())
+}
