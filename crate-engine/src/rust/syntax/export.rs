@@ -53,7 +53,7 @@ pub struct TableExport {
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct ColumnExport {
     pub is_primary_key: bool,
     /// Also true of a primary key.
@@ -61,6 +61,8 @@ pub struct ColumnExport {
     pub is_auto_inc: bool,
     /// The generated constant that holds the default.
     pub default: Option<Ident>,
+    /// The field, from its visibility or name to the end of its type.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +97,7 @@ pub struct FunctionExport {
     /// The parameters, the context first. One that is a pattern has no name.
     pub params: Vec<(Option<String>, Type)>,
     pub output: Option<Type>,
-    /// The whole attribute.
+    /// From the attribute to the end of the function.
     pub span: Span,
 }
 

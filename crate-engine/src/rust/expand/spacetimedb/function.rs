@@ -174,7 +174,7 @@ fn declare(
         explicit_name: explicit_name.map(|name| name.value()),
         role,
         output: output_of(&function).map(|output| builder.ty(output)).transpose()?,
-        span: builder.span(attribute.span()),
+        span: builder.span(attribute.pound_token.span).to(builder.span(function.block.brace_token.span.close())),
     };
     let marker = builder.generated(quote!(#vis struct #name {}))?;
     let mut items = builder.item(syn::Item::Fn(function))?;

@@ -9,6 +9,7 @@ use crate::rust::syntax::export::{Algorithm, ColumnExport, IndexExport, Schedule
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{Error, Ident};
 
 /// A struct may be the row of several tables. The first attribute expands them all, so that what belongs to the struct
@@ -212,6 +213,7 @@ impl<'a> Row<'a> {
             is_unique: column.is_unique,
             is_auto_inc: column.is_auto_inc,
             default: column.default.as_ref().map(|_| builder.ident(&self.default_name(column))),
+            span: builder.span(column.start()).to(builder.span(column.field.ty.span())),
         });
         let columns = columns.collect();
         let indexes = indexes.iter().map(|index| IndexExport {

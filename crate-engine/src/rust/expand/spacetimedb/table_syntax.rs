@@ -226,6 +226,13 @@ impl Column<'_> {
         }
         Ok(Column { field, name, primary_key, is_unique, is_auto_inc, default, indexes })
     }
+
+    pub fn start(&self) -> Span {
+        match &self.field.vis {
+            syn::Visibility::Inherited => self.name.span(),
+            visibility => visibility.span(),
+        }
+    }
 }
 
 fn default_value(attribute: &syn::Attribute) -> syn::Result<syn::Expr> {
