@@ -4,7 +4,7 @@ use super::{Declarations, TableDeclaration};
 use crate::value::{Member, Name, Type, TypeName};
 use rustc_hash::FxHashMap;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Typespace {
     /// In the order of their numbers.
     pub types: Vec<Type>,

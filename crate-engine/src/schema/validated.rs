@@ -1,5 +1,6 @@
 //! A module's declarations as the server accepts them: `name` is canonical, and `accessor` is the source's spelling.
 
+use super::typespace::Typespace;
 use super::{CasePolicy, ColumnDefault, EnvironmentVariable, IndexKind, Lifecycle, RowFilter, ViewShape};
 use crate::value::{Location, Member, Name, Type, TypeName, Value, cells};
 use std::rc::Rc;
@@ -16,9 +17,13 @@ pub struct Schema {
     pub environment: Vec<EnvironmentVariable>,
     /// Without repeats.
     pub filters: Vec<RowFilter>,
+pub(super) typespace: Rc<Typespace>,
 }
 
 impl Schema {
+/// The type as the compiled module refers to it, with numbers for its own structs and enums.
+pub(crate) fn spell_use(&self, ty: &Type) -> String { self.typespace.spell_use(ty) }
+
     pub fn table(&self, name: &str) -> Option<&Rc<TableSchema>> {
         self.tables.iter().find(|table| &*table.name == name)
     }

@@ -16,27 +16,32 @@ pub(crate) struct Duplicates {
 }
 
 impl Table {
-    /// Takes on a schema whose columns fit the rows. It keeps the indexes that it can, builds the others without
-    /// checking that they are unique, and starts new sequences at 1.
+    /// Takes on a schema whose columns fit the rows, and gets ready for writes.
     pub(crate) fn adopt(&mut self, schema: Rc<TableSchema>) {
-        let old: Vec<IndexTree> = self.indexes.drain(..).chain(self.whole_rows.take()).collect();
-        let index = |columns: &[usize], is_unique| {
-            let first = schema.project(columns).next().map(|column| &column.ty);
-            let order = Order::new(columns.into(), first, self.padding.clone());
-            match old.iter().find(|index| *index.order.columns == *columns) {
-                Some(kept) => IndexTree { order, is_unique, tree: kept.tree.clone() },
-                None => IndexTree::build(order, is_unique, &self.rows),
-            }
-        };
-        let is_unique = |columns: &[usize]| matches!(columns, [column] if schema.is_unique(*column));
-        self.indexes = schema.indexes.iter().map(|it| index(&it.columns, is_unique(&it.columns))).collect();
-        if !self.indexes.iter().any(|index| index.is_unique) {
-            self.whole_rows = Some(index(&Vec::from_iter(0..schema.columns.len()), true));
-        }
+        self.alter(schema);
+        let all_columns = Vec::from_iter(0..self.schema.columns.len());
+        let is_keyed = self.indexes.iter().any(|index| index.is_unique);
+        self.whole_rows = (!is_keyed).then(|| self.index_over(&self.schema, &all_columns, true));
+    }
 
+    /// Takes on a schema in the middle of a migration. It does not check that new indexes are unique, and it starts
+    /// new sequences at 1.
+    pub(crate) fn alter(&mut self, schema: Rc<TableSchema>) {
+        let is_unique = |columns: &[usize]| matches!(columns, [column] if schema.is_unique(*column));
+        self.indexes = schema.indexes.iter().map(|it| self.index_over(&schema, &it.columns, is_unique(&it.columns))).collect();
         let next = |sequence| self.schema.sequences.iter().zip(&self.sequences).find(|(old, _)| *old == sequence);
         self.sequences = schema.sequences.iter().map(|sequence| next(sequence).map_or(1, |(_, next)| *next)).collect();
         self.schema = schema;
+    }
+
+    /// Reuses an index over the same columns, if there is one.
+    fn index_over(&self, schema: &TableSchema, columns: &[usize], is_unique: bool) -> IndexTree {
+        let first = schema.project(columns).next().map(|column| &column.ty);
+        let order = Order::new(columns.into(), first, self.padding.clone());
+        match self.indexes.iter().chain(&self.whole_rows).find(|index| *index.order.columns == *columns) {
+            Some(kept) => IndexTree { order, is_unique, tree: kept.tree.clone() },
+            None => IndexTree::build(order, is_unique, &self.rows),
+        }
     }
 
     /// Gives every row these further cells, without touching one. The schema that has their columns must follow.
