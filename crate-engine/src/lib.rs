@@ -1,5 +1,6 @@
 //! Rehearses a SpacetimeDB publish against an in-memory database.
 
+pub mod migrate;
 pub mod program;
 pub mod rust;
 pub mod schema;

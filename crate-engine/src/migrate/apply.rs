@@ -120,7 +120,12 @@ fn check_sequence_is_unused(table: &Table, sequence: &ColumnRule) -> Result<(), 
     if rows.is_empty() {
         return Ok(());
     }
-    Err(Failure::SequenceInUse { table: table.schema().clone(), sequence: sequence.name.clone(), column: sequence.column, rows })
+    Err(Failure::SequenceInUse {
+        table: table.schema().clone(),
+        sequence: sequence.name.clone(),
+        column: sequence.column,
+        rows,
+    })
 }
 
 /// The plan has compared sizes and alignments, but not whether the row's size is fixed.
@@ -134,7 +139,10 @@ fn check_row_layout(table: &Table, new: &Rc<TableSchema>) -> Result<(), Failure>
     match Layout::of_row(before.iter().map(|it| &it.ty)).zip(Layout::of_row(kept().map(|it| &it.ty))) {
         Some((old, layout)) => Err(Failure::RowLayout { table: new.clone(), table_id: table.id, old, new: layout }),
         None => {
-            let reason = format!("whether the rows of `{}` have a fixed size depends on a type that Rehearsal cannot see", new.name);
+            let reason = format!(
+                "whether the rows of `{}` have a fixed size depends on a type that Rehearsal cannot see",
+                new.name
+            );
             Err(Failure::Unknown(Unknown { reason, at: new.at.clone() }))
         }
     }
@@ -174,5 +182,11 @@ fn check_new_constraint(plan: &Plan, table: &Table) -> Result<(), Failure> {
         return Ok(());
     }
     let is_rewritten = plan.steps.iter().any(|step| step.kind == StepKind::AddColumns && step.name == schema.name);
-    Err(Failure::DuplicatesUnderNewConstraint { table: schema.clone(), table_id: table.id, column, groups, is_rewritten })
+    Err(Failure::DuplicatesUnderNewConstraint {
+        table: schema.clone(),
+        table_id: table.id,
+        column,
+        groups,
+        is_rewritten,
+    })
 }

@@ -35,13 +35,16 @@ fn pair_up<'a, T>(old: impl Iterator<Item = (&'a Name, T)>, new: impl Iterator<I
 
 /// Indexes, constraints or sequences, each with its table. Their names are the module's and not the table's, and
 /// those that come or go with their table need no step.
-fn pair_up_parts<'a, T>(
+fn pair_up_parts<'a, T: 'a>(
     [old, new]: [&'a Schema; 2],
     parts: fn(&TableSchema) -> &[T],
     name: fn(&T) -> &Name,
 ) -> impl Iterator<Item = Pair<(&'a Name, &'a T)>> {
     let of = |schema: &'a Schema| {
-        schema.tables.iter().flat_map(move |table| parts(table).iter().map(move |part| (name(part), (&table.name, part))))
+        schema
+            .tables
+            .iter()
+            .flat_map(move |table| parts(table).iter().map(move |part| (name(part), (&table.name, part))))
     };
     pair_up(of(old), of(new)).into_iter().filter(|pair| match pair {
         Pair::Removed((table, _)) => new.table(table).is_some(),
@@ -64,8 +67,10 @@ impl Planner {
 
     fn step(&mut self, kind: StepKind, name: &Name, table: Option<&Name>) {
         self.steps.push(Step { kind, name: name.clone(), column: None, table: table.cloned() });
-        if matches!(kind, StepKind::RemoveView | StepKind::RemoveTable | StepKind::AddColumns | StepKind::ReschemaEventTable)
-        {
+        if matches!(
+            kind,
+            StepKind::RemoveView | StepKind::RemoveTable | StepKind::AddColumns | StepKind::ReschemaEventTable
+        ) {
             self.disconnect();
         }
     }
@@ -227,7 +232,8 @@ impl Planner {
                 Pair::Removed((table, it)) => self.step(StepKind::RemoveConstraint, &it.name, Some(table)),
                 Pair::Added((table, it)) => self.step(StepKind::AddConstraint, &it.name, Some(table)),
                 Pair::Kept((_, old), (table, new)) if old != new => {
-                    self.refusals.push(Refusal::ChangeUniqueConstraint { table: table.clone(), constraint: new.name.clone() });
+                    self.refusals
+                        .push(Refusal::ChangeUniqueConstraint { table: table.clone(), constraint: new.name.clone() });
                 }
                 Pair::Kept(..) => {}
             }

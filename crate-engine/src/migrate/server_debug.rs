@@ -35,7 +35,9 @@ impl Debug for ServerDebug<'_> {
             (Value::Sum(variant), _) => {
                 let payload = ty.members().get(usize::from(variant.tag())).map_or(ty, |variant| &variant.ty);
                 let payload = ServerDebug(variant.payload(), payload);
-                let sum = from_fn(|f| f.debug_struct("SumValue").field("tag", &variant.tag()).field("value", &payload).finish());
+                let sum = from_fn(|f| {
+                    f.debug_struct("SumValue").field("tag", &variant.tag()).field("value", &payload).finish()
+                });
                 wrap("Sum", sum).fmt(f)
             }
             _ => wrap(&ty.to_string(), bare).fmt(f),

@@ -18,20 +18,29 @@ impl Plan {
         use StepKind::*;
         let (name, old, new) = (&step.name, self.old_table(step), self.new_table(step));
         let (verb, schema, table) = match step.kind {
-            RemoveIndex | RemoveConstraint | RemoveSequence | RemoveSchedule | RemoveView | RemoveRowLevelSecurity
+            RemoveIndex
+            | RemoveConstraint
+            | RemoveSequence
+            | RemoveSchedule
+            | RemoveView
+            | RemoveRowLevelSecurity
             | RemoveTable => ("Removed", &self.old, old),
             AddColumns | AddTable | AddIndex | AddConstraint | AddSequence | AddSchedule | AddView
             | AddRowLevelSecurity => ("Created", &self.new, new),
             _ => ("Changed", &self.new, new),
         };
         let owner = step.table.as_deref().unwrap_or_default();
-        let column = |rules: &[ColumnRule]| Some(column_names(table?, &[rules.iter().find(|it| it.name == *name)?.column]));
+        let column =
+            |rules: &[ColumnRule]| Some(column_names(table?, &[rules.iter().find(|it| it.name == *name)?.column]));
         let subject = match step.kind {
             AddTable => table_text(table?),
             RemoveTable => format!("table: {name}\n\n"),
             AddView | RemoveView => return Some(format!("▸ ▸ {verb} {}", view_text(schema.view(name)?))),
             AddIndex | RemoveIndex | ChangeIndexSourceName => {
-                format!("index {name} on [{}] of table {owner}\n", column_names(table?, &index_named(table?, name)?.columns))
+                format!(
+                    "index {name} on [{}] of table {owner}\n",
+                    column_names(table?, &index_named(table?, name)?.columns)
+                )
             }
             AddConstraint | RemoveConstraint => {
                 format!("unique constraint {name} on [{}] of table {owner}\n", column(&table?.constraints)?)
@@ -104,7 +113,8 @@ fn table_text(table: &TableSchema) -> String {
 
 fn view_text(view: &ViewSchema) -> String {
     let kind = if view.is_anonymous { "anonymous view" } else { "view" };
-    let (parameters, columns) = (section("Parameters", typed(&view.parameters)), section("Columns", typed(&view.columns)));
+    let (parameters, columns) =
+        (section("Parameters", typed(&view.parameters)), section("Columns", typed(&view.columns)));
     format!("{kind}: {}\n{parameters}{columns}\n", view.name)
 }
 

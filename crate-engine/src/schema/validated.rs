@@ -17,12 +17,14 @@ pub struct Schema {
     pub environment: Vec<EnvironmentVariable>,
     /// Without repeats.
     pub filters: Vec<RowFilter>,
-pub(super) typespace: Rc<Typespace>,
+    pub(super) typespace: Rc<Typespace>,
 }
 
 impl Schema {
-/// The type as the compiled module refers to it, with numbers for its own structs and enums.
-pub(crate) fn spell_use(&self, ty: &Type) -> String { self.typespace.spell_use(ty) }
+    /// The type as the compiled module refers to it, with numbers for its own structs and enums.
+    pub(crate) fn spell_use(&self, ty: &Type) -> String {
+        self.typespace.spell_use(ty)
+    }
 
     pub fn table(&self, name: &str) -> Option<&Rc<TableSchema>> {
         self.tables.iter().find(|table| &*table.name == name)

@@ -73,7 +73,16 @@ impl Validator<'_> {
         let filters: Vec<RowFilter> = module.filters.iter().filter(|it| seen.insert(&it.sql)).cloned().collect();
         let (tables, views) = (tables.into_iter().map(Rc::new).collect(), views.into_iter().map(Rc::new).collect());
         let typespace = Rc::new(std::mem::take(&mut self.typespace));
-Some(Schema { case_policy: module.case_policy, typespace, tables, reducers, procedures, views, environment, filters })
+        Some(Schema {
+            case_policy: module.case_policy,
+            typespace,
+            tables,
+            reducers,
+            procedures,
+            views,
+            environment,
+            filters,
+        })
     }
 
     fn so_far_so_good(&self) -> Option<()> {

@@ -28,7 +28,8 @@ impl Table {
     /// new sequences at 1.
     pub(crate) fn alter(&mut self, schema: Rc<TableSchema>) {
         let is_unique = |columns: &[usize]| matches!(columns, [column] if schema.is_unique(*column));
-        self.indexes = schema.indexes.iter().map(|it| self.index_over(&schema, &it.columns, is_unique(&it.columns))).collect();
+        self.indexes =
+            schema.indexes.iter().map(|it| self.index_over(&schema, &it.columns, is_unique(&it.columns))).collect();
         let next = |sequence| self.schema.sequences.iter().zip(&self.sequences).find(|(old, _)| *old == sequence);
         self.sequences = schema.sequences.iter().map(|sequence| next(sequence).map_or(1, |(_, next)| *next)).collect();
         self.schema = schema;
