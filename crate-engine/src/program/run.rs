@@ -1,6 +1,7 @@
 //! What running one function of a module is given, and what it gives back.
 
 use crate::value::Location;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// The limits of one call.
@@ -25,7 +26,7 @@ pub struct Run<T> {
 }
 
 /// Why a call ended without returning. A stack lists the user's functions, innermost first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     /// The module panicked. The message is also the last line of the log.
     Panic {
@@ -46,27 +47,27 @@ pub enum Stop {
 }
 
 /// Something that Rehearsal cannot run, and so gives no verdict on.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unsupported {
     pub reason: String,
     pub at: Option<Location>,
 }
 
 /// A function of the user's, and the place that it had reached.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
     pub function: String,
     pub at: Location,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogLine {
     pub level: LogLevel,
     pub message: String,
     pub at: Option<Location>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LogLevel {
     Error,
     Warn,
