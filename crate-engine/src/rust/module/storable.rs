@@ -70,8 +70,8 @@ impl<'a> Reader<'a> {
         if storable.size > LARGEST_TYPE || self.storables.recursions > LARGEST_TYPE {
             return Err(Problem::unsupported(span, format!("a stored type of more than {LARGEST_TYPE} parts")));
         }
-        // What a recursive type looks like depends on where it is entered.
-        if recursions == self.storables.recursions {
+        // What a recursive type looks like depends on where it is entered, and unknown types are all equal.
+        if recursions == self.storables.recursions && ty.unknown_part().is_none() {
             self.storables.known.insert(ty.clone(), storable.clone());
         }
         Ok(storable)
