@@ -1,0 +1,51 @@
+//! Why a piece of source cannot be run.
+
+use super::syntax::SyntaxError;
+use super::syntax::ast::Span;
+
+/// Boxed, so that the checker's results stay small and its frames shallow.
+pub type Checked<T> = Result<T, Box<Problem>>;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub message: String,
+    pub span: Span,
+    pub kind: ProblemKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProblemKind {
+    /// rustc would refuse it.
+    Error,
+    /// rustc may well accept it.
+    Unsupported,
+}
+
+impl Problem {
+    #[cold]
+    pub fn error(span: Span, message: impl Into<String>) -> Box<Problem> {
+        Problem::error_if(true, span, message)
+    }
+
+    #[cold]
+    pub fn unsupported(span: Span, message: impl Into<String>) -> Box<Problem> {
+        Problem::error_if(false, span, message)
+    }
+
+    /// An error where rustc is certain to agree. Otherwise the lack may be Rehearsal's own.
+    #[cold]
+    pub fn error_if(is_certain: bool, span: Span, message: impl Into<String>) -> Box<Problem> {
+        let kind = if is_certain { ProblemKind::Error } else { ProblemKind::Unsupported };
+        Box::new(Problem { message: message.into(), span, kind })
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.kind == ProblemKind::Error
+    }
+}
+
+impl From<SyntaxError> for Box<Problem> {
+    fn from(error: SyntaxError) -> Self {
+        Problem::error_if(error.is_certain, error.span, error.message)
+    }
+}
