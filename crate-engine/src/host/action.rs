@@ -1,0 +1,85 @@
+//! What can be asked of a server.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// The client who owns the database.
+pub const OWNER: &str = "owner";
+
+/// A client is a name, or an identity as 64 hex digits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Publish(Publish),
+    /// `args` is a JSON array in SATS-JSON.
+    Call { reducer: String, args: String, client: String },
+    Sql { statement: String, client: String },
+    Subscribe { query: String, client: String },
+    Unsubscribe { query: String, client: String },
+    Connect { client: String },
+    Disconnect { client: String },
+    /// Sets the fuel that each later function call may spend.
+    Budget(u64),
+    /// Sets the fuel that each later step may spend before it stops without a verdict.
+    WorkCap(u64),
+    Runner(Runner),
+    /// Moves the clock.
+    Advance(Duration),
+    /// Drops a view from the database behind the module's back.
+    DropView(String),
+    /// Rebuilds the catalog of views from the running module. The real server has no such command.
+    Reconcile,
+    /// Writes rows as the owner, in one transaction, and runs the views that read them.
+    Edit(Edit),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Publish {
+    /// The name under which the source was defined.
+    pub module: String,
+    pub env: BTreeMap<String, String>,
+    pub unset_env: Vec<String>,
+    pub replace_env: bool,
+    pub break_clients: bool,
+    pub delete_data: bool,
+    /// What `env!` and `option_env!` see.
+    pub build_env: BTreeMap<String, String>,
+    /// Creates the database without running `init`.
+    pub skip_init: bool,
+}
+
+/// Rows to delete from a table, and then rows to insert. Unlike SQL, it can write a value of any type.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Edit {
+    pub table: String,
+    /// Each row is SATS-JSON.
+    pub delete: Vec<String>,
+    pub insert: Vec<String>,
+}
+
+/// Which of the server's runners words a failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Runner {
+    /// A panic or an empty budget is a trap.
+    #[default]
+    Wasm,
+    /// Both are recoverable.
+    JavaScript,
+}
+
+impl Action {
+    pub fn publish(module: &str) -> Self {
+        Self::Publish(Publish { module: module.into(), ..Publish::default() })
+    }
+
+    /// A call by the owner.
+    pub fn call(reducer: &str, args: &str) -> Self {
+        Self::Call { reducer: reducer.into(), args: args.into(), client: OWNER.into() }
+    }
+
+    /// A statement by the owner.
+    pub fn sql(statement: &str) -> Self {
+        Self::Sql { statement: statement.into(), client: OWNER.into() }
+    }
+}

@@ -1,0 +1,113 @@
+//! The scenario file: an example, a shared link, a docs embed and a test, all in one format.
+
+use super::Step;
+use crate::host::Action;
+use crate::program::Source;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use toml::Spanned;
+
+/// The newest version of the format. A file without a `format` key has version 1.
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scenario {
+    pub title: String,
+    pub steps: Vec<Step>,
+    pub modules: BTreeMap<String, Source>,
+}
+
+/// Why a text is not a scenario.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct ScenarioError {
+    pub line: usize,
+    pub cause: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(default, rename = "format")]
+    _format: u32,
+    #[serde(default)]
+    title: String,
+    steps: Vec<Spanned<toml::Value>>,
+    #[serde(default)]
+    modules: BTreeMap<String, Spanned<Source>>,
+}
+
+/// Read first and alone, since a newer format may have keys that this one refuses.
+#[derive(Deserialize)]
+struct Header {
+    format: Option<Spanned<u32>>,
+}
+
+impl Scenario {
+    /// The most bytes that a scenario may have.
+    pub const MAX_BYTES: usize = 256 << 20;
+
+    pub fn from_toml(text: &str) -> Result<Self, ScenarioError> {
+        let error = |offset: usize, cause: &str| ScenarioError {
+            line: 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count(),
+            cause: cause.trim_end().replace('\n', " "),
+        };
+        let malformed = |cause: toml::de::Error| error(cause.span().map_or(0, |span| span.start), cause.message());
+        if text.len() > Self::MAX_BYTES {
+            return Err(error(0, &format!("a scenario can have at most {} MB", Self::MAX_BYTES >> 20)));
+        }
+
+        let document = toml::de::DeTable::parse(text).map_err(malformed)?;
+        let header = Header::deserialize(toml::de::Deserializer::from(document.clone())).map_err(malformed)?;
+        if let Some(format) = header.format.filter(|format| *format.get_ref() > FORMAT) {
+            let cause = format!("this is format {}, and needs a newer Rehearsal", format.get_ref());
+            return Err(error(format.span().start, &cause));
+        }
+        let file = File::deserialize(toml::de::Deserializer::from(document)).map_err(malformed)?;
+
+        let mut modules = BTreeMap::new();
+        for (name, source) in file.modules {
+            if source.get_ref().file(Source::ROOT).is_none() {
+                return Err(error(source.span().start, &format!("the module `{name}` has no file `{}`", Source::ROOT)));
+            }
+            modules.insert(name, source.into_inner());
+        }
+        let read_step = |written: Spanned<toml::Value>| {
+            let start = written.span().start;
+            let step = Step::deserialize(written.into_inner()).map_err(|cause| error(start, &cause.to_string()))?;
+            match &step.action {
+                Action::Publish(publish) if !modules.contains_key(&publish.module) => {
+                    Err(error(start, &format!("there is no module `{}` under [modules]", publish.module)))
+                }
+                _ => Ok(step),
+            }
+        };
+        let steps = file.steps.into_iter().map(read_step).collect::<Result<_, _>>()?;
+        Ok(Self { title: file.title, steps, modules })
+    }
+
+    /// The scenario as a file, with one step a line. It fails only on a number above TOML's limit of `i64::MAX`.
+    pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
+        #[derive(Serialize)]
+        struct Modules<'a> {
+            modules: &'a BTreeMap<String, Source>,
+        }
+
+        let mut text = format!("format = {FORMAT}\n");
+        if !self.title.is_empty() {
+            text += "title = ";
+            self.title.serialize(toml::ser::ValueSerializer::new(&mut text))?;
+            text += "\n";
+        }
+        text += "steps = [\n";
+        for step in &self.steps {
+            text += "  ";
+            step.serialize(toml::ser::ValueSerializer::new(&mut text))?;
+            text += ",\n";
+        }
+        text += "]\n\n";
+        text += &toml::to_string(&Modules { modules: &self.modules })?;
+        Ok(text)
+    }
+}

@@ -1,0 +1,105 @@
+//! A server, and every state that it has been in.
+
+use super::{Scenario, Step};
+use crate::host::{Action, Evidence, Outcome, Played, Progress, Report, Server};
+use crate::program::{Compiler, Source};
+use std::rc::Rc;
+
+/// Plays steps, and remembers them.
+///
+/// A clone is a snapshot that costs the same at any size of database: play on it, and this one does not change.
+#[derive(Clone)]
+pub struct Session {
+    server: Server,
+    timeline: imbl::Vector<Rc<Moment>>,
+}
+
+/// A step that has been played.
+pub struct Moment {
+    pub step: Step,
+    pub outcome: Outcome,
+    pub report: Report,
+    pub evidence: Evidence,
+    /// The server just before the step.
+    pub before: Server,
+}
+
+impl Session {
+    /// A session whose modules are built by `compiler`. It has no database yet.
+    pub fn with_compiler(compiler: impl Compiler + 'static) -> Self {
+        Self { server: Server::new(compiler), timeline: imbl::Vector::new() }
+    }
+
+    /// Gives a module's source the name by which steps publish it.
+    pub fn define(&mut self, name: &str, source: Source) {
+        self.server.define(name, source);
+    }
+
+    /// Calls `listener` every few million fuel while a step runs.
+    pub fn on_progress(&mut self, listener: impl Fn(&Progress) + 'static) {
+        self.server.on_progress(Rc::new(listener));
+    }
+
+    pub fn play(&mut self, step: impl Into<Step>) -> Rc<Moment> {
+        let (step, before) = (step.into(), self.server.clone());
+        let Played { outcome, report, evidence } = self.server.play(&step.action);
+        let moment = Rc::new(Moment { step, outcome, report, evidence, before });
+        self.timeline.push_back(moment.clone());
+        moment
+    }
+
+    /// What `play` would give, without its effects.
+    pub fn dry_run(&self, step: impl Into<Step>) -> Rc<Moment> {
+        self.clone().play(step)
+    }
+
+    /// Defines the scenario's modules, and plays a step each time that the iterator is advanced.
+    pub fn play_all<'a>(&'a mut self, scenario: &'a Scenario) -> impl Iterator<Item = Rc<Moment>> + 'a {
+        for (name, source) in &scenario.modules {
+            self.define(name, source.clone());
+        }
+        scenario.steps.iter().map(|step| self.play(step.clone()))
+    }
+
+    /// The server as it is now.
+    pub fn server(&self) -> &Server {
+        &self.server
+    }
+
+    /// The server as it was after this many steps.
+    pub fn server_after(&self, steps: usize) -> &Server {
+        self.timeline.get(steps).map_or(&self.server, |next| &next.before)
+    }
+
+    pub fn timeline(&self) -> impl DoubleEndedIterator<Item = &Rc<Moment>> + ExactSizeIterator {
+        self.timeline.iter()
+    }
+
+    /// Keeps this many steps, and undoes the rest. Modules stay defined.
+    pub fn rewind(&mut self, steps: usize) {
+        if let Some(first_undone) = self.timeline.get(steps) {
+            self.server.restore(&first_undone.before);
+            self.timeline.truncate(steps);
+        }
+    }
+
+    /// A scenario that plays the timeline again. Where one name stood for several sources, the later ones get a number.
+    pub fn scenario(&self) -> Scenario {
+        let mut scenario = Scenario::default();
+        for moment in &self.timeline {
+            let mut step = moment.step.clone();
+            if let Action::Publish(publish) = &mut step.action
+                && let Some(source) = moment.before.source(&publish.module)
+            {
+                let (stem, mut number) = (publish.module.clone(), 1);
+                while scenario.modules.get(&publish.module).is_some_and(|taken| taken != source) {
+                    number += 1;
+                    publish.module = format!("{stem}_{number}");
+                }
+                scenario.modules.insert(publish.module.clone(), source.clone());
+            }
+            scenario.steps.push(step);
+        }
+        scenario
+    }
+}

@@ -1,0 +1,68 @@
+//! Whether the engine agrees with a recording, by the rules of `conformance/check`. It runs on any target.
+
+use rehearsal_engine::Scenario;
+use serde_json::Value;
+
+const EXACT: [&str; 5] = ["result", "steps", "breaks_clients", "columns", "logs"];
+const UNORDERED: [&str; 2] = ["rows", "disconnected"];
+
+/// Plays a scenario, and describes the first step that differs from its recording.
+pub fn check(scenario: &str, recording: &str) -> Result<(), String> {
+    let scenario = Scenario::from_toml(scenario).map_err(|error| error.to_string())?;
+    let recording: Vec<Value> = serde_json::from_str(recording).map_err(|error| error.to_string())?;
+    if recording.len() != scenario.steps.len() {
+        return Err(format!("{} outcomes are recorded for {} steps", recording.len(), scenario.steps.len()));
+    }
+    let mut session = rehearsal_engine::session();
+    for (number, (want, moment)) in (1..).zip(recording.iter().zip(session.play_all(&scenario))) {
+        let got = serde_json::to_value(&moment.outcome).map_err(|error| error.to_string())?;
+        if let Some(key) = difference(want, &got) {
+            let (action, errors) = (&moment.step.action, &got["errors"]);
+            return Err(format!("step {number}, {action:?}: {key}\nwant {}\n got {}\nerrors {errors}", want[key], got[key]));
+        }
+    }
+    Ok(())
+}
+
+/// The first key on which two outcomes differ.
+fn difference(want: &Value, got: &Value) -> Option<&'static str> {
+    let info = &want["info"];
+    let checked = |key: &str| !items(&info["unchecked"]).contains(&key.into());
+    let same_set = |key: &str| sorted(items(&want[key])) == sorted(items(&got[key]));
+    // Where the server's message shows its internals, any message will do.
+    let errors_agree = if info["errors"].is_null() { same_set("errors") } else { !items(&got["errors"]).is_empty() };
+    let place_agrees = want["at"].is_null() || items(&want["at"]).contains(&got["at"][0]);
+
+    (EXACT.into_iter().find(|key| checked(key) && want[key] != got[key]))
+        .or(UNORDERED.into_iter().find(|key| !same_set(key)))
+        .or((!errors_agree).then_some("errors"))
+        .or((!place_agrees).then_some("at"))
+        .or((rows_sent(&want["sent"]) != rows_sent(&got["sent"])).then_some("sent"))
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn sorted(items: &[Value]) -> Vec<String> {
+    let mut texts: Vec<_> = items.iter().map(Value::to_string).collect();
+    texts.sort();
+    texts
+}
+
+/// Every row that was sent, with its client, table and side.
+fn rows_sent(sent: &Value) -> Vec<String> {
+    fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+        object.as_object().into_iter().flatten()
+    }
+    let mut all = Vec::new();
+    for (client, tables) in entries(sent) {
+        for (table, sides) in entries(tables) {
+            for (side, rows) in entries(sides) {
+                all.extend(items(rows).iter().map(|row| format!("{client} {table} {side} {row}")));
+            }
+        }
+    }
+    all.sort();
+    all
+}

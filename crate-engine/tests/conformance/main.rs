@@ -1,0 +1,39 @@
+//! Every recorded case, as a test. `cargo test --test conformance views/` runs one folder.
+
+mod agreement;
+
+use libtest_mimic::{Arguments, Trial};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+struct Case {
+    name: String,
+    scenario: String,
+    recording: String,
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+fn cases() -> io::Result<Vec<Case>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../conformance");
+    let mut cases = Vec::new();
+    for folder in entries(&root)?.iter().filter(|path| path.is_dir()) {
+        for path in entries(folder)?.iter().filter(|path| path.extension().is_some_and(|ending| ending == "toml")) {
+            cases.push(Case {
+                name: path.strip_prefix(&root).unwrap_or(path).with_extension("").display().to_string(),
+                scenario: fs::read_to_string(path)?,
+                recording: fs::read_to_string(path.with_extension("expected.json"))?,
+            });
+        }
+    }
+    Ok(cases)
+}
+
+fn main() -> io::Result<()> {
+    let trial = |case: Case| Trial::test(case.name, move || Ok(agreement::check(&case.scenario, &case.recording)?));
+    libtest_mimic::run(&Arguments::from_args(), cases()?.into_iter().map(trial).collect()).exit()
+}
