@@ -69,12 +69,12 @@ impl Spec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Argument<'a> {
+pub enum Argument<'a> {
     Index(usize),
     Name(&'a str),
 }
 
-pub(super) struct Placeholder<'a> {
+pub struct Placeholder<'a> {
     /// The text between the previous placeholder and this one.
     pub before: String,
     pub value: Argument<'a>,
@@ -86,7 +86,7 @@ pub(super) struct Placeholder<'a> {
 }
 
 /// The placeholders of a format string, and the text after the last.
-pub(super) fn parse(template: &str) -> Result<(Vec<Placeholder<'_>>, String), String> {
+pub fn parse(template: &str) -> Result<(Vec<Placeholder<'_>>, String), String> {
     let mut reader = Reader { rest: template, next_index: 0 };
     let (mut placeholders, mut text) = (Vec::new(), String::new());
     while let Some(c) = reader.take() {

@@ -1,0 +1,126 @@
+//! What `format_args!` makes.
+
+use super::{Binary, Debug, Display, Formatter, LowerExp, LowerHex, Octal, Result, UpperExp, UpperHex, Write};
+
+#[derive(Clone, Copy)]
+pub struct Arguments {
+    parts: &[Part],
+    after: &str,
+}
+
+/// A placeholder, and the text before it.
+pub struct Part {
+    before: &str,
+    /// The options, packed by the macro.
+    spec: u64,
+    write: &dyn Fn(&mut Formatter) -> Result,
+}
+
+impl Arguments {
+    pub const fn new(parts: &[Part], after: &str) -> Arguments {
+        Arguments { parts, after }
+    }
+
+    pub fn line(self) -> Arguments {
+        let mut after = String::from(self.after);
+        after.push_str("\n");
+        Arguments { parts: self.parts, after: &after }
+    }
+
+    pub const fn as_str(&self) -> Option<&str> {
+        if self.parts.is_empty() { Some(self.after) } else { None }
+    }
+
+    /// Writes with the options of each placeholder, and leaves those of the last.
+    pub(crate) fn write_to(&self, f: &mut Formatter) -> Result {
+        let (mut index, count) = (0, self.parts.len());
+        while index < count {
+            let part = &self.parts[index];
+            f.begin(part.before, part.spec);
+            if let Err(error) = (part.write)(f) {
+                return Err(error);
+            }
+            index += 1;
+        }
+        f.write_str(self.after)
+    }
+}
+
+impl Display for Arguments {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        f.write_fmt(*self)
+    }
+}
+
+impl Debug for Arguments {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        f.write_fmt(*self)
+    }
+}
+
+impl Part {
+    pub fn display<T: Display>(before: &str, spec: u64, value: &T) -> Part {
+        Part { before, spec, write: &move |f: &mut Formatter| <T as Display>::fmt(value, f) }
+    }
+
+    pub fn debug<T: Debug>(before: &str, spec: u64, value: &T) -> Part {
+        Part { before, spec, write: &move |f: &mut Formatter| <T as Debug>::fmt(value, f) }
+    }
+
+    pub fn lower_hex<T: LowerHex>(before: &str, spec: u64, value: &T) -> Part {
+        Part { before, spec, write: &move |f: &mut Formatter| <T as LowerHex>::fmt(value, f) }
+    }
+
+    pub fn upper_hex<T: UpperHex>(before: &str, spec: u64, value: &T) -> Part {
+        Part { before, spec, write: &move |f: &mut Formatter| <T as UpperHex>::fmt(value, f) }
+    }
+
+    pub fn octal<T: Octal>(before: &str, spec: u64, value: &T) -> Part {
+        Part { before, spec, write: &move |f: &mut Formatter| <T as Octal>::fmt(value, f) }
+    }
+
+    pub fn binary<T: Binary>(before: &str, spec: u64, value: &T) -> Part {
+        Part { before, spec, write: &move |f: &mut Formatter| <T as Binary>::fmt(value, f) }
+    }
+
+    pub fn lower_exp<T: LowerExp>(before: &str, spec: u64, value: &T) -> Part {
+        Part { before, spec, write: &move |f: &mut Formatter| <T as LowerExp>::fmt(value, f) }
+    }
+
+    pub fn upper_exp<T: UpperExp>(before: &str, spec: u64, value: &T) -> Part {
+        Part { before, spec, write: &move |f: &mut Formatter| <T as UpperExp>::fmt(value, f) }
+    }
+
+    #[unsupported = "`{:p}`, which prints an address"]
+    pub fn pointer<T>(before: &str, spec: u64, value: &T) -> Part;
+
+    pub fn with_width(self, width: &usize) -> Part {
+        Part { spec: with_width(self.spec, *width), ..self }
+    }
+
+    pub fn with_precision(self, precision: &usize) -> Part {
+        Part { spec: with_precision(self.spec, *precision), ..self }
+    }
+}
+
+#[native = "fmt::with_width"]
+fn with_width(spec: u64, width: usize) -> u64;
+
+#[native = "fmt::with_precision"]
+fn with_precision(spec: u64, precision: usize) -> u64;
+
+pub fn format(arguments: Arguments) -> String {
+    let mut f = Formatter::new();
+    if let Err(_) = arguments.write_to(&mut f) {
+        super::panic_with_text("a formatting trait implementation returned an error when the underlying stream did not: Error");
+    }
+    f.finish()
+}
+
+pub fn write(sink: &mut dyn Write, arguments: Arguments) -> Result {
+    sink.write_fmt(arguments)
+}
+
+pub fn discard(arguments: Arguments) {
+    format(arguments);
+}
