@@ -1,0 +1,16 @@
+/**
+ * Starts the engine's worker, which speaks crate-web/src/protocol.rs.
+ *
+ * A worker that the browser ends, as for its memory, raises no event. So it holds a lock for as long as it lives, and
+ * getting that lock raises `error` on it.
+ */
+export function spawnWorker(url: string | URL): Worker {
+  const name = `rehearsal-${String(Math.random())}`;
+  const worker = new Worker(url, { name });
+  const ended = (): boolean => worker.dispatchEvent(new ErrorEvent("error", { message: "the browser ended its worker" }));
+  // Only a secure context has locks.
+  if ("locks" in navigator) {
+    worker.addEventListener("message", () => void navigator.locks.request(name, ended).catch(() => undefined), { once: true });
+  }
+  return worker;
+}

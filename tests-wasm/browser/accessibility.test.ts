@@ -1,0 +1,66 @@
+// Every screen passes axe-core, light and dark, wide and narrow, and the keyboard reaches everything.
+
+import assert from "node:assert/strict";
+import { narrow, pageTest, wide } from "./harness.ts";
+
+for (const [width, options] of Object.entries({ wide, narrow })) {
+  for (const colorScheme of ["light", "dark"] as const) {
+    pageTest(
+      `no screen has a violation (${width}, ${colorScheme})`,
+      async (app) => {
+        await app.verdict();
+        await app.openDrawer("Environment");
+        await app.openDrawer("Options");
+        await app.assertAccessible();
+
+        await app.click("Examples");
+        await app.assertAccessible();
+        await app.page.getByRole("dialog").getByRole("button", { name: "A view outgrows its budget" }).click();
+        await app.result();
+        await app.verdict();
+        await app.assertAccessible();
+
+        const screens = { Data: /^14$/, Console: "Reducer", Clients: "Has been sent", Module: "Rehearsal can run" };
+        for (const [tab, text] of Object.entries(screens)) {
+          await app.tab(tab);
+          await app.sees(text);
+          await app.assertAccessible();
+        }
+      },
+      { ...options, colorScheme, reducedMotion: "reduce" },
+    );
+  }
+}
+
+pageTest("the keyboard alone goes from a failure to a passing publish", async (app) => {
+  const tabTo = async (name: RegExp): Promise<void> => {
+    const target = app.button(name).first();
+    await target.waitFor();
+    for (let presses = 0; !(await target.evaluate((button) => button === document.activeElement)); presses++) {
+      assert.ok(presses < 80, `Tab does not reach ${String(name)}`);
+      await app.page.keyboard.press("Tab");
+    }
+    await app.page.keyboard.press("Enter");
+  };
+  await tabTo(/^A view needs a key/);
+  await tabTo(/^Apply/);
+  await app.page.keyboard.press("ControlOrMeta+Enter");
+  assert.match(await app.result(), /^Published/);
+});
+
+pageTest("Tab indents once the user types, and leaves the editor after Escape", async (app) => {
+  await app.editor.focus();
+  await app.page.keyboard.type("x");
+  await app.page.keyboard.press("Tab");
+  assert.match(await app.source(), /^ {4}xuse/);
+  await app.page.keyboard.press("Escape");
+  await app.page.keyboard.press("Tab");
+  assert.equal(await app.editor.evaluate((editor) => editor === document.activeElement), false);
+});
+
+pageTest("the chosen theme outlasts a reload", async (app) => {
+  await app.click("Switch to the dark theme");
+  await app.page.reload();
+  await app.button("Switch to the light theme").waitFor();
+  assert.equal(await app.page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "dark");
+});

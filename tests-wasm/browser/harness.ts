@@ -1,0 +1,80 @@
+// Serves the built site under a sub-path, and opens it in Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { type Server, createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { Playground } from "./playground.ts";
+
+const site = process.env.SITE ?? fileURLToPath(new URL("../../dist", import.meta.url));
+const subPath = "/some/where/";
+const types: Record<string, string> = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+export const wide: BrowserContextOptions = { viewport: { width: 1280, height: 800 } };
+export const narrow: BrowserContextOptions = { viewport: { width: 375, height: 700 } };
+
+/** Files that the server pretends not to have. */
+export const missing = new Set<string>();
+
+let browser: Browser;
+let server: Server;
+
+before(async () => {
+  server = createServer((request, response) => {
+    const path = new URL(request.url ?? "", "http://localhost").pathname;
+    const file = path.slice(subPath.length) || "index.html";
+    const content = path.startsWith(subPath) && !missing.has(file) ? readFile(join(site, file)) : Promise.reject();
+    content.then(
+      (bytes) => response.writeHead(200, { "content-type": types[extname(file)] ?? "text/plain" }).end(bytes),
+      () => response.writeHead(404).end(),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const finder = fileURLToPath(new URL("find-chromium.mjs", import.meta.url));
+  browser = await chromium.launch({
+    executablePath: execFileSync(process.execPath, [finder], { encoding: "utf8" }).trim(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+});
+
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+/** A test on a fresh page. It also fails if the page throws, or asks another host for anything. */
+export function pageTest(name: string, body: (app: Playground) => Promise<void>, options = wide): void {
+  test(name, async () => {
+    const url = `http://127.0.0.1:${String((server.address() as AddressInfo).port)}${subPath}`;
+    const context = await browser.newContext(options);
+    context.setDefaultTimeout(90_000);
+    const faults: string[] = [];
+    context.on("request", (request) => {
+      if (request.url().startsWith("http") && !request.url().startsWith(url)) faults.push(`requested ${request.url()}`);
+    });
+    const page = await context.newPage();
+    page.on("pageerror", (error) => faults.push(error.message));
+    // tsx wraps named functions in a helper, also those that are sent to the page.
+    await page.addInitScript("globalThis.__name = (named) => named");
+    try {
+      await page.goto(url);
+      await body(new Playground(page));
+      assert.deepEqual(faults, []);
+    } finally {
+      missing.clear();
+      await context.close();
+    }
+  });
+}
