@@ -1,0 +1,47 @@
+//! What Rehearsal adds to the server's words.
+
+use crate::program::Source;
+use crate::scenario::Step;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    /// The name of its entry in docs/errors.md.
+    pub code: String,
+    pub severity: Severity,
+    /// Plain English, with code between backticks.
+    pub message: String,
+    /// `file:line`.
+    pub at: Option<String>,
+    pub evidence: Vec<Fact>,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One piece of evidence, such as the row that a view was reading.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fact {
+    pub label: String,
+    pub text: String,
+    /// `file:line`.
+    pub at: Option<String>,
+}
+
+/// A remedy that has been played on a snapshot, and removed the failure there.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fix {
+    pub title: String,
+    /// What else it does, such as the rows that it loses.
+    pub costs: Vec<String>,
+    /// What to play instead of the diagnosed step. The last one is that step, tried again.
+    pub steps: Vec<Step>,
+    /// The edited sources that those steps publish. Any other name means the module that it meant before.
+    pub modules: BTreeMap<String, Source>,
+}

@@ -1,0 +1,5 @@
+//! Why a step failed, and what makes it pass.
+
+mod diagnosis;
+
+pub use diagnosis::{Diagnosis, Fact, Fix, Severity};
