@@ -1,0 +1,5 @@
+//! The page.
+
+fn main() {
+    yew::Renderer::<rehearsal_web::ui::App>::new().render();
+}

@@ -1,0 +1,167 @@
+//! The worker as the page sees it: what it is doing, and when to give up on it.
+
+use super::{Command, Model, Notice};
+use crate::protocol::{Question, Reply, Request};
+use rehearsal_engine::host::{Action, Progress};
+
+/// Work that takes longer than this, in milliseconds, shows its progress and can be stopped.
+const SLOW: f64 = 400.0;
+/// How long outdated work that reports no progress may go on. It is most likely compiling, which the next run reuses.
+const PATIENCE_WITH_SILENCE: f64 = 3000.0;
+
+#[derive(Clone, Default)]
+pub struct Engine {
+    pub status: Status,
+    /// What went wrong with a worker that has since been replaced.
+    pub incident: Option<String>,
+    /// Workers lost since the last new answer.
+    strikes: u32,
+    /// How many milliseconds each step of the timeline took, and so would take a new worker.
+    step_times: Vec<f64>,
+}
+
+#[derive(Clone, Default)]
+pub enum Status {
+    /// No worker has been started yet.
+    #[default]
+    Absent,
+    Loading,
+    Idle,
+    Working(Job),
+    /// There is no worker, for this reason, until the user tries again.
+    Down(String),
+}
+
+#[derive(Clone)]
+pub struct Job {
+    pub request: Request,
+    pub progress: Option<Progress>,
+    pub slow: bool,
+    /// The workspace has changed so that the answer will be dropped.
+    pub outdated: bool,
+    started: f64,
+}
+
+impl Model {
+    /// What the page must do to the worker now. Call it until there is nothing.
+    pub fn next_command(&mut self, now: f64) -> Option<Command> {
+        match self.engine.status {
+            Status::Absent => {
+                self.answers.forget_worker();
+                self.engine.status = Status::Loading;
+                Some(Command::Start)
+            }
+            Status::Idle => {
+                let request = self.answers.next_request(&self.workspace, &self.interest())?;
+                let job = Job { request: request.clone(), progress: None, slow: false, outdated: false, started: now };
+                self.engine.status = Status::Working(job);
+                Some(Command::Send(request))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn receive(&mut self, reply: Reply, now: f64) {
+        match (reply, &mut self.engine.status) {
+            (Reply::Ready, status) => *status = Status::Idle,
+            (Reply::Fault(cause), _) => self.lose_worker(cause),
+            (Reply::Progress(progress), Status::Working(job)) => job.progress = Some(progress),
+            (reply, status @ Status::Working(_)) => {
+                if let Status::Working(job) = std::mem::replace(status, Status::Idle)
+                    && !job.outdated
+                {
+                    self.accept(job.request, reply, now - job.started);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn accept(&mut self, request: Request, reply: Reply, took: f64) {
+        let is_new = !self.answers.is_replay(&request);
+        if is_new {
+            self.engine.strikes = 0;
+        }
+        let mut is_draft_published = false;
+        if let (Question::Play(entry), Reply::Account(account)) = (&request.question, &reply) {
+            self.engine.step_times.truncate(request.after);
+            self.engine.step_times.push(took);
+            is_draft_published = is_new
+                && request.after + 1 >= self.last_publish().map_or(0, |position| position + 1)
+                && account.outcome.result.passed()
+                && matches!(&entry.step.action, Action::Publish(publish) if *publish == self.workspace.draft.publish);
+        }
+        self.answers.accept(request, reply);
+        if is_draft_published {
+            self.edit(|workspace| workspace.draft.settle());
+        }
+    }
+
+    fn last_publish(&self) -> Option<usize> {
+        self.workspace.timeline.iter().rposition(|entry| entry.source.is_some())
+    }
+
+    /// A worker cannot be interrupted, only replaced. That pays once outdated work has run for as long as a replay would.
+    pub(super) fn tick(&mut self, now: f64) {
+        let Status::Working(job) = &mut self.engine.status else { return };
+        let elapsed = now - job.started;
+        job.slow = elapsed > SLOW;
+        let patience = if job.progress.is_some() { SLOW } else { PATIENCE_WITH_SILENCE };
+        if job.outdated && elapsed > patience.max(self.engine.step_times.iter().sum()) {
+            self.engine.status = Status::Absent;
+        }
+    }
+
+    /// Whether there is long work that the user may end. A replay is known to finish, and loses steps if it does not.
+    pub fn can_stop(&self) -> bool {
+        matches!(&self.engine.status, Status::Working(job) if job.slow && !self.answers.is_replay(&job.request))
+    }
+
+    pub(super) fn stop(&mut self) {
+        if self.can_stop() {
+            self.abandon_job();
+            self.engine.status = Status::Absent;
+        }
+    }
+
+    /// A first loss may be chance, so the work is tried again. After a second, the work is taken to be the cause.
+    pub(super) fn lose_worker(&mut self, cause: String) {
+        self.engine.strikes += 1;
+        self.engine.status = if let Status::Loading = self.engine.status {
+            Status::Down(format!("The engine could not be loaded: {cause}."))
+        } else if self.engine.strikes < 2 || self.abandon_job() {
+            self.engine.incident = Some(format!("The engine stopped, and was started again: {cause}."));
+            Status::Absent
+        } else {
+            Status::Down(format!("The engine keeps stopping: {cause}."))
+        };
+    }
+
+    pub(super) fn retry(&mut self) {
+        self.engine.strikes = 0;
+        self.answers.retry();
+        if let Status::Down(_) = self.engine.status {
+            self.engine.status = Status::Absent;
+        }
+    }
+
+    /// Sees to it that the job in hand is not asked for again, and tells whether that could be done.
+    fn abandon_job(&mut self) -> bool {
+        let Status::Working(Job { request, outdated, .. }) = self.engine.status.clone() else { return false };
+        if outdated {
+            return true;
+        }
+        if !matches!(request.question, Question::Play(_)) || self.answers.is_replay(&request) {
+            return self.answers.abandon(&request.question);
+        }
+        let undo = self.workspace.clone();
+        self.edit(|workspace| workspace.truncate(request.after));
+        // The dry run of a publish would be just as long.
+        if undo.timeline.get(request.after).is_some_and(|entry| entry.source.is_some()) {
+            self.answers.abandon(&Question::DryRun(std::rc::Rc::new(undo.draft.clone().into())));
+        }
+        let text = format!("Step {} was stopped. The database is as it was before it.", request.after + 1);
+        self.notice = Some(Notice { text, undo });
+        true
+    }
+}

@@ -1,0 +1,102 @@
+//! The messages between a client and the worker. Each is posted as JSON text.
+//!
+//! The worker says [`Reply::Ready`] once, and then answers each [`Request`] in turn with any number of
+//! [`Reply::Progress`] and one other reply.
+
+use rehearsal_engine::explain::Diagnosis;
+use rehearsal_engine::host::{Description, Inspection, ModuleInfo, Outcome, Page, PageRequest, Progress, Report};
+use rehearsal_engine::program::Source;
+use rehearsal_engine::scenario::Step;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    /// Clients that share a worker each choose a number, and get a timeline of their own.
+    pub session: u32,
+    /// The point in that timeline, as a number of steps, at which the question is asked.
+    pub after: usize,
+    pub question: Question,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    /// Plays a step, in place of any that came after this point.
+    Play(Rc<Entry>),
+    /// Plays a step on a snapshot.
+    DryRun(Rc<Entry>),
+    Describe,
+    Page(PageRequest),
+    Inspect(Source),
+}
+
+/// A step and, if it is a publish, the source that it publishes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub step: Step,
+    pub source: Option<Source>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    Ready,
+    Progress(Progress),
+    Account(Rc<Account>),
+    Description(Rc<Description>),
+    Page(Rc<Page>),
+    Inspection(Rc<Inspection>),
+    /// The request made no sense, or the engine panicked and must be started again.
+    Fault(String),
+}
+
+/// All there is to show of a step. Long lists are cut short, since a million rows would freeze the page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    pub outcome: Outcome,
+    pub report: Report,
+    pub diagnoses: Vec<Diagnosis>,
+    pub totals: Totals,
+    /// What a publish found, did and left.
+    pub comparison: Vec<Comparison>,
+    /// What the module of a publish declares, if the publish got as far as running it.
+    pub module: Option<ModuleInfo>,
+}
+
+/// The lengths of an account's lists before they were cut short.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Totals {
+    pub rows: usize,
+    pub logs: usize,
+    pub calls: usize,
+    /// Rows inserted and deleted, by client and table.
+    pub sent: BTreeMap<String, BTreeMap<String, (usize, usize)>>,
+}
+
+/// One part of the database through a publish. `None` means that it did not exist.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub part: Part,
+    pub name: String,
+    pub before: Option<String>,
+    /// Inside the transaction, when it ended.
+    pub during: Option<String>,
+    pub after: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Table,
+    Column,
+    View,
+    Key,
+}
+
+impl Comparison {
+    pub fn changed(&self) -> bool {
+        self.before != self.during || self.before != self.after
+    }
+}

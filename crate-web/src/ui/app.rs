@@ -1,0 +1,80 @@
+//! The root component: it owns the model and the worker, and passes messages between them.
+
+use super::connection::Connection;
+use super::{Ui, frame};
+use crate::examples;
+use crate::model::{Command, Message, Model, Status};
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Interval;
+use gloo::utils::{document, window};
+use std::rc::Rc;
+use wasm_bindgen::JsCast;
+use yew::prelude::*;
+
+const TICK_MILLISECONDS: u32 = 200;
+
+pub struct App {
+    model: Rc<Model>,
+    connection: Option<Connection>,
+    /// Runs while the worker is at work.
+    ticker: Option<Interval>,
+    _listeners: [EventListener; 2],
+}
+
+impl Component for App {
+    type Message = Message;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        let link = context.link().clone();
+        let shortcut = EventListenerOptions::enable_prevent_default();
+        let publish_key = EventListener::new_with_options(&document(), "keydown", shortcut, move |event| {
+            if event.dyn_ref().is_some_and(is_publish_key) {
+                event.prevent_default();
+                link.send_message(Message::Publish);
+            }
+        });
+        let link = context.link().clone();
+        let back_online = EventListener::new(&window(), "online", move |_| link.send_message(Message::Retry));
+
+        let workspace = examples::all().first().map(examples::Example::workspace).unwrap_or_default();
+        let model = Rc::new(Model::new(workspace));
+        let mut app = Self { model, connection: None, ticker: None, _listeners: [publish_key, back_online] };
+        app.drive_worker(context);
+        app
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        Rc::make_mut(&mut self.model).update(message, js_sys::Date::now());
+        self.drive_worker(context);
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        frame::view(&Ui { model: self.model.clone(), dispatch: context.link().callback(|message| message) })
+    }
+}
+
+impl App {
+    fn drive_worker(&mut self, context: &Context<Self>) {
+        while let Some(command) = Rc::make_mut(&mut self.model).next_command(js_sys::Date::now()) {
+            match (command, &self.connection) {
+                (Command::Start, _) => self.connection = Connection::open(context.link().callback(|message| message)),
+                (Command::Send(request), Some(connection)) => connection.send(&request),
+                (Command::Send(_), None) => {}
+            }
+        }
+        match self.model.engine.status {
+            Status::Working(_) => {
+                let link = context.link().clone();
+                self.ticker.get_or_insert_with(|| Interval::new(TICK_MILLISECONDS, move || link.send_message(Message::Tick)));
+            }
+            Status::Down(_) => (self.connection, self.ticker) = (None, None),
+            _ => self.ticker = None,
+        }
+    }
+}
+
+fn is_publish_key(event: &KeyboardEvent) -> bool {
+    (event.ctrl_key() || event.meta_key()) && event.key() == "Enter" && !event.repeat()
+}

@@ -1,0 +1,52 @@
+//! One worker, from its start to its end.
+
+use super::with;
+use crate::model::Message;
+use crate::protocol::{Reply, Request};
+use gloo::events::EventListener;
+use wasm_bindgen::JsCast;
+use web_sys::{ErrorEvent, MessageEvent, Worker};
+use yew::Callback;
+
+#[wasm_bindgen::prelude::wasm_bindgen(js_namespace = RehearsalPage)]
+extern "C" {
+    /// Starts the engine's worker, which raises `error` also if it ends without a word. See `static/worker/spawn.ts`.
+    #[wasm_bindgen(catch, js_name = spawnWorker)]
+    fn spawn_worker(url: &str) -> Result<Worker, js_sys::Error>;
+}
+
+/// Dropping it ends the worker, and nothing more is heard from it.
+pub struct Connection {
+    worker: Worker,
+    _listeners: [EventListener; 2],
+}
+
+impl Connection {
+    pub fn open(dispatch: Callback<Message>) -> Option<Self> {
+        let lost = |error: &js_sys::Error| dispatch.emit(Message::WorkerLost(error.message().into()));
+        let worker = spawn_worker("./worker_loader.js").inspect_err(lost).ok()?;
+        let on_message = with!(dispatch => move |event: &web_sys::Event| {
+            let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
+            let reply = serde_json::from_str(&text).unwrap_or_else(|cause| Reply::Fault(format!("not a reply: {cause}")));
+            dispatch.emit(Message::Reply(reply));
+        });
+        let on_error = move |event: &web_sys::Event| {
+            // A script that cannot be fetched raises a plain event.
+            let cause = event.dyn_ref().map_or_else(|| "its download failed".into(), ErrorEvent::message);
+            dispatch.emit(Message::WorkerLost(cause));
+        };
+        let listeners = [EventListener::new(&worker, "message", on_message), EventListener::new(&worker, "error", on_error)];
+        Some(Self { worker, _listeners: listeners })
+    }
+
+    pub fn send(&self, request: &Request) {
+        let text = serde_json::to_string(request).expect("a request is plain data");
+        self.worker.post_message(&text.into()).expect("text can be posted");
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}

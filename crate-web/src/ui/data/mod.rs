@@ -1,0 +1,120 @@
+//! The tables and views as they stand at the cursor.
+
+mod grid;
+mod viewport;
+
+use super::controls::{button, complaint, field, select};
+use super::text::{Tone, badge, empty, hint, prose};
+use super::{Ui, UiProps, with};
+use crate::wording::{count, grouped};
+use grid::Grid;
+use rehearsal_engine::host::{Action, ColumnInfo, DatabaseInfo, InstanceInfo, ViewInfo};
+use yew::prelude::*;
+
+/// A table, or a view.
+struct Relation<'a> {
+    name: &'a str,
+    columns: &'a [ColumnInfo],
+    view: Option<&'a ViewInfo>,
+}
+
+#[component]
+pub fn Data(UiProps { ui }: &UiProps) -> Html {
+    let chosen = use_state(|| ui.screen.page.as_ref().map(|page| page.table.clone()).unwrap_or_default());
+    let instance = use_state(|| 0);
+    let Some(database) = ui.database() else { return empty("There is no database yet. Publish the module first.") };
+    let tables = database.module.tables.iter().map(|it| Relation { name: &it.name, columns: &it.columns, view: None });
+    let views = database.module.views.iter().map(|it| Relation { name: &it.name, columns: &it.columns, view: Some(it) });
+    let relations: Vec<Relation> = tables.chain(views).collect();
+    let Some(shown) = relations.iter().find(|relation| relation.name == *chosen).or(relations.first()) else {
+        return empty("The module has no tables or views.");
+    };
+
+    let choice = |relation: &Relation| {
+        let name = relation.name.to_owned();
+        let rows = database.row_counts.get(&name).copied().unwrap_or_default();
+        let note = if relation.view.is_some() { "view".into() } else { grouped(rows) };
+        let onclick = with!(chosen => move |_| chosen.set(name.clone()));
+        html! {
+            <button class="button" aria-pressed={(relation.name == shown.name).to_string()} {onclick}>
+                <code>{relation.name}</code>{badge(Tone::Plain, &note)}
+            </button>
+        }
+    };
+    html! {
+        <div class="data">
+            <div class="relations row scroll" role="group" aria-label="Tables and views">{for relations.iter().map(choice)}</div>
+            {drift(ui, database)}
+            {refused_edit(ui)}
+            {match shown.view {
+                Some(view) => materialized(ui, database, view, &instance),
+                None => html! {
+                    <>
+                        {grid(ui, shown.name, shown.columns, None)}
+                        {hint("Click a cell to edit it. Each edit is a step in the timeline.")}
+                    </>
+                },
+            }}
+        </div>
+    }
+}
+
+fn grid(ui: &Ui, name: &str, columns: &[ColumnInfo], instance: Option<usize>) -> Html {
+    // The key starts another table unsorted and at its top.
+    let key = format!("{name} {instance:?} {}", columns.len());
+    [html! { <Grid {key} ui={ui.clone()} table={name.to_owned()} columns={columns.to_vec()} {instance} /> }].into_iter().collect()
+}
+
+fn materialized(ui: &Ui, database: &DatabaseInfo, view: &ViewInfo, chosen: &UseStateHandle<usize>) -> Html {
+    if database.drift.lost.contains(&view.name) {
+        return empty("The database has lost this view.");
+    }
+    let instances: Vec<&InstanceInfo> = database.instances.iter().filter(|instance| instance.view == view.name).collect();
+    let position = Some(**chosen).filter(|position| *position < instances.len()).unwrap_or_default();
+    let labels = instances.iter().map(|instance| label(instance)).collect();
+    let on_choice = with!(chosen => move |position| chosen.set(position));
+    html! {
+        <>
+            if instances.is_empty() {
+                {hint("Nobody has read this view, so it is not materialized, and a publish does not run it.")}
+            } else {
+                <div class="row">{field("Materialized for", select(labels, position, on_choice.into()))}</div>
+                {grid(ui, &view.name, &view.columns, Some(position))}
+            }
+            <div class="row">
+                if instances.is_empty() && view.params.is_empty() {
+                    {button("Read it as the owner", ui.play_on_click(Action::sql(&format!("SELECT * FROM \"{}\"", view.name))))}
+                }
+                {button("Drop it behind the module's back", ui.play_on_click(Action::DropView(view.name.clone())))}
+            </div>
+        </>
+    }
+}
+
+fn label(InstanceInfo { sender, args, rows, subscribers, .. }: &InstanceInfo) -> String {
+    let args = if args.is_empty() { String::new() } else { format!(" ({})", args.join(", ")) };
+    let sender = sender.as_deref().unwrap_or("everyone");
+    format!("{sender}{args}: {}, {}", count(*rows, "row"), count(*subscribers, "subscriber"))
+}
+
+fn drift(ui: &Ui, DatabaseInfo { drift, .. }: &DatabaseInfo) -> Html {
+    if drift.is_empty() {
+        return Html::default();
+    }
+    let lost = drift.lost.iter().map(|view| format!(" It has lost `{view}`."));
+    let stray = drift.stray.iter().map(|view| format!(" It has `{view}`, which the module does not."));
+    let text = format!("The database has drifted from its module.{}", lost.chain(stray).collect::<String>());
+    html! {
+        <div class="note warn row">
+            <p class="statement">{prose(&text)}</p>
+            {button("Reconcile (Rehearsal's own)", ui.play_on_click(Action::Reconcile))}
+        </div>
+    }
+}
+
+fn refused_edit(ui: &Ui) -> Html {
+    let refused = ui.last_step().filter(|(entry, account)| {
+        matches!(entry.step.action, Action::Edit(_) | Action::Sql { .. }) && !account.outcome.result.passed()
+    });
+    complaint(refused.map(|(_, account)| format!("The last step changed nothing. {}", account.outcome.errors.join(" "))).as_deref())
+}

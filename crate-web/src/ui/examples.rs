@@ -1,0 +1,86 @@
+//! The welcome, and the list of examples with its search.
+
+use super::controls::{icon_button, typed};
+use super::icon::Icon;
+use super::text::{empty, hint, section};
+use super::{Ui, UiProps, with};
+use crate::examples::{self, Example};
+use crate::model::{Message, Workspace};
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+pub fn welcome(ui: &Ui) -> Html {
+    let examples = examples::all();
+    let featured = examples.iter().filter(|example| example.featured).map(|example| item(ui, example, "card"));
+    html! {
+        <div class="welcome stack loose">
+            <div class="stack">
+                <h2>{"Try a publish before you make it"}</h2>
+                <p>{"Edit a SpacetimeDB module, and see what the server will say, why, and what makes it pass. It all runs in your browser."}</p>
+            </div>
+            {section("Watch one roll back", html! { <ul class="stack">{for featured}</ul> })}
+            <p class="hint">{"Or "}<button class="link" onclick={start_empty(ui)}>{"start empty"}</button>{" and paste your own module."}</p>
+        </div>
+    }
+}
+
+#[component]
+pub fn ExamplesButton(UiProps { ui }: &UiProps) -> Html {
+    let dialog = use_node_ref();
+    let query = use_state(String::new);
+    let open = with!(dialog => move |_| drop(dialog.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())));
+    // A click on any button in the dialog, or on the backdrop, has done the dialog's work.
+    let close = |event: MouseEvent| {
+        let target = event.target_unchecked_into::<web_sys::Element>();
+        if target.matches("dialog, button, button *").unwrap_or_default()
+            && let Ok(Some(dialog)) = target.closest("dialog")
+        {
+            wasm_bindgen::JsCast::unchecked_into::<HtmlDialogElement>(dialog).close();
+        }
+    };
+    let oninput = with!(query => move |event: InputEvent| query.set(typed(&event)));
+    let examples = examples::all();
+    let found = examples::search(&examples, &query);
+    html! {
+        <>
+            <button class="button quiet" aria-haspopup="dialog" onclick={open}>{Icon::Book.view()}{"Examples"}</button>
+            <dialog aria-label="Examples" ref={dialog} onclick={close}>
+                <div class="dialog-body stack">
+                    <div class="row">
+                        <input class="grow" aria-label="Search the examples" placeholder="Search, or paste a server error"
+                            value={(*query).clone()} {oninput} />
+                        {icon_button(Icon::Close, "Close", Callback::noop())}
+                    </div>
+                    if found.is_empty() {
+                        {empty("No example matches that.")}
+                    } else {
+                        <ul>{for found.into_iter().map(|example| item(ui, example, ""))}</ul>
+                    }
+                    <div class="row">
+                        <button class="button" onclick={start_empty(ui)}>{"Start empty"}</button>
+                        {hint("No database yet: paste your module and publish it.")}
+                    </div>
+                </div>
+            </dialog>
+        </>
+    }
+}
+
+fn item(ui: &Ui, example: &Example, class: &'static str) -> Html {
+    html! {
+        <li>
+            <button class={classes!("example", class)} onclick={ui.on_click(Message::Open(example.workspace().into()))}>
+                <span class="grow">
+                    <strong>{&example.scenario.title}</strong>
+                    <small>{&example.lesson}</small>
+                    if let Some(message) = &example.message { <samp>{message}</samp> }
+                </span>
+                {Icon::Arrow.view()}
+            </button>
+        </li>
+    }
+}
+
+fn start_empty(ui: &Ui) -> Callback<MouseEvent> {
+    ui.on_click(Message::Open(Workspace { title: "Untitled".into(), ..Workspace::default() }.into()))
+}

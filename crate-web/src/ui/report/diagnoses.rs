@@ -1,0 +1,114 @@
+//! Why a step failed, and the fixes that have been seen to work.
+
+use super::Told;
+use crate::model::{Message, entries_of};
+use crate::protocol::Entry;
+use crate::ui::Ui;
+use crate::ui::source::{DiffLine, LineKind, diff_lines};
+use crate::ui::text::{Tone, badge, place, prose, section};
+use crate::wording;
+use rehearsal_engine::explain::{Diagnosis, Fact, Fix, Severity};
+use rehearsal_engine::host::{Action, Publish};
+use rehearsal_engine::program::Source;
+use std::rc::Rc;
+use yew::prelude::*;
+
+pub fn view(ui: &Ui, told: Told) -> Html {
+    match told.account.diagnoses.as_slice() {
+        [] => Html::default(),
+        diagnoses => section("Rehearsal explains", diagnoses.iter().map(|it| diagnosis(ui, told, it)).collect()),
+    }
+}
+
+fn diagnosis(ui: &Ui, told: Told, Diagnosis { code, severity, message, at, evidence, fixes }: &Diagnosis) -> Html {
+    let tone = if *severity == Severity::Error { Tone::Bad } else { Tone::Warn };
+    let fact = |Fact { label, text, at }: &Fact| html! { <><dt>{label}</dt><dd>{prose(text)}{" "}{place(ui, at.clone())}</dd></> };
+    html! {
+        <div class={classes!("diagnosis", "card", "stack", tone)}>
+            <div class="row">{badge(tone, code)}{place(ui, at.clone())}</div>
+            <p>{prose(message)}</p>
+            if !evidence.is_empty() { <dl class="evidence">{for evidence.iter().map(fact)}</dl> }
+            {for fixes.iter().map(|it| fix(ui, told, it))}
+        </div>
+    }
+}
+
+fn fix(ui: &Ui, Told { entry, played, .. }: Told, fix: &Fix) -> Html {
+    let fix = Rc::new(fix.clone());
+    let apply = Message::Apply { fix: fix.clone(), diagnosed: entry.clone(), played };
+    html! {
+        <div class="fix stack">
+            <div class="row">
+                <h4 class="grow">{prose(&fix.title)}</h4>
+                <button class="button" aria-label={format!("Apply: {}", fix.title)} onclick={ui.on_click(apply)}>{"Apply"}</button>
+            </div>
+            <FixDiff fix={fix.clone()} diagnosed={entry.clone()} />
+            {for fix.costs.iter().map(|cost| html! { <p class="note warn">{prose(cost)}</p> })}
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct FixDiffProps {
+    fix: Rc<Fix>,
+    diagnosed: Rc<Entry>,
+}
+
+/// A component, so that the texts are compared only when they change.
+#[component]
+fn FixDiff(FixDiffProps { fix, diagnosed }: &FixDiffProps) -> Html {
+    let mut entries = entries_of(fix, diagnosed);
+    let retried = entries.pop();
+    let change = |entry: &Entry| match (&diagnosed.step.action, &entry.step.action, &diagnosed.source, &entry.source) {
+        (Action::Publish(old), Action::Publish(new), Some(old_source), Some(new_source)) => html! {
+            <>{hunks("options", &options(old), &options(new), false)}{files(old_source, new_source)}</>
+        },
+        _ => Html::default(),
+    };
+    let first = |entry: &Entry| html! {
+        <><span class="place">{"first"}</span><ins>{"+ "}{wording::step(&entry.step.action).1}</ins>{change(entry)}</>
+    };
+    html! {
+        <div class="diff scroll mono" role="group" aria-label={format!("Changes: {}", fix.title)} tabindex="0">
+            <div>
+                {for entries.iter().map(first)}
+                if entries.iter().any(|entry| entry.source.is_some()) { <span class="place">{"then publish again"}</span> }
+                {retried.as_ref().map(change)}
+            </div>
+        </div>
+    }
+}
+
+/// A publish's options, one a line.
+fn options(publish: &Publish) -> String {
+    let flags = [
+        (publish.break_clients, "disconnect clients"),
+        (publish.delete_data, "delete data"),
+        (publish.replace_env, "replace the environment"),
+        (publish.skip_init, "skip init"),
+    ];
+    let flags = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| format!("{name}\n"));
+    let set = publish.env.iter().map(|(key, value)| format!("set {key} = {value:?}\n"));
+    let unset = publish.unset_env.iter().map(|key| format!("unset {key}\n"));
+    let built = publish.build_env.iter().map(|(key, value)| format!("build with {key} = {value:?}\n"));
+    flags.chain(set).chain(unset).chain(built).collect()
+}
+
+fn files(old: &Source, new: &Source) -> Html {
+    let changed = new.files.iter().filter(|(path, text)| old.file(path) != Some(text));
+    changed.map(|(path, text)| hunks(path, old.file(path).map_or("", |text| text), text, true)).collect()
+}
+
+fn hunks(name: &str, old: &str, new: &str, is_file: bool) -> Html {
+    let line = |DiffLine { kind, text, .. }: &DiffLine| match kind {
+        LineKind::Kept if is_file => html! { <span>{"  "}{text}</span> },
+        LineKind::Kept => Html::default(),
+        LineKind::Removed => html! { <del>{"− "}{text}</del> },
+        LineKind::Added => html! { <ins>{"+ "}{text}</ins> },
+    };
+    let hunk = |lines: &Vec<DiffLine>| {
+        let start = lines.first().filter(|_| is_file).map(|line| format!(":{}", line.number));
+        html! { <><span class="place">{name}{start}</span>{for lines.iter().map(line)}</> }
+    };
+    diff_lines(old, new).iter().map(hunk).collect()
+}

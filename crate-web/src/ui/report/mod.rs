@@ -1,0 +1,122 @@
+//! The account of a step: the server's words first, and then Rehearsal's.
+
+mod diagnoses;
+mod effects;
+mod publish;
+
+pub use effects::sent_rows;
+
+use super::controls::button;
+use super::text::{badge, empty, section};
+use super::verdict::Summary;
+use super::{Ui, examples};
+use crate::model::{Draft, Freshness, Message, Status, Subject};
+use crate::protocol::{Account, Entry};
+use crate::wording;
+use rehearsal_engine::host::Verdict;
+use std::rc::Rc;
+use yew::prelude::*;
+
+/// A step, or the dry run of the draft, with its account.
+#[derive(Clone, Copy)]
+struct Told<'a> {
+    entry: &'a Rc<Entry>,
+    account: &'a Account,
+    played: bool,
+}
+
+pub fn view(ui: &Ui) -> Html {
+    let (told, played) = match ui.screen.subject {
+        Subject::Welcome => return examples::welcome(ui),
+        Subject::LastStep => (ui.last_step(), true),
+        Subject::Forecast => (ui.answers.forecast.last.as_ref().map(|(entry, account)| (entry, account)), false),
+    };
+    match told {
+        Some((entry, account)) => of_publish(ui, Told { entry, account, played }),
+        None if matches!(ui.engine.status, Status::Down(_)) => empty("The engine is not running."),
+        None if played => empty("Publishing…"),
+        None if ui.answers.forecast.state == Freshness::Abandoned => html! {
+            <div class="empty stack">
+                <p>{"The dry run was stopped, so there is no verdict."}</p>
+                <p>{button("Run it again", ui.on_click(Message::Retry))}</p>
+            </div>
+        },
+        None => empty("Checking…"),
+    }
+}
+
+fn of_publish(ui: &Ui, told: Told) -> Html {
+    let Told { account, played, .. } = told;
+    let is_outdated = !played && ui.forecast().is_none();
+    html! {
+        <article class="report stack loose" aria-busy={is_outdated.to_string()} inert={is_outdated.then_some("")}>
+            {headline(ui, told)}
+            {publish::stages(account, played)}
+            {server_message(account)}
+            {diagnoses::view(ui, told)}
+            {publish::plan(account, played)}
+            {publish::comparison(account, played)}
+            {effects::fuel(account)}
+            {effects::logs(account)}
+            {effects::clients(account)}
+        </article>
+    }
+}
+
+/// The account of any step but a publish.
+pub fn of_step(ui: &Ui, entry: &Rc<Entry>, account: &Account) -> Html {
+    html! {
+        <article class="card stack loose" aria-label="Result">
+            <div class="row" role="status">
+                {badge(Summary::of(account).tone, &account.outcome.result.to_string())}
+                <p class="grow mono">{wording::step(&entry.step.action).1}</p>
+            </div>
+            {server_message(account)}
+            {diagnoses::view(ui, Told { entry, account, played: true })}
+            {effects::rows(account)}
+            {effects::fuel(account)}
+            {effects::logs(account)}
+            {effects::clients(account)}
+        </article>
+    }
+}
+
+fn headline(ui: &Ui, Told { entry, account, played }: Told) -> Html {
+    let Summary { tone, icon, future, past } = Summary::of(account);
+    let result = account.outcome.result;
+    let consequence = match result {
+        Verdict::NoUpdateNeeded => "The module and the environment are those that the database has.",
+        _ if result.passed() => "This assumes that `cargo build` passes: lifetimes and borrows are not checked here.",
+        _ if !played => "This is a dry run on a snapshot. Nothing has been published.",
+        Verdict::ErrorExecutingMigration => "Everything was undone. The schema, rows, views and environment are as they were.",
+        _ => "The database has not changed.",
+    };
+    let earlier = Draft::try_from(Entry::clone(entry)).ok().filter(|draft| played && draft.source != ui.workspace.draft.source);
+    let restore = |draft: Draft| {
+        let notice = format!("The editor now holds {}.", draft.publish.module);
+        html! { <p><button class="link" onclick={ui.on_click(Message::Replace(draft, notice))}>{"Open this version in the editor"}</button></p> }
+    };
+    html! {
+        <div class={classes!("headline", tone, (!played).then_some("forecast"))} role={played.then_some("status")}>
+            {icon.view()}
+            <div class="stack grow">
+                <div class="row">
+                    <h2 class="grow">{if played { past } else { future }}</h2>
+                    <code class="toned">{result.to_string()}</code>
+                </div>
+                <p>{super::text::prose(consequence)}</p>
+                {earlier.map(restore)}
+            </div>
+        </div>
+    }
+}
+
+fn server_message(Account { outcome, diagnoses, .. }: &Account) -> Html {
+    // These two are Rehearsal's own results, which the diagnoses put better.
+    let is_ours = matches!(outcome.result, Verdict::CompileError | Verdict::Unsupported);
+    if outcome.errors.is_empty() || (is_ours && !diagnoses.is_empty()) {
+        return Html::default();
+    }
+    let message = html! { <pre class="terminal"><samp>{outcome.errors.join("\n")}</samp></pre> };
+    section(if is_ours { "Rehearsal says" } else { "The server says" }, message)
+}

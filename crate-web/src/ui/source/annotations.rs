@@ -1,0 +1,94 @@
+//! What the editor shows beside the text: marks, fuel and names to complete.
+
+use crate::model::Model;
+use crate::ui::text::parse_place;
+use crate::wording::{self, brief};
+use rehearsal_engine::explain::Severity;
+use rehearsal_engine::host::{Call, ModuleInfo, Verdict};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// A line that spends less than this share of the costliest line's fuel gets no bar.
+const LEAST_SHARE: f64 = 0.01;
+
+#[derive(PartialEq, Serialize)]
+pub struct Mark {
+    pub file: String,
+    pub line: u32,
+    severity: Severity,
+    message: String,
+}
+
+#[derive(Serialize)]
+pub struct LineFuel {
+    line: u32,
+    label: String,
+    share: f64,
+}
+
+#[derive(Serialize)]
+pub struct Name<'a> {
+    kind: &'static str,
+    label: &'a str,
+    detail: String,
+    table: Option<&'a str>,
+}
+
+impl Mark {
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The places that the last dry run names, the cause first.
+pub fn marks(model: &Model) -> Vec<Mark> {
+    let Some((_, account)) = &model.answers.forecast.last else { return Vec::new() };
+    let mark = |diagnosis: &rehearsal_engine::explain::Diagnosis| {
+        let (file, line) = parse_place(diagnosis.at.as_deref()?)?;
+        Some(Mark { file: file.into(), line, severity: diagnosis.severity, message: diagnosis.message.clone() })
+    };
+    account.diagnoses.iter().filter_map(mark).collect()
+}
+
+/// Fuel by line in `file`, from the costliest run of each function.
+pub fn fuel(model: &Model, file: &str) -> Vec<LineFuel> {
+    let mut by_line: BTreeMap<(&str, u32), u64> = BTreeMap::new();
+    for (at, fuel) in calls_of_draft(model).iter().flat_map(|call| &call.fuel_by_line) {
+        let spent = by_line.entry((&at.file, at.line)).or_default();
+        *spent = (*spent).max(*fuel);
+    }
+    let most = by_line.values().copied().max().unwrap_or_default() as f64;
+    let here = by_line.into_iter().filter(|((spent_in, _), _)| *spent_in == file);
+    let lines = here.map(|((_, line), fuel)| LineFuel { line, label: brief(fuel), share: fuel as f64 / most });
+    lines.filter(|line| line.share >= LEAST_SHARE).collect()
+}
+
+/// The dry run's calls or, when the draft is what is running, the last step's.
+fn calls_of_draft(model: &Model) -> &[Call] {
+    let account = match model.forecast() {
+        Some(forecast) if forecast.outcome.result == Verdict::NoUpdateNeeded => {
+            let is_untouched = model.screen.subject == crate::model::Subject::Welcome;
+            model.last_step().map(|(_, account)| account).filter(|_| !is_untouched)
+        }
+        forecast => forecast,
+    };
+    account.map_or(&[], |account| &account.report.calls)
+}
+
+pub fn names(module: &ModuleInfo) -> Vec<Name<'_>> {
+    let mut names = Vec::new();
+    for table in &module.tables {
+        names.push(Name { kind: "table", label: &table.name, detail: "table".into(), table: None });
+        names.extend(table.columns.iter().map(|column| Name {
+            kind: "column",
+            label: &column.name,
+            detail: format!("{}: {}", table.name, wording::column(column)),
+            table: (column.primary_key || column.unique || column.indexed).then_some(&table.name),
+        }));
+    }
+    for key in &module.env_keys {
+        let detail = if key.optional { "Option<String>" } else { "String" }.into();
+        names.push(Name { kind: "key", label: &key.name, detail, table: None });
+    }
+    names
+}

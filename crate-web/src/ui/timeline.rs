@@ -1,0 +1,54 @@
+//! Every step, to go back to.
+
+use super::icon::Icon;
+use super::text::Tone;
+use super::verdict::Summary;
+use super::{UiProps, with};
+use crate::model::Message;
+use crate::protocol::Entry;
+use crate::wording;
+use std::rc::Rc;
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use yew::prelude::*;
+
+#[component]
+pub fn Timeline(UiProps { ui }: &UiProps) -> Html {
+    let list = use_node_ref();
+    let cursor = ui.workspace.cursor;
+    use_effect_with((cursor, ui.answers.accounts.len(), ui.screen.pane), with!(list => move |_| {
+        if let Some(Ok(Some(current))) = list.cast::<Element>().map(|list| list.query_selector("[aria-current]")) {
+            let options = ScrollIntoViewOptions::new();
+            options.set_block(ScrollLogicalPosition::Nearest);
+            options.set_inline(ScrollLogicalPosition::Center);
+            current.scroll_into_view_with_scroll_into_view_options(&options);
+        }
+    }));
+
+    let step = |(position, entry): (usize, &Rc<Entry>)| {
+        let account = ui.answers.accounts.get(position);
+        let (tone, icon) = account.map(|account| Summary::of(account)).map_or((Tone::Plain, Icon::Dash), |it| (it.tone, it.icon));
+        let (short, full) = wording::step(&entry.step.action);
+        let result = account.map_or_else(|| "not played yet".into(), |account| account.outcome.result.to_string());
+        let number = position + 1;
+        html! {
+            <li>
+                <button class={classes!(tone, (number > cursor).then_some("later"))}
+                    aria-current={(number == cursor).then_some("step")} title={format!("Step {number}: {full}")}
+                    onclick={ui.on_click(Message::Visit(number))}>
+                    {icon.view()}<span>{short}</span><span class="unseen">{format!(", step {number}, {result}")}</span>
+                </button>
+            </li>
+        }
+    };
+    html! {
+        <nav class="timeline" aria-label="Timeline">
+            <ol class="scroll" ref={list}>
+                <li>
+                    <button class="plain" aria-current={(cursor == 0).then_some("step")} title="Before any step: no database"
+                        onclick={ui.on_click(Message::Visit(0))}>{"Start"}</button>
+                </li>
+                {for ui.workspace.timeline.iter().enumerate().map(step)}
+            </ol>
+        </nav>
+    }
+}

@@ -1,0 +1,109 @@
+//! Numbers, columns and steps, as people read and type them.
+
+use rehearsal_engine::host::{Action, ColumnInfo, OWNER, Runner};
+
+/// `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 row`, `1,009 rows`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+const UNITS: [(&str, u64); 4] = [("T", 1_000_000_000_000), ("G", 1_000_000_000), ("M", 1_000_000), ("k", 1000)];
+
+/// `950`, `1.2k`, `33M`, rounded down.
+pub fn brief(number: u64) -> String {
+    match UNITS.iter().find(|(_, size)| number >= *size) {
+        Some((unit, size)) => match (number / size, number % size / (size / 10)) {
+            (whole @ ..10, tenths @ 1..) => format!("{whole}.{tenths}{unit}"),
+            (whole, _) => format!("{whole}{unit}"),
+        },
+        None => number.to_string(),
+    }
+}
+
+/// Reads an amount of fuel such as `1000000`, `1_000_000`, `1,000,000` or `1.5M`.
+pub fn parse_fuel(text: &str) -> Result<u64, &'static str> {
+    const MALFORMED: &str = "Write a whole number, such as 1,000,000 or 1.5M.";
+    // A scenario file can hold no more.
+    const MAX: u128 = i64::MAX as u128;
+
+    let text = text.replace([' ', '_'], "").to_ascii_lowercase();
+    let scaled = UNITS.iter().find_map(|(unit, size)| Some((text.strip_suffix(&unit.to_ascii_lowercase())?, *size)));
+    let (number, size) = scaled.unwrap_or((&text, 1));
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let digits = whole.replace(',', "") + fraction;
+    // `1,5M` and `1.000` mean different amounts in different countries.
+    let ambiguous = whole.split(',').skip(1).any(|group| group.len() != 3) || fraction.len() > size.ilog10() as usize;
+    if ambiguous || digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(MALFORMED);
+    }
+    let scale = u128::from(size / 10u64.pow(fraction.len() as u32));
+    let fuel = digits.parse::<u128>().ok().and_then(|digits| digits.checked_mul(scale));
+    fuel.filter(|fuel| *fuel <= MAX).map(|fuel| fuel as u64).ok_or("That is more than the most, about 9,000,000T.")
+}
+
+/// `U32, primary key`.
+pub fn column(column: &ColumnInfo) -> String {
+    let role = match column {
+        ColumnInfo { primary_key: true, .. } => ", primary key",
+        ColumnInfo { unique: true, .. } => ", unique",
+        ColumnInfo { indexed: true, .. } => ", indexed",
+        _ => "",
+    };
+    format!("{}{role}{}", column.ty, if column.auto_inc { ", auto_inc" } else { "" })
+}
+
+/// A step in a few words, and then in full.
+pub fn step(action: &Action) -> (String, String) {
+    let by = |client: &str| if client == OWNER { String::new() } else { format!(" as {client}") };
+    let alone = |words: String| (words.clone(), words);
+    match action {
+        Action::Publish(publish) => alone(format!("publish {}", publish.module)),
+        Action::Call { reducer, args, client } => (reducer.clone(), format!("call {reducer} {args}{}", by(client))),
+        Action::Sql { statement, client } => (statement.clone(), format!("{statement}{}", by(client))),
+        Action::Subscribe { query, client } => ("subscribe".into(), format!("subscribe to {query}{}", by(client))),
+        Action::Unsubscribe { query, client } => ("unsubscribe".into(), format!("unsubscribe from {query}{}", by(client))),
+        Action::Connect { client } => alone(format!("connect {client}")),
+        Action::Disconnect { client } => alone(format!("disconnect {client}")),
+        Action::Budget(fuel) => (format!("budget {}", brief(*fuel)), format!("set the budget to {}", grouped(*fuel))),
+        Action::WorkCap(fuel) => (format!("work cap {}", brief(*fuel)), format!("set the work cap to {}", grouped(*fuel))),
+        Action::Runner(Runner::Wasm) => alone("Wasm runner".into()),
+        Action::Runner(Runner::JavaScript) => alone("JavaScript runner".into()),
+        Action::Advance(by) => ("advance".into(), format!("advance the clock by {} ms", grouped(by.as_millis() as u64))),
+        Action::DropView(view) => (format!("drop {view}"), format!("drop the view {view} behind the module's back")),
+        Action::Reconcile => ("reconcile".into(), "reconcile the views (Rehearsal's own: the server has no such command)".into()),
+        Action::Edit(edit) => alone(format!("edit {}", edit.table)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuel_is_read_as_people_type_it() {
+        for text in ["1500000", "1_500_000", "1,500,000", " 1 500 000 ", "1.5M", "1.5 m", "1,500k"] {
+            assert_eq!(parse_fuel(text), Ok(1_500_000), "{text}");
+        }
+    }
+
+    #[test]
+    fn unclear_fuel_is_refused() {
+        for text in ["", "M", "-1", "+1", "1,5M", "1.000", "1.000.000", "lots", "9223372036854775808", &"9".repeat(60)] {
+            assert!(parse_fuel(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn numbers_are_grouped_or_brief() {
+        assert_eq!([999, 1000, 1_002_003].map(grouped), ["999", "1,000", "1,002,003"]);
+        assert_eq!([950, 1000, 1299, 32_927_336, 120_000_000_000].map(brief), ["950", "1k", "1.2k", "32M", "120G"]);
+    }
+}

@@ -1,0 +1,48 @@
+//! The engine's side of the [protocol](crate::protocol).
+
+mod account;
+mod comparison;
+mod service;
+
+pub use service::Service;
+
+use crate::protocol::Reply;
+use gloo::events::EventListener;
+use std::cell::Cell;
+use wasm_bindgen::JsCast;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+const MILLISECONDS_BETWEEN_PROGRESS: f64 = 100.0;
+
+/// Answers the messages that are posted to this worker, for as long as it lives.
+pub fn serve() {
+    // A panic otherwise reaches the page as `RuntimeError: unreachable`, without its text.
+    std::panic::set_hook(Box::new(|panic| post(&Reply::Fault(panic.to_string()))));
+
+    let last_progress = Cell::new(0.0);
+    let mut service = Service::new(move |progress| {
+        let now = js_sys::Date::now();
+        if now - last_progress.get() >= MILLISECONDS_BETWEEN_PROGRESS {
+            last_progress.set(now);
+            post(&Reply::Progress(progress.clone()));
+        }
+    });
+    EventListener::new(&scope(), "message", move |event| {
+        let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
+        post(&match serde_json::from_str(&text) {
+            Ok(request) => service.answer(request),
+            Err(cause) => Reply::Fault(format!("not a request: {cause}")),
+        });
+    })
+    .forget();
+    post(&Reply::Ready);
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(reply: &Reply) {
+    let text = serde_json::to_string(reply).expect("a reply is plain data");
+    scope().post_message(&text.into()).expect("text can be posted");
+}
