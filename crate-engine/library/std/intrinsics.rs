@@ -30,10 +30,6 @@ pub(crate) const fn unsupported(reason: &str) -> !;
 #[intrinsic = "transmute"]
 pub(crate) const fn read<T>(value: &T) -> T;
 
-/// A `&mut T` that points where this one does, so that both halves of a borrow can be handed out.
-#[intrinsic = "transmute"]
-pub(crate) const fn alias<T>(place: &mut T) -> &mut T;
-
 /// Moves out of a place, which must be written before it is read again.
 #[native = "mem::vacate"]
 pub(crate) const fn vacate<T>(place: &mut T) -> T;

@@ -1,4 +1,40 @@
 //! Rust's standard library, as it is on `wasm32-unknown-unknown` in a release build.
 
+pub mod any;
+pub mod array;
+mod boolean;
+pub mod borrow;
+pub mod boxed;
+pub mod cell;
+pub mod char;
+pub mod clone;
+pub mod cmp;
+pub mod collections;
+pub mod convert;
+pub mod default;
+pub mod env;
+pub mod error;
+pub mod hash;
+pub mod hint;
 pub mod intrinsics;
+pub mod iter;
 pub mod marker;
+pub mod mem;
+pub mod num;
+mod number_modules;
+pub mod ops;
+pub mod option;
+pub mod panic;
+pub mod prelude;
+pub mod rc;
+pub mod result;
+pub mod slice;
+pub mod str;
+pub mod string;
+pub mod sync;
+pub mod thread;
+pub mod time;
+mod tuple;
+pub mod vec;
+
+pub use self::number_modules::*;

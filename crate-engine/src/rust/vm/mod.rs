@@ -1,5 +1,6 @@
 //! The machine that runs lowered functions.
 
+mod compare;
 mod halt;
 mod machine;
 mod place;

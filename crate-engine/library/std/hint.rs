@@ -1,0 +1,2 @@
+pub const fn black_box<T>(value: T) -> T { value }
+pub fn spin_loop() {}

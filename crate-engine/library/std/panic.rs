@@ -1,0 +1,4 @@
+#[auto]
+pub trait UnwindSafe {}
+#[auto]
+pub trait RefUnwindSafe {}

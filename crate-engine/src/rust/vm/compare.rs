@@ -1,0 +1,68 @@
+//! The equality and order of structural values: what derived impls would find.
+
+use super::Val;
+use std::cmp::Ordering;
+
+impl Val {
+    #[inline]
+    pub fn equals(&self, other: &Val) -> bool {
+        self.compare(other) == Some(Ordering::Equal)
+    }
+
+    #[inline]
+    pub fn compare(&self, other: &Val) -> Option<Ordering> {
+        match (self, other) {
+            (Val::Int(a), Val::Int(b)) => Some(a.cmp(b)),
+            (Val::U64(a), Val::U64(b)) => Some(a.cmp(b)),
+            _ => compare_lists(std::slice::from_ref(self), std::slice::from_ref(other)),
+        }
+    }
+}
+
+/// Keeps its own stack, because a module's boxed list can be deeper than ours.
+fn compare_lists<'a>(mut left: &'a [Val], mut right: &'a [Val]) -> Option<Ordering> {
+    let mut suspended = Vec::new();
+    loop {
+        let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) else {
+            match (left.len().cmp(&right.len()), suspended.pop()) {
+                (Ordering::Equal, Some(outer)) => (left, right) = outer,
+                (order, _) => return Some(order),
+            }
+            continue;
+        };
+        (left, right) = (left_rest, right_rest);
+        let (order, parts) = compare_shallowly(a, b)?;
+        if order.is_ne() {
+            return Some(order);
+        }
+        if let Some(parts) = parts {
+            if !(left.is_empty() && right.is_empty()) {
+                suspended.push((left, right));
+            }
+            (left, right) = parts;
+        }
+    }
+}
+
+type Parts<'a> = Option<(&'a [Val], &'a [Val])>;
+
+/// The order of two values as far as their own tags tell, and the parts that decide a tie.
+fn compare_shallowly<'a>(a: &'a Val, b: &'a Val) -> Option<(Ordering, Parts<'a>)> {
+    let order = match (a, b) {
+        (Val::Int(a), Val::Int(b)) => a.cmp(b),
+        (Val::U64(a), Val::U64(b)) => a.cmp(b),
+        (Val::F32(a), Val::F32(b)) => a.partial_cmp(b)?,
+        (Val::F64(a), Val::F64(b)) => a.partial_cmp(b)?,
+        (Val::I128(a), Val::I128(b)) => a.cmp(b),
+        (Val::U128(a), Val::U128(b)) => a.cmp(b),
+        (Val::Str(a), Val::Str(b)) => a.cmp(b),
+        (Val::Unit, Val::Unit) | (Val::None, Val::None) => Ordering::Equal,
+        (Val::None, _) => Ordering::Less,
+        (_, Val::None) => Ordering::Greater,
+        (Val::Int(a), Val::Record(b, _)) => a.cmp(&i64::from(*b)),
+        (Val::Record(a, _), Val::Int(b)) => i64::from(*a).cmp(b),
+        (Val::Record(a, left), Val::Record(b, right)) => return Some((a.cmp(b), Some((left, right)))),
+        _ => return Some((Ordering::Equal, Some((a.as_slice().ok()?, b.as_slice().ok()?)))),
+    };
+    Some((order, None))
+}
