@@ -1,13 +1,19 @@
 use std::intrinsics::{self, transmute};
 
-pub const fn type_name<T>() -> &str { intrinsics::type_name::<T>() }
-pub const fn type_name_of_val<T>(_value: &T) -> &str { type_name::<T>() }
+pub const fn type_name<T>() -> &str {
+    intrinsics::type_name::<T>()
+}
+pub const fn type_name_of_val<T>(_value: &T) -> &str {
+    type_name::<T>()
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TypeId(&str);
 
 impl TypeId {
-    pub const fn of<T>() -> TypeId { TypeId(type_name::<T>()) }
+    pub const fn of<T>() -> TypeId {
+        TypeId(type_name::<T>())
+    }
 }
 
 /// A borrow that remembers its type, for downcasting.
@@ -34,10 +40,16 @@ pub trait Any {
 }
 
 impl<T> Any for T {
-    fn __erased(&self) -> Erased { Erased::new::<T>(self) }
+    fn __erased(&self) -> Erased {
+        Erased::new::<T>(self)
+    }
 }
 
 impl dyn Any {
-    pub fn is<T>(&self) -> bool { self.downcast_ref::<T>().is_some() }
-    pub fn downcast_ref<T>(&self) -> Option<&T> { Any::__erased(self).get::<T>() }
+    pub fn is<T>(&self) -> bool {
+        self.downcast_ref::<T>().is_some()
+    }
+    pub fn downcast_ref<T>(&self) -> Option<&T> {
+        Any::__erased(self).get::<T>()
+    }
 }

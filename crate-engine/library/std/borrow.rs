@@ -35,28 +35,38 @@ borrows_as! {
 }
 
 impl<T> BorrowMut<T> for T {
-    fn borrow_mut(&mut self) -> &mut T { self }
+    fn borrow_mut(&mut self) -> &mut T {
+        self
+    }
 }
 
 pub trait ToOwned {
     type Owned: Borrow<Self>;
     fn to_owned(&self) -> Self::Owned;
-    fn clone_into(&self, target: &mut Self::Owned) { *target = Self::to_owned(self); }
+    fn clone_into(&self, target: &mut Self::Owned) {
+        *target = Self::to_owned(self);
+    }
 }
 
 impl<T: Clone> ToOwned for T {
     type Owned = T;
-    fn to_owned(&self) -> T { T::clone(self) }
+    fn to_owned(&self) -> T {
+        T::clone(self)
+    }
 }
 
 impl ToOwned for str {
     type Owned = String;
-    fn to_owned(&self) -> String { self.to_string() }
+    fn to_owned(&self) -> String {
+        self.to_string()
+    }
 }
 
 impl<T: Clone> ToOwned for [T] {
     type Owned = Vec<T>;
-    fn to_owned(&self) -> Vec<T> { self.to_vec() }
+    fn to_owned(&self) -> Vec<T> {
+        self.to_vec()
+    }
 }
 
 pub enum Cow<B: ToOwned> {
@@ -66,7 +76,10 @@ pub enum Cow<B: ToOwned> {
 
 impl<B: ToOwned> Cow<B> {
     pub fn into_owned(self) -> B::Owned {
-        match self { Cow::Borrowed(value) => B::to_owned(value), Cow::Owned(value) => value }
+        match self {
+            Cow::Borrowed(value) => B::to_owned(value),
+            Cow::Owned(value) => value,
+        }
     }
 
     pub fn to_mut(&mut self) -> &mut B::Owned {
@@ -84,16 +97,23 @@ impl<B: ToOwned> Deref for Cow<B> {
     type Target = B;
 
     fn deref(&self) -> &B {
-        match self { Cow::Borrowed(value) => *value, Cow::Owned(value) => <B::Owned as Borrow<B>>::borrow(value) }
+        match self {
+            Cow::Borrowed(value) => *value,
+            Cow::Owned(value) => <B::Owned as Borrow<B>>::borrow(value),
+        }
     }
 }
 
 impl<B: ToOwned> AsRef<B> for Cow<B> {
-    fn as_ref(&self) -> &B { &**self }
+    fn as_ref(&self) -> &B {
+        &**self
+    }
 }
 
 impl<B: ToOwned> Borrow<B> for Cow<B> {
-    fn borrow(&self) -> &B { &**self }
+    fn borrow(&self) -> &B {
+        &**self
+    }
 }
 
 impl<B: ToOwned> Clone for Cow<B> {
@@ -102,68 +122,103 @@ impl<B: ToOwned> Clone for Cow<B> {
     }
 }
 
-impl<B: ToOwned> Default for Cow<B> where B::Owned: Default {
-    fn default() -> Self { Cow::Owned(Default::default()) }
+impl<B: ToOwned> Default for Cow<B>
+where
+    B::Owned: Default,
+{
+    fn default() -> Self {
+        Cow::Owned(Default::default())
+    }
 }
 
 impl<B: ToOwned + PartialEq> PartialEq for Cow<B> {
-    fn eq(&self, other: &Self) -> bool { **self == **other }
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
 }
 
 impl<B: ToOwned + Eq> Eq for Cow<B> {}
 
 impl<B: ToOwned + PartialOrd> PartialOrd for Cow<B> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> { B::partial_cmp(&**self, &**other) }
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        B::partial_cmp(&**self, &**other)
+    }
 }
 
 impl<B: ToOwned + Ord> Ord for Cow<B> {
-    fn cmp(&self, other: &Self) -> Ordering { B::cmp(&**self, &**other) }
+    fn cmp(&self, other: &Self) -> Ordering {
+        B::cmp(&**self, &**other)
+    }
 }
 
 impl<B: ToOwned + Hash> Hash for Cow<B> {
-    fn hash<H: Hasher>(&self, state: &mut H) { B::hash(&**self, state) }
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        B::hash(&**self, state)
+    }
 }
 
 impl<B: ToOwned + Debug> Debug for Cow<B> {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { <B as Debug>::fmt(&**self, f) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        <B as Debug>::fmt(&**self, f)
+    }
 }
 
 impl<B: ToOwned + Display> Display for Cow<B> {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { <B as Display>::fmt(&**self, f) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        <B as Display>::fmt(&**self, f)
+    }
 }
 
 impl PartialEq<str> for Cow<str> {
-    fn eq(&self, other: &str) -> bool { **self == *other }
+    fn eq(&self, other: &str) -> bool {
+        **self == *other
+    }
 }
 
 impl PartialEq<&str> for Cow<str> {
-    fn eq(&self, other: &&str) -> bool { **self == **other }
+    fn eq(&self, other: &&str) -> bool {
+        **self == **other
+    }
 }
 
 impl PartialEq<String> for Cow<str> {
-    fn eq(&self, other: &String) -> bool { **self == *other.as_str() }
+    fn eq(&self, other: &String) -> bool {
+        **self == *other.as_str()
+    }
 }
 
 impl From<&str> for Cow<str> {
-    fn from(text: &str) -> Self { Cow::Borrowed(text) }
+    fn from(text: &str) -> Self {
+        Cow::Borrowed(text)
+    }
 }
 
 impl From<&String> for Cow<str> {
-    fn from(text: &String) -> Self { Cow::Borrowed(text.as_str()) }
+    fn from(text: &String) -> Self {
+        Cow::Borrowed(text.as_str())
+    }
 }
 
 impl From<String> for Cow<str> {
-    fn from(text: String) -> Self { Cow::Owned(text) }
+    fn from(text: String) -> Self {
+        Cow::Owned(text)
+    }
 }
 
 impl From<Cow<str>> for String {
-    fn from(text: Cow<str>) -> String { text.into_owned() }
+    fn from(text: Cow<str>) -> String {
+        text.into_owned()
+    }
 }
 
 impl<T: Clone> From<&[T]> for Cow<[T]> {
-    fn from(items: &[T]) -> Self { Cow::Borrowed(items) }
+    fn from(items: &[T]) -> Self {
+        Cow::Borrowed(items)
+    }
 }
 
 impl<T: Clone> From<Vec<T>> for Cow<[T]> {
-    fn from(items: Vec<T>) -> Self { Cow::Owned(items) }
+    fn from(items: Vec<T>) -> Self {
+        Cow::Owned(items)
+    }
 }

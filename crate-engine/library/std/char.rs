@@ -5,8 +5,12 @@ use std::str::Chars;
 pub const MAX: char = '\u{10FFFF}';
 pub const REPLACEMENT_CHARACTER: char = '\u{FFFD}';
 
-pub const fn from_u32(code: u32) -> Option<char> { char::from_u32(code) }
-pub const fn from_digit(digit: u32, radix: u32) -> Option<char> { char::from_digit(digit, radix) }
+pub const fn from_u32(code: u32) -> Option<char> {
+    char::from_u32(code)
+}
+pub const fn from_digit(digit: u32, radix: u32) -> Option<char> {
+    char::from_digit(digit, radix)
+}
 
 impl char {
     pub const MIN: char = '\0';
@@ -55,17 +59,35 @@ impl char {
         (digit < radix).then_some(digit)
     }
 
-    pub const fn is_digit(self, radix: u32) -> bool { self.to_digit(radix).is_some() }
-    pub const fn len_utf16(self) -> usize { if self > '\u{FFFF}' { 2 } else { 1 } }
-    pub fn to_lowercase(self) -> ToLowercase { Spelled::new(self.to_string().to_lowercase()) }
-    pub fn to_uppercase(self) -> ToUppercase { Spelled::new(self.to_string().to_uppercase()) }
-    pub fn escape_default(self) -> Escape { Spelled::new(self.escaped()) }
-    pub fn escape_debug(self) -> Escape { self.to_string().escape_debug() }
-    pub fn escape_unicode(self) -> Escape { Spelled::new(format!("\\u{{{:x}}}", self as u32)) }
+    pub const fn is_digit(self, radix: u32) -> bool {
+        self.to_digit(radix).is_some()
+    }
+    pub const fn len_utf16(self) -> usize {
+        if self > '\u{FFFF}' { 2 } else { 1 }
+    }
+    pub fn to_lowercase(self) -> ToLowercase {
+        Spelled::new(self.to_string().to_lowercase())
+    }
+    pub fn to_uppercase(self) -> ToUppercase {
+        Spelled::new(self.to_string().to_uppercase())
+    }
+    pub fn escape_default(self) -> Escape {
+        Spelled::new(self.escaped())
+    }
+    pub fn escape_debug(self) -> Escape {
+        self.to_string().escape_debug()
+    }
+    pub fn escape_unicode(self) -> Escape {
+        Spelled::new(format!("\\u{{{:x}}}", self as u32))
+    }
 
     pub const fn encode_utf8(self, buffer: &mut [u8]) -> &mut str {
         let (needed, room) = (self.len_utf8(), buffer.len());
-        assert!(needed <= room, "encode_utf8: need {needed} bytes to encode U+{:04X} but buffer has just {room}", self as u32);
+        assert!(
+            needed <= room,
+            "encode_utf8: need {needed} bytes to encode U+{:04X} but buffer has just {room}",
+            self as u32
+        );
         buffer.window_mut(0, needed).overwrite(self.to_string().as_bytes());
         self.to_string().leak()
     }
@@ -105,23 +127,33 @@ pub type ToUppercase = Spelled;
 pub type Escape = Spelled;
 
 impl Spelled {
-    pub(crate) fn new(text: String) -> Spelled { Spelled(text.chars()) }
+    pub(crate) fn new(text: String) -> Spelled {
+        Spelled(text.chars())
+    }
 }
 
 impl Iterator for Spelled {
     type Item = char;
-    fn next(&mut self) -> Option<char> { self.0.next() }
-    fn size_hint(&self) -> (usize, Option<usize>) { std::iter::exactly(self.0.clone().count()) }
+    fn next(&mut self) -> Option<char> {
+        self.0.next()
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        std::iter::exactly(self.0.clone().count())
+    }
 }
 
 impl DoubleEndedIterator for Spelled {
-    fn next_back(&mut self) -> Option<char> { self.0.next_back() }
+    fn next_back(&mut self) -> Option<char> {
+        self.0.next_back()
+    }
 }
 
 impl ExactSizeIterator for Spelled {}
 
 impl Display for Spelled {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { f.write_str(self.0.as_str()) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(self.0.as_str())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,7 +163,9 @@ error_message!(CharTryFromError, "converted integer out of range for `char`");
 
 impl TryFrom<u32> for char {
     type Error = CharTryFromError;
-    fn try_from(code: u32) -> Result<char, CharTryFromError> { char::from_u32(code).ok_or(CharTryFromError(())) }
+    fn try_from(code: u32) -> Result<char, CharTryFromError> {
+        char::from_u32(code).ok_or(CharTryFromError(()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,7 +175,9 @@ error_message!(TryFromCharError, "unicode code point out of range");
 
 impl TryFrom<char> for u8 {
     type Error = TryFromCharError;
-    fn try_from(c: char) -> Result<u8, TryFromCharError> { (c <= '\u{FF}').then_some(c as u8).ok_or(TryFromCharError(())) }
+    fn try_from(c: char) -> Result<u8, TryFromCharError> {
+        (c <= '\u{FF}').then_some(c as u8).ok_or(TryFromCharError(()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -44,7 +44,13 @@ pub trait Ord: Eq + PartialOrd {
 
     fn clamp(self, min: Self, max: Self) -> Self {
         assert!(min <= max);
-        if self < min { min } else if self > max { max } else { self }
+        if self < min {
+            min
+        } else if self > max {
+            max
+        } else {
+            self
+        }
     }
 }
 
@@ -57,12 +63,24 @@ pub enum Ordering {
 }
 
 impl Ordering {
-    pub const fn is_eq(self) -> bool { matches!(self, Equal) }
-    pub const fn is_ne(self) -> bool { !matches!(self, Equal) }
-    pub const fn is_lt(self) -> bool { matches!(self, Less) }
-    pub const fn is_gt(self) -> bool { matches!(self, Greater) }
-    pub const fn is_le(self) -> bool { !matches!(self, Greater) }
-    pub const fn is_ge(self) -> bool { !matches!(self, Less) }
+    pub const fn is_eq(self) -> bool {
+        matches!(self, Equal)
+    }
+    pub const fn is_ne(self) -> bool {
+        !matches!(self, Equal)
+    }
+    pub const fn is_lt(self) -> bool {
+        matches!(self, Less)
+    }
+    pub const fn is_gt(self) -> bool {
+        matches!(self, Greater)
+    }
+    pub const fn is_le(self) -> bool {
+        !matches!(self, Greater)
+    }
+    pub const fn is_ge(self) -> bool {
+        !matches!(self, Less)
+    }
 
     pub const fn reverse(self) -> Ordering {
         match self {
@@ -85,19 +103,35 @@ impl Ordering {
 pub struct Reverse<T>(pub T);
 
 impl<T: PartialOrd> PartialOrd for Reverse<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> { T::partial_cmp(&other.0, &self.0) }
-    fn lt(&self, other: &Self) -> bool { other.0 < self.0 }
-    fn le(&self, other: &Self) -> bool { other.0 <= self.0 }
-    fn gt(&self, other: &Self) -> bool { other.0 > self.0 }
-    fn ge(&self, other: &Self) -> bool { other.0 >= self.0 }
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        T::partial_cmp(&other.0, &self.0)
+    }
+    fn lt(&self, other: &Self) -> bool {
+        other.0 < self.0
+    }
+    fn le(&self, other: &Self) -> bool {
+        other.0 <= self.0
+    }
+    fn gt(&self, other: &Self) -> bool {
+        other.0 > self.0
+    }
+    fn ge(&self, other: &Self) -> bool {
+        other.0 >= self.0
+    }
 }
 
 impl<T: Ord> Ord for Reverse<T> {
-    fn cmp(&self, other: &Self) -> Ordering { T::cmp(&other.0, &self.0) }
+    fn cmp(&self, other: &Self) -> Ordering {
+        T::cmp(&other.0, &self.0)
+    }
 }
 
-pub fn min<T: Ord>(a: T, b: T) -> T { Ord::min(a, b) }
-pub fn max<T: Ord>(a: T, b: T) -> T { Ord::max(a, b) }
+pub fn min<T: Ord>(a: T, b: T) -> T {
+    Ord::min(a, b)
+}
+pub fn max<T: Ord>(a: T, b: T) -> T {
+    Ord::max(a, b)
+}
 
 pub fn min_by<T, F: FnOnce(&T, &T) -> Ordering>(a: T, b: T, compare: F) -> T {
     if compare(&a, &b).is_le() { a } else { b }
@@ -158,30 +192,48 @@ impl<T: Integer> Eq for T {}
 
 #[structural]
 impl<T: Integer> Ord for T {
-    fn cmp(&self, other: &T) -> Ordering { compare(self, other) }
+    fn cmp(&self, other: &T) -> Ordering {
+        compare(self, other)
+    }
 
     fn clamp(self, min: T, max: T) -> T {
         assert!(min <= max, "min > max. min = {min:?}, max = {max:?}");
-        if self < min { min } else if self > max { max } else { self }
+        if self < min {
+            min
+        } else if self > max {
+            max
+        } else {
+            self
+        }
     }
 }
 
 #[structural]
 impl<A: PartialEq<B>, B> PartialEq<&B> for &A {
-    fn eq(&self, other: &&B) -> bool { A::eq(*self, *other) }
-    fn ne(&self, other: &&B) -> bool { A::ne(*self, *other) }
+    fn eq(&self, other: &&B) -> bool {
+        A::eq(*self, *other)
+    }
+    fn ne(&self, other: &&B) -> bool {
+        A::ne(*self, *other)
+    }
 }
 
 impl<A: PartialEq<B>, B> PartialEq<&mut B> for &mut A {
-    fn eq(&self, other: &&mut B) -> bool { A::eq(&**self, &**other) }
+    fn eq(&self, other: &&mut B) -> bool {
+        A::eq(&**self, &**other)
+    }
 }
 
 impl<A: PartialEq<B>, B> PartialEq<&B> for &mut A {
-    fn eq(&self, other: &&B) -> bool { A::eq(&**self, *other) }
+    fn eq(&self, other: &&B) -> bool {
+        A::eq(&**self, *other)
+    }
 }
 
 impl<A: PartialEq<B>, B> PartialEq<&mut B> for &A {
-    fn eq(&self, other: &&mut B) -> bool { A::eq(*self, &**other) }
+    fn eq(&self, other: &&mut B) -> bool {
+        A::eq(*self, &**other)
+    }
 }
 
 impl<A: Eq> Eq for &A {}
@@ -189,22 +241,38 @@ impl<A: Eq> Eq for &mut A {}
 
 #[structural]
 impl<A: PartialOrd<B>, B> PartialOrd<&B> for &A {
-    fn partial_cmp(&self, other: &&B) -> Option<Ordering> { A::partial_cmp(*self, *other) }
-    fn lt(&self, other: &&B) -> bool { A::lt(*self, *other) }
-    fn le(&self, other: &&B) -> bool { A::le(*self, *other) }
-    fn gt(&self, other: &&B) -> bool { A::gt(*self, *other) }
-    fn ge(&self, other: &&B) -> bool { A::ge(*self, *other) }
+    fn partial_cmp(&self, other: &&B) -> Option<Ordering> {
+        A::partial_cmp(*self, *other)
+    }
+    fn lt(&self, other: &&B) -> bool {
+        A::lt(*self, *other)
+    }
+    fn le(&self, other: &&B) -> bool {
+        A::le(*self, *other)
+    }
+    fn gt(&self, other: &&B) -> bool {
+        A::gt(*self, *other)
+    }
+    fn ge(&self, other: &&B) -> bool {
+        A::ge(*self, *other)
+    }
 }
 
 impl<A: PartialOrd<B>, B> PartialOrd<&mut B> for &mut A {
-    fn partial_cmp(&self, other: &&mut B) -> Option<Ordering> { A::partial_cmp(&**self, &**other) }
+    fn partial_cmp(&self, other: &&mut B) -> Option<Ordering> {
+        A::partial_cmp(&**self, &**other)
+    }
 }
 
 #[structural]
 impl<A: Ord> Ord for &A {
-    fn cmp(&self, other: &Self) -> Ordering { A::cmp(*self, *other) }
+    fn cmp(&self, other: &Self) -> Ordering {
+        A::cmp(*self, *other)
+    }
 }
 
 impl<A: Ord> Ord for &mut A {
-    fn cmp(&self, other: &Self) -> Ordering { A::cmp(&**self, &**other) }
+    fn cmp(&self, other: &Self) -> Ordering {
+        A::cmp(&**self, &**other)
+    }
 }

@@ -8,4 +8,6 @@ pub enum VarError {
 
 error_message!(VarError, "environment variable not found");
 
-pub fn var<K: AsRef<str>>(_key: K) -> Result<String, VarError> { Err(VarError::NotPresent) }
+pub fn var<K: AsRef<str>>(_key: K) -> Result<String, VarError> {
+    Err(VarError::NotPresent)
+}

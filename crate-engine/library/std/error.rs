@@ -5,7 +5,9 @@ use std::fmt::{self, Debug, Display, Formatter};
 macro_rules! error_message {
     ($ty:ty, $message:literal) => {
         impl std::fmt::Display for $ty {
-            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { f.pad($message) }
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.pad($message)
+            }
         }
 
         impl std::error::Error for $ty {}
@@ -13,39 +15,61 @@ macro_rules! error_message {
 }
 
 pub trait Error: Debug + Display {
-    fn source(&self) -> Option<&dyn Error> { None }
-    fn cause(&self) -> Option<&dyn Error> { self.source() }
-    fn description(&self) -> &str { "description() is deprecated; use Display" }
-    fn __erased(&self) -> Erased { Erased::new::<Self>(self) }
+    fn source(&self) -> Option<&dyn Error> {
+        None
+    }
+    fn cause(&self) -> Option<&dyn Error> {
+        self.source()
+    }
+    fn description(&self) -> &str {
+        "description() is deprecated; use Display"
+    }
+    fn __erased(&self) -> Erased {
+        Erased::new::<Self>(self)
+    }
 }
 
 impl dyn Error {
-    pub fn is<T: Error>(&self) -> bool { self.downcast_ref::<T>().is_some() }
-    pub fn downcast_ref<T: Error>(&self) -> Option<&T> { self.__erased().get::<T>() }
+    pub fn is<T: Error>(&self) -> bool {
+        self.downcast_ref::<T>().is_some()
+    }
+    pub fn downcast_ref<T: Error>(&self) -> Option<&T> {
+        self.__erased().get::<T>()
+    }
 }
 
 impl Error for fmt::Error {}
 
 impl<E: Error> From<E> for Box<dyn Error> {
-    fn from(error: E) -> Self { Box::<E>::new(error) }
+    fn from(error: E) -> Self {
+        Box::<E>::new(error)
+    }
 }
 
 struct Message(String);
 
 impl Debug for Message {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { Debug::fmt(&self.0, f) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        Debug::fmt(&self.0, f)
+    }
 }
 
 impl Display for Message {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { f.pad(&self.0) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.pad(&self.0)
+    }
 }
 
 impl Error for Message {}
 
 impl From<String> for Box<dyn Error> {
-    fn from(message: String) -> Self { Box::<Message>::new(Message(message)) }
+    fn from(message: String) -> Self {
+        Box::<Message>::new(Message(message))
+    }
 }
 
 impl From<&str> for Box<dyn Error> {
-    fn from(message: &str) -> Self { Box::<Message>::new(Message(message.to_string())) }
+    fn from(message: &str) -> Self {
+        Box::<Message>::new(Message(message.to_string()))
+    }
 }

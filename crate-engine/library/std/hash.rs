@@ -7,25 +7,51 @@ pub trait Hash {
     fn hash<H: Hasher>(&self, state: &mut H);
 
     fn hash_slice<H: Hasher>(items: &[Self], state: &mut H) {
-        for item in items { Self::hash(item, state); }
+        for item in items {
+            Self::hash(item, state);
+        }
     }
 }
 
 pub trait Hasher {
     fn finish(&self) -> u64;
     fn write(&mut self, bytes: &[u8]);
-    fn write_u8(&mut self, value: u8) { self.write(&[value]) }
-    fn write_u16(&mut self, value: u16) { self.write(&value.to_le_bytes()) }
-    fn write_u32(&mut self, value: u32) { self.write(&value.to_le_bytes()) }
-    fn write_u64(&mut self, value: u64) { self.write(&value.to_le_bytes()) }
-    fn write_u128(&mut self, value: u128) { self.write(&value.to_le_bytes()) }
-    fn write_usize(&mut self, value: usize) { self.write(&value.to_le_bytes()) }
-    fn write_i8(&mut self, value: i8) { self.write_u8(value as u8) }
-    fn write_i16(&mut self, value: i16) { self.write_u16(value as u16) }
-    fn write_i32(&mut self, value: i32) { self.write_u32(value as u32) }
-    fn write_i64(&mut self, value: i64) { self.write_u64(value as u64) }
-    fn write_i128(&mut self, value: i128) { self.write_u128(value as u128) }
-    fn write_isize(&mut self, value: isize) { self.write_usize(value as usize) }
+    fn write_u8(&mut self, value: u8) {
+        self.write(&[value])
+    }
+    fn write_u16(&mut self, value: u16) {
+        self.write(&value.to_le_bytes())
+    }
+    fn write_u32(&mut self, value: u32) {
+        self.write(&value.to_le_bytes())
+    }
+    fn write_u64(&mut self, value: u64) {
+        self.write(&value.to_le_bytes())
+    }
+    fn write_u128(&mut self, value: u128) {
+        self.write(&value.to_le_bytes())
+    }
+    fn write_usize(&mut self, value: usize) {
+        self.write(&value.to_le_bytes())
+    }
+    fn write_i8(&mut self, value: i8) {
+        self.write_u8(value as u8)
+    }
+    fn write_i16(&mut self, value: i16) {
+        self.write_u16(value as u16)
+    }
+    fn write_i32(&mut self, value: i32) {
+        self.write_u32(value as u32)
+    }
+    fn write_i64(&mut self, value: i64) {
+        self.write_u64(value as u64)
+    }
+    fn write_i128(&mut self, value: i128) {
+        self.write_u128(value as u128)
+    }
+    fn write_isize(&mut self, value: isize) {
+        self.write_usize(value as usize)
+    }
 }
 
 pub trait BuildHasher {
@@ -59,12 +85,16 @@ fn little_endian<T: Integer>(items: &[T]) -> Vec<u8>;
 
 #[structural]
 impl Hash for bool {
-    fn hash<H: Hasher>(&self, state: &mut H) { state.write_u8(*self as u8) }
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u8(*self as u8)
+    }
 }
 
 #[structural]
 impl Hash for char {
-    fn hash<H: Hasher>(&self, state: &mut H) { state.write_u32(*self as u32) }
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(*self as u32)
+    }
 }
 
 #[structural]
@@ -90,11 +120,15 @@ impl<T: Hash> Hash for [T] {
 
 #[structural]
 impl<T: Hash> Hash for &T {
-    fn hash<H: Hasher>(&self, state: &mut H) { T::hash(*self, state) }
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        T::hash(*self, state)
+    }
 }
 
 impl<T: Hash> Hash for &mut T {
-    fn hash<H: Hasher>(&self, state: &mut H) { T::hash(&**self, state) }
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        T::hash(&**self, state)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -103,12 +137,18 @@ pub struct DefaultHasher {
 }
 
 impl DefaultHasher {
-    pub const fn new() -> DefaultHasher { DefaultHasher { written: Vec::new() } }
+    pub const fn new() -> DefaultHasher {
+        DefaultHasher { written: Vec::new() }
+    }
 }
 
 impl Hasher for DefaultHasher {
-    fn finish(&self) -> u64 { sip_hash(&self.written) }
-    fn write(&mut self, bytes: &[u8]) { self.written.extend_from_slice(bytes) }
+    fn finish(&self) -> u64 {
+        sip_hash(&self.written)
+    }
+    fn write(&mut self, bytes: &[u8]) {
+        self.written.extend_from_slice(bytes)
+    }
 }
 
 #[native = "digest::sip_hash"]
@@ -118,7 +158,9 @@ fn sip_hash(bytes: &[u8]) -> u64;
 pub struct RandomState;
 
 impl RandomState {
-    pub fn new() -> RandomState { RandomState }
+    pub fn new() -> RandomState {
+        RandomState
+    }
 }
 
 impl BuildHasher for RandomState {
@@ -131,18 +173,26 @@ impl BuildHasher for RandomState {
 pub struct BuildHasherDefault<H>(PhantomData<H>);
 
 impl<H> BuildHasherDefault<H> {
-    pub const fn new() -> Self { BuildHasherDefault(PhantomData) }
+    pub const fn new() -> Self {
+        BuildHasherDefault(PhantomData)
+    }
 }
 
 impl<H> Default for BuildHasherDefault<H> {
-    fn default() -> Self { Self::new() }
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl<H> Clone for BuildHasherDefault<H> {
-    fn clone(&self) -> Self { Self::new() }
+    fn clone(&self) -> Self {
+        Self::new()
+    }
 }
 
 impl<H: Default + Hasher> BuildHasher for BuildHasherDefault<H> {
     type Hasher = H;
-    fn build_hasher(&self) -> H { H::default() }
+    fn build_hasher(&self) -> H {
+        H::default()
+    }
 }

@@ -1,2 +1,4 @@
-pub const fn black_box<T>(value: T) -> T { value }
+pub const fn black_box<T>(value: T) -> T {
+    value
+}
 pub fn spin_loop() {}

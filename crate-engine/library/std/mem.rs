@@ -19,8 +19,12 @@ pub const fn swap<T>(a: &mut T, b: &mut T) {
     *b = replace(a, vacate(b));
 }
 
-pub const fn size_of<T>() -> usize { intrinsics::size_of::<T>() }
-pub const fn size_of_val<T>(_value: &T) -> usize { intrinsics::size_of::<T>() }
+pub const fn size_of<T>() -> usize {
+    intrinsics::size_of::<T>()
+}
+pub const fn size_of_val<T>(_value: &T) -> usize {
+    intrinsics::size_of::<T>()
+}
 
 pub struct Discriminant<T>(isize, PhantomData<T>);
 
@@ -29,19 +33,25 @@ pub const fn discriminant<T>(value: &T) -> Discriminant<T> {
 }
 
 impl<T> Clone for Discriminant<T> {
-    fn clone(&self) -> Self { *self }
+    fn clone(&self) -> Self {
+        *self
+    }
 }
 
 impl<T> Copy for Discriminant<T> {}
 
 impl<T> PartialEq for Discriminant<T> {
-    fn eq(&self, other: &Self) -> bool { self.0 == other.0 }
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
 }
 
 impl<T> Eq for Discriminant<T> {}
 
 impl<T> std::hash::Hash for Discriminant<T> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) { state.write_isize(self.0) }
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_isize(self.0)
+    }
 }
 
 impl<T> std::fmt::Debug for Discriminant<T> {

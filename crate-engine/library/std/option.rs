@@ -9,8 +9,12 @@ pub enum Option<T> {
 }
 
 impl<T> Option<T> {
-    pub const fn is_some(&self) -> bool { matches!(self, Some(_)) }
-    pub const fn is_none(&self) -> bool { matches!(self, None) }
+    pub const fn is_some(&self) -> bool {
+        matches!(self, Some(_))
+    }
+    pub const fn is_none(&self) -> bool {
+        matches!(self, None)
+    }
 
     pub fn is_some_and(self, f: impl FnOnce(T) -> bool) -> bool {
         if let Some(value) = self { f(value) } else { false }
@@ -28,11 +32,17 @@ impl<T> Option<T> {
         if let Some(value) = self { Some(value) } else { None }
     }
 
-    pub fn as_deref(&self) -> Option<&T::Target> where T: Deref {
+    pub fn as_deref(&self) -> Option<&T::Target>
+    where
+        T: Deref,
+    {
         if let Some(value) = self { Some(T::deref(value)) } else { None }
     }
 
-    pub fn as_deref_mut(&mut self) -> Option<&mut T::Target> where T: DerefMut {
+    pub fn as_deref_mut(&mut self) -> Option<&mut T::Target>
+    where
+        T: DerefMut,
+    {
         if let Some(value) = self { Some(T::deref_mut(value)) } else { None }
     }
 
@@ -56,7 +66,10 @@ impl<T> Option<T> {
         if let Some(value) = self { value } else { f() }
     }
 
-    pub fn unwrap_or_default(self) -> T where T: Default {
+    pub fn unwrap_or_default(self) -> T
+    where
+        T: Default,
+    {
         if let Some(value) = self { value } else { T::default() }
     }
 
@@ -65,7 +78,9 @@ impl<T> Option<T> {
     }
 
     pub fn inspect<F: FnOnce(&T)>(self, f: F) -> Self {
-        if let Some(value) = &self { f(value); }
+        if let Some(value) = &self {
+            f(value);
+        }
         self
     }
 
@@ -85,8 +100,12 @@ impl<T> Option<T> {
         if let Some(value) = self { Ok(value) } else { Err(error()) }
     }
 
-    pub fn iter(&self) -> Iter<T> { IntoIter(self.as_ref()) }
-    pub fn iter_mut(&mut self) -> IterMut<T> { IntoIter(self.as_mut()) }
+    pub fn iter(&self) -> Iter<T> {
+        IntoIter(self.as_ref())
+    }
+    pub fn iter_mut(&mut self) -> IterMut<T> {
+        IntoIter(self.as_mut())
+    }
 
     pub fn and<U>(self, other: Option<U>) -> Option<U> {
         if let Some(_) = self { other } else { None }
@@ -110,7 +129,13 @@ impl<T> Option<T> {
     }
 
     pub fn xor(self, other: Option<T>) -> Option<T> {
-        if self.is_none() { other } else if other.is_none() { self } else { None }
+        if self.is_none() {
+            other
+        } else if other.is_none() {
+            self
+        } else {
+            None
+        }
     }
 
     pub fn insert(&mut self, value: T) -> &mut T {
@@ -118,21 +143,34 @@ impl<T> Option<T> {
         self.as_mut().unwrap()
     }
 
-    pub fn get_or_insert(&mut self, value: T) -> &mut T { self.get_or_insert_with(|| value) }
-    pub fn get_or_insert_default(&mut self) -> &mut T where T: Default { self.get_or_insert_with(T::default) }
+    pub fn get_or_insert(&mut self, value: T) -> &mut T {
+        self.get_or_insert_with(|| value)
+    }
+    pub fn get_or_insert_default(&mut self) -> &mut T
+    where
+        T: Default,
+    {
+        self.get_or_insert_with(T::default)
+    }
 
     pub fn get_or_insert_with<F: FnOnce() -> T>(&mut self, f: F) -> &mut T {
         if let Some(value) = self { value } else { self.insert(f()) }
     }
 
-    pub const fn take(&mut self) -> Option<T> { mem::replace(self, None) }
+    pub const fn take(&mut self) -> Option<T> {
+        mem::replace(self, None)
+    }
 
     pub fn take_if<P: FnOnce(&mut T) -> bool>(&mut self, predicate: P) -> Option<T> {
         if self.as_mut().is_some_and(predicate) { self.take() } else { None }
     }
 
-    pub const fn replace(&mut self, value: T) -> Option<T> { mem::replace(self, Some(value)) }
-    pub fn zip<U>(self, other: Option<U>) -> Option<(T, U)> { Some((self?, other?)) }
+    pub const fn replace(&mut self, value: T) -> Option<T> {
+        mem::replace(self, Some(value))
+    }
+    pub fn zip<U>(self, other: Option<U>) -> Option<(T, U)> {
+        Some((self?, other?))
+    }
 }
 
 impl<T, U> Option<(T, U)> {
@@ -142,18 +180,34 @@ impl<T, U> Option<(T, U)> {
 }
 
 impl<T> Option<&T> {
-    pub const fn copied(self) -> Option<T> where T: Copy {
+    pub const fn copied(self) -> Option<T>
+    where
+        T: Copy,
+    {
         if let Some(value) = self { Some(*value) } else { None }
     }
 
-    pub fn cloned(self) -> Option<T> where T: Clone {
+    pub fn cloned(self) -> Option<T>
+    where
+        T: Clone,
+    {
         if let Some(value) = self { Some(T::clone(value)) } else { None }
     }
 }
 
 impl<T> Option<&mut T> {
-    pub const fn copied(self) -> Option<T> where T: Copy { Some(*self?) }
-    pub fn cloned(self) -> Option<T> where T: Clone { Some(T::clone(self?)) }
+    pub const fn copied(self) -> Option<T>
+    where
+        T: Copy,
+    {
+        Some(*self?)
+    }
+    pub fn cloned(self) -> Option<T>
+    where
+        T: Clone,
+    {
+        Some(T::clone(self?))
+    }
 }
 
 impl<T, E> Option<Result<T, E>> {
@@ -169,15 +223,21 @@ impl<T> Option<Option<T>> {
 }
 
 impl<T> Default for Option<T> {
-    fn default() -> Self { None }
+    fn default() -> Self {
+        None
+    }
 }
 
 impl<T> From<T> for Option<T> {
-    fn from(value: T) -> Self { Some(value) }
+    fn from(value: T) -> Self {
+        Some(value)
+    }
 }
 
 impl<T> From<&Option<T>> for Option<&T> {
-    fn from(option: &Option<T>) -> Self { option.as_ref() }
+    fn from(option: &Option<T>) -> Self {
+        option.as_ref()
+    }
 }
 
 /// At most one item.
@@ -188,12 +248,18 @@ pub type IterMut<T> = IntoIter<&mut T>;
 
 impl<T> Iterator for IntoIter<T> {
     type Item = T;
-    fn next(&mut self) -> Option<T> { self.0.take() }
-    fn size_hint(&self) -> (usize, Option<usize>) { std::iter::exactly(self.0.is_some() as usize) }
+    fn next(&mut self) -> Option<T> {
+        self.0.take()
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        std::iter::exactly(self.0.is_some() as usize)
+    }
 }
 
 impl<T> DoubleEndedIterator for IntoIter<T> {
-    fn next_back(&mut self) -> Option<T> { self.0.take() }
+    fn next_back(&mut self) -> Option<T> {
+        self.0.take()
+    }
 }
 
 impl<T> ExactSizeIterator for IntoIter<T> {}
@@ -201,19 +267,25 @@ impl<T> ExactSizeIterator for IntoIter<T> {}
 impl<T> IntoIterator for Option<T> {
     type Item = T;
     type IntoIter = IntoIter<T>;
-    fn into_iter(self) -> IntoIter<T> { IntoIter(self) }
+    fn into_iter(self) -> IntoIter<T> {
+        IntoIter(self)
+    }
 }
 
 impl<T> IntoIterator for &Option<T> {
     type Item = &T;
     type IntoIter = Iter<T>;
-    fn into_iter(self) -> Iter<T> { self.iter() }
+    fn into_iter(self) -> Iter<T> {
+        self.iter()
+    }
 }
 
 impl<T> IntoIterator for &mut Option<T> {
     type Item = &mut T;
     type IntoIter = IterMut<T>;
-    fn into_iter(self) -> IterMut<T> { self.iter_mut() }
+    fn into_iter(self) -> IterMut<T> {
+        self.iter_mut()
+    }
 }
 
 impl<A, V: FromIterator<A>> FromIterator<Option<A>> for Option<V> {

@@ -5,7 +5,9 @@ macro_rules! shared_pointer {
         transparent_pointer!($Pointer);
 
         impl<T: Clone> $Pointer<T> {
-            pub fn unwrap_or_clone(this: Self) -> T { T::clone(&*this) }
+            pub fn unwrap_or_clone(this: Self) -> T {
+                T::clone(&*this)
+            }
 
             pub fn make_mut(this: &mut Self) -> &mut T {
                 *this = Self::new(T::clone(&**this));
@@ -15,11 +17,15 @@ macro_rules! shared_pointer {
 
         #[structural]
         impl<T> Clone for $Pointer<T> {
-            fn clone(&self) -> Self { std::intrinsics::read::<Self>(self) }
+            fn clone(&self) -> Self {
+                std::intrinsics::read::<Self>(self)
+            }
         }
 
         impl<T> From<Box<T>> for $Pointer<T> {
-            fn from(boxed: Box<T>) -> Self { std::intrinsics::transmute::<Box<T>, Self>(boxed) }
+            fn from(boxed: Box<T>) -> Self {
+                std::intrinsics::transmute::<Box<T>, Self>(boxed)
+            }
         }
     };
 }

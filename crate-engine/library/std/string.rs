@@ -10,8 +10,12 @@ use std::str::{Chars, FromStr, Utf8Error};
 pub struct String;
 
 impl String {
-    pub const fn new() -> String { "".to_string() }
-    pub fn with_capacity(_capacity: usize) -> String { String::new() }
+    pub const fn new() -> String {
+        "".to_string()
+    }
+    pub fn with_capacity(_capacity: usize) -> String {
+        String::new()
+    }
 
     #[native = "str::len"]
     pub const fn len(&self) -> usize;
@@ -48,24 +52,36 @@ impl String {
     }
 
     pub fn from_utf8_lossy(bytes: &[u8]) -> Cow<str> {
-        if let Ok(text) = std::str::from_utf8(bytes) { Cow::Borrowed(text) } else { Cow::Owned(String::repair_utf8(bytes)) }
+        if let Ok(text) = std::str::from_utf8(bytes) {
+            Cow::Borrowed(text)
+        } else {
+            Cow::Owned(String::repair_utf8(bytes))
+        }
     }
 
     pub fn reserve(&mut self, _additional: usize) {}
     pub fn reserve_exact(&mut self, _additional: usize) {}
     pub fn shrink_to_fit(&mut self) {}
-    pub fn leak(self) -> &mut str { Box::leak(self.into_boxed_str()) }
-    pub fn clear(&mut self) { *self = String::new(); }
+    pub fn leak(self) -> &mut str {
+        Box::leak(self.into_boxed_str())
+    }
+    pub fn clear(&mut self) {
+        *self = String::new();
+    }
 
     pub fn truncate(&mut self, new_len: usize) {
-        if new_len >= self.len() { return; }
+        if new_len >= self.len() {
+            return;
+        }
         assert!(self.is_char_boundary(new_len));
         self.splice(new_len, self.len(), "");
     }
 
     pub fn pop(&mut self) -> Option<char> {
         let len = self.len();
-        if len == 0 { return None; }
+        if len == 0 {
+            return None;
+        }
         let c = self.char_before(len);
         self.splice(len - c.len_utf8(), len, "");
         Some(c)
@@ -77,7 +93,9 @@ impl String {
         c
     }
 
-    pub fn insert(&mut self, idx: usize, c: char) { self.insert_str(idx, &c.to_string()) }
+    pub fn insert(&mut self, idx: usize, c: char) {
+        self.insert_str(idx, &c.to_string())
+    }
 
     pub fn insert_str(&mut self, idx: usize, text: &str) {
         assert!(self.is_char_boundary(idx));
@@ -91,7 +109,9 @@ impl String {
         rest
     }
 
-    pub fn retain<F: FnMut(char) -> bool>(&mut self, mut is_kept: F) { *self = self.chars().filter(|c| is_kept(*c)).collect(); }
+    pub fn retain<F: FnMut(char) -> bool>(&mut self, mut is_kept: F) {
+        *self = self.chars().filter(|c| is_kept(*c)).collect();
+    }
 
     pub fn drain<R: RangeBounds<usize>>(&mut self, range: R) -> Chars {
         let (start, end) = checked_range(range, self.len());
@@ -115,7 +135,9 @@ pub trait ToString {
 }
 
 impl<T: Display> ToString for T {
-    fn to_string(&self) -> String { format!("{self}") }
+    fn to_string(&self) -> String {
+        format!("{self}")
+    }
 }
 
 impl Deref for String {
@@ -130,33 +152,47 @@ impl DerefMut for String {
 }
 
 impl AsRef<str> for String {
-    fn as_ref(&self) -> &str { self.as_str() }
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
 }
 
 impl AsRef<[u8]> for String {
-    fn as_ref(&self) -> &[u8] { self.as_bytes() }
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
+    }
 }
 
 #[structural]
 impl Clone for String {
-    fn clone(&self) -> String { self.to_string() }
+    fn clone(&self) -> String {
+        self.to_string()
+    }
 }
 
 impl Default for String {
-    fn default() -> String { String::new() }
+    fn default() -> String {
+        String::new()
+    }
 }
 
 #[structural]
 impl Hash for String {
-    fn hash<H: Hasher>(&self, state: &mut H) { <str as Hash>::hash(self.as_str(), state) }
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        <str as Hash>::hash(self.as_str(), state)
+    }
 }
 
 impl Debug for String {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { <str as Debug>::fmt(self.as_str(), f) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        <str as Debug>::fmt(self.as_str(), f)
+    }
 }
 
 impl Display for String {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { f.pad(self.as_str()) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.pad(self.as_str())
+    }
 }
 
 impl Add<&str> for String {
@@ -169,7 +205,9 @@ impl Add<&str> for String {
 }
 
 impl AddAssign<&str> for String {
-    fn add_assign(&mut self, text: &str) { self.push_str(text) }
+    fn add_assign(&mut self, text: &str) {
+        self.push_str(text)
+    }
 }
 
 macro_rules! texts_are_equatable {
@@ -195,7 +233,9 @@ string_from!(&str, &mut str, &String, Box<str>, char);
 
 impl FromStr for String {
     type Err = Infallible;
-    fn from_str(text: &str) -> Result<String, Infallible> { Ok(text.to_string()) }
+    fn from_str(text: &str) -> Result<String, Infallible> {
+        Ok(text.to_string())
+    }
 }
 
 macro_rules! string_collects {
@@ -232,13 +272,21 @@ pub struct FromUtf8Error {
 }
 
 impl FromUtf8Error {
-    pub fn utf8_error(&self) -> Utf8Error { self.error }
-    pub fn as_bytes(&self) -> &[u8] { &self.bytes }
-    pub fn into_bytes(self) -> Vec<u8> { self.bytes }
+    pub fn utf8_error(&self) -> Utf8Error {
+        self.error
+    }
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
 }
 
 impl Display for FromUtf8Error {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { Display::fmt(&self.error, f) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        Display::fmt(&self.error, f)
+    }
 }
 
 impl std::error::Error for FromUtf8Error {}

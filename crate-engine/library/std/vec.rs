@@ -53,12 +53,26 @@ impl<T> Vec<T> {
     pub fn reserve_exact(&mut self, _additional: usize) {}
     pub fn shrink_to_fit(&mut self) {}
     pub fn shrink_to(&mut self, _capacity: usize) {}
-    pub fn leak(self) -> &mut [T] { Box::leak(self.into_boxed_slice()) }
-    pub fn clear(&mut self) { *self = Vec::new(); }
-    pub fn append(&mut self, other: &mut Vec<T>) { self.push_all(mem::take(other)) }
-    pub fn extend_from_slice(&mut self, items: &[T]) where T: Clone { self.push_all(items.to_vec()) }
+    pub fn leak(self) -> &mut [T] {
+        Box::leak(self.into_boxed_slice())
+    }
+    pub fn clear(&mut self) {
+        *self = Vec::new();
+    }
+    pub fn append(&mut self, other: &mut Vec<T>) {
+        self.push_all(mem::take(other))
+    }
+    pub fn extend_from_slice(&mut self, items: &[T])
+    where
+        T: Clone,
+    {
+        self.push_all(items.to_vec())
+    }
 
-    pub fn extend_from_within<R: RangeBounds<usize>>(&mut self, range: R) where T: Clone {
+    pub fn extend_from_within<R: RangeBounds<usize>>(&mut self, range: R)
+    where
+        T: Clone,
+    {
         let (start, end) = checked_range(range, self.len());
         self.push_all(self.window(start, end).to_vec());
     }
@@ -78,54 +92,84 @@ impl<T> Vec<T> {
         self.replace_range(at, len, Vec::new())
     }
 
-    pub fn drain<R: RangeBounds<usize>>(&mut self, range: R) -> Drain<T> { self.splice(range, Vec::new()) }
+    pub fn drain<R: RangeBounds<usize>>(&mut self, range: R) -> Drain<T> {
+        self.splice(range, Vec::new())
+    }
 
     pub fn splice<R: RangeBounds<usize>, I: IntoIterator<Item = T>>(&mut self, range: R, items: I) -> Drain<T> {
         let (start, end) = checked_range(range, self.len());
         self.replace_range(start, end, Vec::from_iter(items)).into_iter()
     }
 
-    pub fn extract_if<F: FnMut(&mut T) -> bool, R: RangeBounds<usize>>(&mut self, range: R, mut is_taken: F) -> impl Iterator<Item = T> {
+    pub fn extract_if<F: FnMut(&mut T) -> bool, R: RangeBounds<usize>>(
+        &mut self,
+        range: R,
+        mut is_taken: F,
+    ) -> impl Iterator<Item = T> {
         let (mut index, mut end) = checked_range(range, self.len());
         std::iter::from_fn(move || {
-            while index < end && !is_taken(&mut self[index]) { index += 1; }
-            if index == end { return None; }
+            while index < end && !is_taken(&mut self[index]) {
+                index += 1;
+            }
+            if index == end {
+                return None;
+            }
             end -= 1;
             Some(self.remove(index))
         })
     }
 
-    pub fn resize(&mut self, len: usize, item: T) where T: Clone {
+    pub fn resize(&mut self, len: usize, item: T)
+    where
+        T: Clone,
+    {
         self.truncate(len);
         self.push_all(from_elem(item, len - self.len()));
     }
 
     pub fn resize_with<F: FnMut() -> T>(&mut self, len: usize, mut make: F) {
         self.truncate(len);
-        for _ in self.len()..len { self.push(make()); }
-    }
-
-    pub fn retain<F: FnMut(&T) -> bool>(&mut self, is_kept: F) { *self = mem::take(self).into_iter().filter(is_kept).collect(); }
-
-    pub fn retain_mut<F: FnMut(&mut T) -> bool>(&mut self, mut is_kept: F) {
-        for mut item in mem::take(self) {
-            if is_kept(&mut item) { self.push(item); }
+        for _ in self.len()..len {
+            self.push(make());
         }
     }
 
-    pub fn dedup(&mut self) where T: PartialEq { self.dedup_by(|a, b| *a == *b) }
-    pub fn dedup_by_key<F: FnMut(&mut T) -> K, K: PartialEq>(&mut self, mut key: F) { self.dedup_by(|a, b| key(a) == key(b)) }
+    pub fn retain<F: FnMut(&T) -> bool>(&mut self, is_kept: F) {
+        *self = mem::take(self).into_iter().filter(is_kept).collect();
+    }
+
+    pub fn retain_mut<F: FnMut(&mut T) -> bool>(&mut self, mut is_kept: F) {
+        for mut item in mem::take(self) {
+            if is_kept(&mut item) {
+                self.push(item);
+            }
+        }
+    }
+
+    pub fn dedup(&mut self)
+    where
+        T: PartialEq,
+    {
+        self.dedup_by(|a, b| *a == *b)
+    }
+    pub fn dedup_by_key<F: FnMut(&mut T) -> K, K: PartialEq>(&mut self, mut key: F) {
+        self.dedup_by(|a, b| key(a) == key(b))
+    }
 
     pub fn dedup_by<F: FnMut(&mut T, &mut T) -> bool>(&mut self, mut is_repeat: F) {
         for mut item in mem::take(self) {
             let len = self.len();
-            if len == 0 || !is_repeat(&mut item, &mut self[len - 1]) { self.push(item); }
+            if len == 0 || !is_repeat(&mut item, &mut self[len - 1]) {
+                self.push(item);
+            }
         }
     }
 }
 
 impl<T, const N: usize> Vec<[T; N]> {
-    pub fn into_flattened(self) -> Vec<T> { std::slice::flatten::<[T; N], T>(&self) }
+    pub fn into_flattened(self) -> Vec<T> {
+        std::slice::flatten::<[T; N], T>(&self)
+    }
 }
 
 impl<T> Deref for Vec<T> {
@@ -140,28 +184,40 @@ impl<T> DerefMut for Vec<T> {
 }
 
 impl<T> AsRef<[T]> for Vec<T> {
-    fn as_ref(&self) -> &[T] { self.as_slice() }
+    fn as_ref(&self) -> &[T] {
+        self.as_slice()
+    }
 }
 
 impl<T> AsRef<Vec<T>> for Vec<T> {
-    fn as_ref(&self) -> &Vec<T> { self }
+    fn as_ref(&self) -> &Vec<T> {
+        self
+    }
 }
 
 impl<T> AsMut<[T]> for Vec<T> {
-    fn as_mut(&mut self) -> &mut [T] { self.as_mut_slice() }
+    fn as_mut(&mut self) -> &mut [T] {
+        self.as_mut_slice()
+    }
 }
 
 #[structural]
 impl<T: Clone> Clone for Vec<T> {
-    fn clone(&self) -> Self { self.to_vec() }
+    fn clone(&self) -> Self {
+        self.to_vec()
+    }
 }
 
 impl<T> Default for Vec<T> {
-    fn default() -> Self { Vec::new() }
+    fn default() -> Self {
+        Vec::new()
+    }
 }
 
 impl<T: Debug> Debug for Vec<T> {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { <[T] as Debug>::fmt(self.as_slice(), f) }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        <[T] as Debug>::fmt(self.as_slice(), f)
+    }
 }
 
 macro_rules! vec_from {
@@ -191,12 +247,18 @@ impl<T> FromIterator<T> for Vec<T> {
 }
 
 impl<T> Extend<T> for Vec<T> {
-    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) { items.into_iter().fold((), move |_, item| self.push(item)) }
-    fn extend_one(&mut self, item: T) { self.push(item) }
+    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+        items.into_iter().fold((), move |_, item| self.push(item))
+    }
+    fn extend_one(&mut self, item: T) {
+        self.push(item)
+    }
 }
 
 impl<T: Copy> Extend<&T> for Vec<T> {
-    fn extend<I: IntoIterator<Item = &T>>(&mut self, items: I) { items.into_iter().fold((), move |_, item| self.push(*item)) }
+    fn extend<I: IntoIterator<Item = &T>>(&mut self, items: I) {
+        items.into_iter().fold((), move |_, item| self.push(*item))
+    }
 }
 
 list_iterator!(IntoIter, &[T], T, |items, index| read::<T>(&items[index]));
@@ -204,11 +266,15 @@ list_iterator!(IntoIter, &[T], T, |items, index| read::<T>(&items[index]));
 pub type Drain<T> = IntoIter<T>;
 
 impl<T: Clone> Clone for IntoIter<T> {
-    fn clone(&self) -> Self { self.as_slice().to_vec().into_iter() }
+    fn clone(&self) -> Self {
+        self.as_slice().to_vec().into_iter()
+    }
 }
 
 impl<T> IntoIterator for Vec<T> {
     type Item = T;
     type IntoIter = IntoIter<T>;
-    fn into_iter(self) -> IntoIter<T> { IntoIter { front: 0, back: self.len(), items: transmute::<Vec<T>, &[T]>(self) } }
+    fn into_iter(self) -> IntoIter<T> {
+        IntoIter { front: 0, back: self.len(), items: transmute::<Vec<T>, &[T]>(self) }
+    }
 }

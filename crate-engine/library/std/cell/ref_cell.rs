@@ -27,23 +27,50 @@ pub struct RefCell<T> {
 holds_a_value!(RefCell);
 
 impl<T> RefCell<T> {
-    pub const fn new(value: T) -> Self { RefCell { value: Storage::new(value), ledger: Ledger::new() } }
-    pub const fn into_inner(self) -> T { self.value.into_inner() }
-    pub const fn get_mut(&mut self) -> &mut T { self.value.place() }
+    pub const fn new(value: T) -> Self {
+        RefCell { value: Storage::new(value), ledger: Ledger::new() }
+    }
+    pub const fn into_inner(self) -> T {
+        self.value.into_inner()
+    }
+    pub const fn get_mut(&mut self) -> &mut T {
+        self.value.place()
+    }
 
     pub const fn try_borrow(&self) -> Result<Ref<T>, BorrowError> {
-        if let Some(loan) = self.ledger.lend(false) { Ok(Ref { value: self.value.get(), loan }) } else { Err(BorrowError) }
+        if let Some(loan) = self.ledger.lend(false) {
+            Ok(Ref { value: self.value.get(), loan })
+        } else {
+            Err(BorrowError)
+        }
     }
 
     pub const fn try_borrow_mut(&self) -> Result<RefMut<T>, BorrowMutError> {
-        if let Some(loan) = self.ledger.lend(true) { Ok(RefMut { value: self.value.place(), loan }) } else { Err(BorrowMutError) }
+        if let Some(loan) = self.ledger.lend(true) {
+            Ok(RefMut { value: self.value.place(), loan })
+        } else {
+            Err(BorrowMutError)
+        }
     }
 
-    pub const fn borrow(&self) -> Ref<T> { self.try_borrow().unwrap_or_else(|error| panic!("{error}")) }
-    pub const fn borrow_mut(&self) -> RefMut<T> { self.try_borrow_mut().unwrap_or_else(|error| panic!("{error}")) }
-    pub const fn replace(&self, value: T) -> T { mem::replace(self.borrow_mut().value, value) }
-    pub fn take(&self) -> T where T: Default { self.replace(T::default()) }
-    pub const fn swap(&self, other: &Self) { mem::swap(&mut *self.borrow_mut(), &mut *other.borrow_mut()) }
+    pub const fn borrow(&self) -> Ref<T> {
+        self.try_borrow().unwrap_or_else(|error| panic!("{error}"))
+    }
+    pub const fn borrow_mut(&self) -> RefMut<T> {
+        self.try_borrow_mut().unwrap_or_else(|error| panic!("{error}"))
+    }
+    pub const fn replace(&self, value: T) -> T {
+        mem::replace(self.borrow_mut().value, value)
+    }
+    pub fn take(&self) -> T
+    where
+        T: Default,
+    {
+        self.replace(T::default())
+    }
+    pub const fn swap(&self, other: &Self) {
+        mem::swap(&mut *self.borrow_mut(), &mut *other.borrow_mut())
+    }
 
     pub fn replace_with<F: FnOnce(&mut T) -> T>(&self, f: F) -> T {
         let value = f(&mut *self.borrow_mut());
@@ -52,11 +79,15 @@ impl<T> RefCell<T> {
 }
 
 impl<T: Clone> Clone for RefCell<T> {
-    fn clone(&self) -> Self { RefCell::new(T::clone(&*self.borrow())) }
+    fn clone(&self) -> Self {
+        RefCell::new(T::clone(&*self.borrow()))
+    }
 }
 
 impl<T: PartialEq> PartialEq for RefCell<T> {
-    fn eq(&self, other: &Self) -> bool { *self.borrow() == *other.borrow() }
+    fn eq(&self, other: &Self) -> bool {
+        *self.borrow() == *other.borrow()
+    }
 }
 
 impl<T: Eq> Eq for RefCell<T> {}
@@ -77,7 +108,9 @@ pub struct Ref<T> {
 }
 
 impl<T> Ref<T> {
-    pub fn map<U, F: FnOnce(&T) -> &U>(this: Self, f: F) -> Ref<U> { Ref { value: f(this.value), loan: this.loan } }
+    pub fn map<U, F: FnOnce(&T) -> &U>(this: Self, f: F) -> Ref<U> {
+        Ref { value: f(this.value), loan: this.loan }
+    }
 }
 
 #[guard]
@@ -87,11 +120,15 @@ pub struct RefMut<T> {
 }
 
 impl<T> RefMut<T> {
-    pub fn map<U, F: FnOnce(&mut T) -> &mut U>(this: Self, f: F) -> RefMut<U> { RefMut { value: f(this.value), loan: this.loan } }
+    pub fn map<U, F: FnOnce(&mut T) -> &mut U>(this: Self, f: F) -> RefMut<U> {
+        RefMut { value: f(this.value), loan: this.loan }
+    }
 }
 
 impl<T> DerefMut for RefMut<T> {
-    fn deref_mut(&mut self) -> &mut T { &mut *self.value }
+    fn deref_mut(&mut self) -> &mut T {
+        &mut *self.value
+    }
 }
 
 macro_rules! guards {

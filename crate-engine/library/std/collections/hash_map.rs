@@ -18,17 +18,29 @@ pub struct HashMap<K, V, S = RandomState> {
 map_over_table!(HashMap<S>, HashKey);
 
 impl<K, V> HashMap<K, V, RandomState> {
-    pub fn new() -> Self { Self::default() }
-    pub fn with_capacity(_capacity: usize) -> Self { Self::default() }
+    pub fn new() -> Self {
+        Self::default()
+    }
+    pub fn with_capacity(_capacity: usize) -> Self {
+        Self::default()
+    }
 }
 
 impl<K, V, S> HashMap<K, V, S> {
-    const fn with_table(table: Table<K, V>) -> Self { HashMap { table, hasher: PhantomData } }
-    pub const fn with_hasher(_hasher: S) -> Self { Self::default() }
-    pub fn with_capacity_and_hasher(_capacity: usize, _hasher: S) -> Self { Self::default() }
+    const fn with_table(table: Table<K, V>) -> Self {
+        HashMap { table, hasher: PhantomData }
+    }
+    pub const fn with_hasher(_hasher: S) -> Self {
+        Self::default()
+    }
+    pub fn with_capacity_and_hasher(_capacity: usize, _hasher: S) -> Self {
+        Self::default()
+    }
     pub fn reserve(&mut self, _additional: usize) {}
     pub fn shrink_to_fit(&mut self) {}
-    pub fn drain(&mut self) -> Drain<K, V> { std::mem::take(self).into_iter() }
+    pub fn drain(&mut self) -> Drain<K, V> {
+        std::mem::take(self).into_iter()
+    }
 }
 
 impl<K: HashKey, V, S> FromIterator<(K, V)> for HashMap<K, V, S> {
@@ -69,7 +81,9 @@ impl HashIndex {
 }
 
 impl Clone for HashIndex {
-    fn clone(&self) -> HashIndex { read::<HashIndex>(self) }
+    fn clone(&self) -> HashIndex {
+        read::<HashIndex>(self)
+    }
 }
 
 /// A vacancy is the hash of the missing key.
@@ -80,19 +94,40 @@ pub(crate) struct Table<K, V> {
 }
 
 impl<K, V> Table<K, V> {
-    const fn new() -> Self { Table { entries: Vec::new(), index: HashIndex::new() } }
-    const fn len(&self) -> usize { self.entries.len() }
-    fn at(&self, at: usize) -> &(K, V) { &self.entries[at] }
-    fn at_mut(&mut self, at: usize) -> &mut (K, V) { &mut self.entries[at] }
-    fn iter(&self) -> Iter<K, V> { transmute::<&Vec<(K, V)>, Vec<(&K, &V)>>(&self.entries).into_iter() }
-    fn iter_mut(&mut self) -> IterMut<K, V> { self.entries.iter_mut().map(parts_mut::<K, V> as fn(&mut (K, V)) -> (&K, &mut V)) }
-    fn into_entries(self) -> Vec<(K, V)> { self.entries }
+    const fn new() -> Self {
+        Table { entries: Vec::new(), index: HashIndex::new() }
+    }
+    const fn len(&self) -> usize {
+        self.entries.len()
+    }
+    fn at(&self, at: usize) -> &(K, V) {
+        &self.entries[at]
+    }
+    fn at_mut(&mut self, at: usize) -> &mut (K, V) {
+        &mut self.entries[at]
+    }
+    fn iter(&self) -> Iter<K, V> {
+        transmute::<&Vec<(K, V)>, Vec<(&K, &V)>>(&self.entries).into_iter()
+    }
+    fn iter_mut(&mut self) -> IterMut<K, V> {
+        self.entries.iter_mut().map(parts_mut::<K, V> as fn(&mut (K, V)) -> (&K, &mut V))
+    }
+    fn into_entries(self) -> Vec<(K, V)> {
+        self.entries
+    }
 
-    fn find<Q: HashKey>(&self, key: &Q) -> Result<usize, usize> where K: Borrow<Q> {
-        if is_structural::<K>() && <K as Borrow<Q>>::IS_SAME_VALUE { return self.index.find_structural(&self.entries, key); }
+    fn find<Q: HashKey>(&self, key: &Q) -> Result<usize, usize>
+    where
+        K: Borrow<Q>,
+    {
+        if is_structural::<K>() && <K as Borrow<Q>>::IS_SAME_VALUE {
+            return self.index.find_structural(&self.entries, key);
+        }
         let is_at = |at: &usize| *<K as Borrow<Q>>::borrow(&self.entries[*at].0) == *key;
         // The machine hashed these keys, and cannot tell what a module's own `Borrow` makes of one.
-        if is_structural::<K>() { return (0..self.len()).find(is_at).ok_or(0); }
+        if is_structural::<K>() {
+            return (0..self.len()).find(is_at).ok_or(0);
+        }
         let mut hasher = DefaultHasher::new();
         Q::hash(key, &mut hasher);
         let hash = hasher.finish() as usize;
@@ -113,7 +148,9 @@ impl<K, V> Table<K, V> {
     fn retain<F: FnMut(&K, &mut V) -> bool>(&mut self, mut is_kept: F) {
         for at in (0..self.len()).rev() {
             let (key, value) = parts_mut(self.at_mut(at));
-            if !is_kept(key, value) { self.remove_at(at); }
+            if !is_kept(key, value) {
+                self.remove_at(at);
+            }
         }
     }
 }

@@ -7,17 +7,29 @@ pub struct HashSet<T, S = RandomState> {
 
 set_over_map!(HashSet<S>, hash_map, HashKey);
 
-fn arrange<T>(items: Vec<T>) -> Vec<T> { items }
+fn arrange<T>(items: Vec<T>) -> Vec<T> {
+    items
+}
 
 impl<T> HashSet<T, RandomState> {
-    pub fn new() -> Self { Self::default() }
-    pub fn with_capacity(_capacity: usize) -> Self { Self::default() }
+    pub fn new() -> Self {
+        Self::default()
+    }
+    pub fn with_capacity(_capacity: usize) -> Self {
+        Self::default()
+    }
 }
 
 impl<T, S> HashSet<T, S> {
-    pub const fn with_hasher(_hasher: S) -> Self { Self::default() }
-    pub fn with_capacity_and_hasher(_capacity: usize, _hasher: S) -> Self { Self::default() }
+    pub const fn with_hasher(_hasher: S) -> Self {
+        Self::default()
+    }
+    pub fn with_capacity_and_hasher(_capacity: usize, _hasher: S) -> Self {
+        Self::default()
+    }
     pub fn reserve(&mut self, _additional: usize) {}
     pub fn shrink_to_fit(&mut self) {}
-    pub fn drain(&mut self) -> IntoIter<T> { std::mem::take(self).into_iter() }
+    pub fn drain(&mut self) -> IntoIter<T> {
+        std::mem::take(self).into_iter()
+    }
 }

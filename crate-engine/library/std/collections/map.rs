@@ -187,7 +187,9 @@ macro_rules! map_over_table {
 #[intrinsic = "transmute"]
 pub(crate) fn parts<K, V>(entry: &(K, V)) -> (&K, &V);
 
-pub(crate) fn parts_mut<K, V>(entry: &mut (K, V)) -> (&K, &mut V) { (&entry.0, &mut entry.1) }
+pub(crate) fn parts_mut<K, V>(entry: &mut (K, V)) -> (&K, &mut V) {
+    (&entry.0, &mut entry.1)
+}
 
 macro_rules! halves {
     ($($Half:ident $Item:ident $field:tt)*) => {$(

@@ -10,8 +10,12 @@ pub struct Map<I, F> {
 
 impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
     type Item = B;
-    fn next(&mut self) -> Option<B> { Some((self.f)(self.items.next()?)) }
-    fn size_hint(&self) -> SizeHint { self.items.size_hint() }
+    fn next(&mut self) -> Option<B> {
+        Some((self.f)(self.items.next()?))
+    }
+    fn size_hint(&self) -> SizeHint {
+        self.items.size_hint()
+    }
 
     fn fold<S, G: FnMut(S, B) -> S>(self, init: S, mut g: G) -> S {
         let Map { items, mut f } = self;
@@ -20,7 +24,9 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
 }
 
 impl<B, I: DoubleEndedIterator, F: FnMut(I::Item) -> B> DoubleEndedIterator for Map<I, F> {
-    fn next_back(&mut self) -> Option<B> { Some((self.f)(self.items.next_back()?)) }
+    fn next_back(&mut self) -> Option<B> {
+        Some((self.f)(self.items.next_back()?))
+    }
 }
 
 impl<B, I: ExactSizeIterator, F: FnMut(I::Item) -> B> ExactSizeIterator for Map<I, F> {}
@@ -37,11 +43,15 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for Filter<I, P> {
     fn next(&mut self) -> Option<I::Item> {
         loop {
             let item = self.items.next()?;
-            if (self.predicate)(&item) { return Some(item); }
+            if (self.predicate)(&item) {
+                return Some(item);
+            }
         }
     }
 
-    fn size_hint(&self) -> SizeHint { (0, self.items.size_hint().1) }
+    fn size_hint(&self) -> SizeHint {
+        (0, self.items.size_hint().1)
+    }
 
     fn fold<S, G: FnMut(S, I::Item) -> S>(self, init: S, mut g: G) -> S {
         let Filter { items, mut predicate } = self;
@@ -50,7 +60,9 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for Filter<I, P> {
 }
 
 impl<I: DoubleEndedIterator, P: FnMut(&I::Item) -> bool> DoubleEndedIterator for Filter<I, P> {
-    fn next_back(&mut self) -> Option<I::Item> { self.items.rfind(&mut self.predicate) }
+    fn next_back(&mut self) -> Option<I::Item> {
+        self.items.rfind(&mut self.predicate)
+    }
 }
 
 #[derive(Clone)]
@@ -64,11 +76,15 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F
 
     fn next(&mut self) -> Option<B> {
         loop {
-            if let Some(found) = (self.f)(self.items.next()?) { return Some(found); }
+            if let Some(found) = (self.f)(self.items.next()?) {
+                return Some(found);
+            }
         }
     }
 
-    fn size_hint(&self) -> SizeHint { (0, self.items.size_hint().1) }
+    fn size_hint(&self) -> SizeHint {
+        (0, self.items.size_hint().1)
+    }
 
     fn fold<S, G: FnMut(S, B) -> S>(self, init: S, mut g: G) -> S {
         let FilterMap { items, mut f } = self;
@@ -79,7 +95,9 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F
 impl<B, I: DoubleEndedIterator, F: FnMut(I::Item) -> Option<B>> DoubleEndedIterator for FilterMap<I, F> {
     fn next_back(&mut self) -> Option<B> {
         loop {
-            if let Some(found) = (self.f)(self.items.next_back()?) { return Some(found); }
+            if let Some(found) = (self.f)(self.items.next_back()?) {
+                return Some(found);
+            }
         }
     }
 }
@@ -92,12 +110,18 @@ pub struct Inspect<I, F> {
 
 impl<I: Iterator, F: FnMut(&I::Item)> Iterator for Inspect<I, F> {
     type Item = I::Item;
-    fn next(&mut self) -> Option<I::Item> { self.items.next().inspect(&mut self.f) }
-    fn size_hint(&self) -> SizeHint { self.items.size_hint() }
+    fn next(&mut self) -> Option<I::Item> {
+        self.items.next().inspect(&mut self.f)
+    }
+    fn size_hint(&self) -> SizeHint {
+        self.items.size_hint()
+    }
 }
 
 impl<I: DoubleEndedIterator, F: FnMut(&I::Item)> DoubleEndedIterator for Inspect<I, F> {
-    fn next_back(&mut self) -> Option<I::Item> { self.items.next_back().inspect(&mut self.f) }
+    fn next_back(&mut self) -> Option<I::Item> {
+        self.items.next_back().inspect(&mut self.f)
+    }
 }
 
 impl<I: ExactSizeIterator, F: FnMut(&I::Item)> ExactSizeIterator for Inspect<I, F> {}
@@ -118,7 +142,9 @@ impl<I: Iterator> Iterator for Enumerate<I> {
         Some((index, item))
     }
 
-    fn size_hint(&self) -> SizeHint { self.items.size_hint() }
+    fn size_hint(&self) -> SizeHint {
+        self.items.size_hint()
+    }
 }
 
 impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for Enumerate<I> {
@@ -139,9 +165,15 @@ pub type Copied<I> = Cloned<I>;
 
 impl<T: Clone, I: Iterator<Item = &T>> Iterator for Cloned<I> {
     type Item = T;
-    fn next(&mut self) -> Option<T> { Some(T::clone(self.items.next()?)) }
-    fn size_hint(&self) -> SizeHint { self.items.size_hint() }
-    fn nth(&mut self, n: usize) -> Option<T> { self.items.nth(n).cloned() }
+    fn next(&mut self) -> Option<T> {
+        Some(T::clone(self.items.next()?))
+    }
+    fn size_hint(&self) -> SizeHint {
+        self.items.size_hint()
+    }
+    fn nth(&mut self, n: usize) -> Option<T> {
+        self.items.nth(n).cloned()
+    }
 
     fn fold<S, G: FnMut(S, T) -> S>(self, init: S, mut g: G) -> S {
         self.items.fold(init, move |state, item| g(state, T::clone(item)))
@@ -149,7 +181,9 @@ impl<T: Clone, I: Iterator<Item = &T>> Iterator for Cloned<I> {
 }
 
 impl<T: Clone, I: DoubleEndedIterator + Iterator<Item = &T>> DoubleEndedIterator for Cloned<I> {
-    fn next_back(&mut self) -> Option<T> { self.items.next_back().cloned() }
+    fn next_back(&mut self) -> Option<T> {
+        self.items.next_back().cloned()
+    }
 }
 
 impl<T: Clone, I: ExactSizeIterator + Iterator<Item = &T>> ExactSizeIterator for Cloned<I> {}
@@ -161,13 +195,21 @@ pub struct Rev<I> {
 
 impl<I: DoubleEndedIterator> Iterator for Rev<I> {
     type Item = I::Item;
-    fn next(&mut self) -> Option<I::Item> { self.items.next_back() }
-    fn size_hint(&self) -> SizeHint { self.items.size_hint() }
-    fn nth(&mut self, n: usize) -> Option<I::Item> { self.items.nth_back(n) }
+    fn next(&mut self) -> Option<I::Item> {
+        self.items.next_back()
+    }
+    fn size_hint(&self) -> SizeHint {
+        self.items.size_hint()
+    }
+    fn nth(&mut self, n: usize) -> Option<I::Item> {
+        self.items.nth_back(n)
+    }
 }
 
 impl<I: DoubleEndedIterator> DoubleEndedIterator for Rev<I> {
-    fn next_back(&mut self) -> Option<I::Item> { self.items.next() }
+    fn next_back(&mut self) -> Option<I::Item> {
+        self.items.next()
+    }
 }
 
 impl<I: DoubleEndedIterator + ExactSizeIterator> ExactSizeIterator for Rev<I> {}
@@ -181,8 +223,12 @@ pub struct Scan<I, St, F> {
 
 impl<B, I: Iterator, St, F: FnMut(&mut St, I::Item) -> Option<B>> Iterator for Scan<I, St, F> {
     type Item = B;
-    fn next(&mut self) -> Option<B> { (self.f)(&mut self.state, self.items.next()?) }
-    fn size_hint(&self) -> SizeHint { (0, self.items.size_hint().1) }
+    fn next(&mut self) -> Option<B> {
+        (self.f)(&mut self.state, self.items.next()?)
+    }
+    fn size_hint(&self) -> SizeHint {
+        (0, self.items.size_hint().1)
+    }
 }
 
 pub struct Peekable<I: Iterator> {
@@ -195,20 +241,32 @@ impl<I: Iterator> Peekable<I> {
         if let Some(item) = &mut self.peeked { item } else { self.peeked.insert(self.items.next()) }
     }
 
-    pub fn peek(&mut self) -> Option<&I::Item> { self.upcoming().as_ref() }
-    pub fn peek_mut(&mut self) -> Option<&mut I::Item> { self.upcoming().as_mut() }
+    pub fn peek(&mut self) -> Option<&I::Item> {
+        self.upcoming().as_ref()
+    }
+    pub fn peek_mut(&mut self) -> Option<&mut I::Item> {
+        self.upcoming().as_mut()
+    }
 
     pub fn next_if(&mut self, f: impl FnOnce(&I::Item) -> bool) -> Option<I::Item> {
         if f(self.peek()?) { self.next() } else { None }
     }
 
-    pub fn next_if_eq<T>(&mut self, expected: &T) -> Option<I::Item> where I::Item: PartialEq<T> {
+    pub fn next_if_eq<T>(&mut self, expected: &T) -> Option<I::Item>
+    where
+        I::Item: PartialEq<T>,
+    {
         self.next_if(|item| *item == *expected)
     }
 }
 
-impl<I: Iterator + Clone> Clone for Peekable<I> where I::Item: Clone {
-    fn clone(&self) -> Self { Peekable { items: self.items.clone(), peeked: self.peeked.clone() } }
+impl<I: Iterator + Clone> Clone for Peekable<I>
+where
+    I::Item: Clone,
+{
+    fn clone(&self) -> Self {
+        Peekable { items: self.items.clone(), peeked: self.peeked.clone() }
+    }
 }
 
 impl<I: Iterator> Iterator for Peekable<I> {
@@ -219,7 +277,9 @@ impl<I: Iterator> Iterator for Peekable<I> {
     }
 
     fn size_hint(&self) -> SizeHint {
-        if let Some(None) = self.peeked { return (0, Some(0)); }
+        if let Some(None) = self.peeked {
+            return (0, Some(0));
+        }
         let held = self.peeked.is_some() as usize;
         let (low, high) = self.items.size_hint();
         (low.saturating_add(held), high.and_then(|high| high.checked_add(held)))
@@ -227,7 +287,9 @@ impl<I: Iterator> Iterator for Peekable<I> {
 }
 
 impl<I: DoubleEndedIterator> DoubleEndedIterator for Peekable<I> {
-    fn next_back(&mut self) -> Option<I::Item> { self.items.next_back().or_else(|| self.peeked.take().flatten()) }
+    fn next_back(&mut self) -> Option<I::Item> {
+        self.items.next_back().or_else(|| self.peeked.take().flatten())
+    }
 }
 
 impl<I: ExactSizeIterator> ExactSizeIterator for Peekable<I> {}

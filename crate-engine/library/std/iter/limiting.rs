@@ -39,7 +39,9 @@ impl<I: Iterator> Iterator for Take<I> {
     type Item = I::Item;
 
     fn next(&mut self) -> Option<I::Item> {
-        if self.n == 0 { return None; }
+        if self.n == 0 {
+            return None;
+        }
         self.n -= 1;
         self.items.next()
     }
@@ -52,7 +54,9 @@ impl<I: Iterator> Iterator for Take<I> {
 
 impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for Take<I> {
     fn next_back(&mut self) -> Option<I::Item> {
-        if self.n == 0 { return None; }
+        if self.n == 0 {
+            return None;
+        }
         let beyond = self.items.len().saturating_sub(self.n);
         self.n -= 1;
         self.items.nth_back(beyond)
@@ -114,7 +118,9 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for SkipWhile<I, P> {
         }
     }
 
-    fn size_hint(&self) -> SizeHint { (0, self.items.size_hint().1) }
+    fn size_hint(&self) -> SizeHint {
+        (0, self.items.size_hint().1)
+    }
 }
 
 #[derive(Clone)]
@@ -128,14 +134,20 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for TakeWhile<I, P> {
     type Item = I::Item;
 
     fn next(&mut self) -> Option<I::Item> {
-        if self.is_done { return None; }
+        if self.is_done {
+            return None;
+        }
         let item = self.items.next()?;
-        if (self.predicate)(&item) { return Some(item); }
+        if (self.predicate)(&item) {
+            return Some(item);
+        }
         self.is_done = true;
         None
     }
 
-    fn size_hint(&self) -> SizeHint { (0, if self.is_done { Some(0) } else { self.items.size_hint().1 }) }
+    fn size_hint(&self) -> SizeHint {
+        (0, if self.is_done { Some(0) } else { self.items.size_hint().1 })
+    }
 }
 
 #[derive(Clone)]
@@ -146,8 +158,12 @@ pub struct MapWhile<I, F> {
 
 impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for MapWhile<I, F> {
     type Item = B;
-    fn next(&mut self) -> Option<B> { (self.f)(self.items.next()?) }
-    fn size_hint(&self) -> SizeHint { (0, self.items.size_hint().1) }
+    fn next(&mut self) -> Option<B> {
+        (self.f)(self.items.next()?)
+    }
+    fn size_hint(&self) -> SizeHint {
+        (0, self.items.size_hint().1)
+    }
 }
 
 #[derive(Clone)]
@@ -160,13 +176,19 @@ impl<I: Iterator> Iterator for Fuse<I> {
     type Item = I::Item;
 
     fn next(&mut self) -> Option<I::Item> {
-        if self.is_done { return None; }
+        if self.is_done {
+            return None;
+        }
         let item = self.items.next();
-        if let None = item { self.is_done = true; }
+        if let None = item {
+            self.is_done = true;
+        }
         item
     }
 
-    fn size_hint(&self) -> SizeHint { if self.is_done { (0, Some(0)) } else { self.items.size_hint() } }
+    fn size_hint(&self) -> SizeHint {
+        if self.is_done { (0, Some(0)) } else { self.items.size_hint() }
+    }
 
     fn fold<S, G: FnMut(S, I::Item) -> S>(self, init: S, g: G) -> S {
         if self.is_done { init } else { self.items.fold(init, g) }
@@ -174,7 +196,9 @@ impl<I: Iterator> Iterator for Fuse<I> {
 }
 
 impl<I: DoubleEndedIterator> DoubleEndedIterator for Fuse<I> {
-    fn next_back(&mut self) -> Option<I::Item> { if self.is_done { None } else { self.items.next_back() } }
+    fn next_back(&mut self) -> Option<I::Item> {
+        if self.is_done { None } else { self.items.next_back() }
+    }
 }
 
 impl<I: ExactSizeIterator> ExactSizeIterator for Fuse<I> {}

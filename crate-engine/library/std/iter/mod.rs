@@ -19,4 +19,6 @@ pub use self::traits::*;
 
 pub(crate) type SizeHint = (usize, Option<usize>);
 
-pub(crate) fn exactly(len: usize) -> SizeHint { (len, Some(len)) }
+pub(crate) fn exactly(len: usize) -> SizeHint {
+    (len, Some(len))
+}

@@ -13,9 +13,15 @@ pub trait Step: Copy + PartialOrd {
 }
 
 impl<T: Integer> Step for T {
-    fn forward(self, steps: usize) -> T { self + steps as T }
-    fn backward(self, steps: usize) -> T { self - steps as T }
-    fn steps_to(self, end: T) -> Option<usize> { if end < self { Some(0) } else { convert::<usize, _>(end.abs_diff(self)) } }
+    fn forward(self, steps: usize) -> T {
+        self + steps as T
+    }
+    fn backward(self, steps: usize) -> T {
+        self - steps as T
+    }
+    fn steps_to(self, end: T) -> Option<usize> {
+        if end < self { Some(0) } else { convert::<usize, _>(end.abs_diff(self)) }
+    }
 }
 
 const SURROGATES: Range<u32> = 0xD800..0xE000;
@@ -31,9 +37,15 @@ fn with_rank(rank: usize) -> char {
 }
 
 impl Step for char {
-    fn forward(self, steps: usize) -> char { with_rank(rank(self) + steps) }
-    fn backward(self, steps: usize) -> char { with_rank(rank(self) - steps) }
-    fn steps_to(self, end: char) -> Option<usize> { rank(self).steps_to(rank(end)) }
+    fn forward(self, steps: usize) -> char {
+        with_rank(rank(self) + steps)
+    }
+    fn backward(self, steps: usize) -> char {
+        with_rank(rank(self) - steps)
+    }
+    fn steps_to(self, end: char) -> Option<usize> {
+        rank(self).steps_to(rank(end))
+    }
 }
 
 impl<A: Step> Iterator for Range<A> {
@@ -41,7 +53,9 @@ impl<A: Step> Iterator for Range<A> {
 
     fn next(&mut self) -> Option<A> {
         let item = self.start;
-        if !(item < self.end) { return None; }
+        if !(item < self.end) {
+            return None;
+        }
         self.start = item.forward(1);
         Some(item)
     }
@@ -51,8 +65,12 @@ impl<A: Step> Iterator for Range<A> {
         (len.unwrap_or(usize::MAX), len)
     }
 
-    fn count(self) -> usize { self.size_hint().1.expect("count overflowed usize") }
-    fn last(mut self) -> Option<A> { self.next_back() }
+    fn count(self) -> usize {
+        self.size_hint().1.expect("count overflowed usize")
+    }
+    fn last(mut self) -> Option<A> {
+        self.next_back()
+    }
 
     fn nth(&mut self, n: usize) -> Option<A> {
         self.start = self.start.forward(n.min(self.size_hint().0));
@@ -71,7 +89,9 @@ impl<A: Step> Iterator for Range<A> {
 
 impl<A: Step> DoubleEndedIterator for Range<A> {
     fn next_back(&mut self) -> Option<A> {
-        if !(self.start < self.end) { return None; }
+        if !(self.start < self.end) {
+            return None;
+        }
         self.end = self.end.backward(1);
         Some(self.end)
     }
@@ -100,21 +120,33 @@ impl<A: Step> Iterator for RangeInclusive<A> {
     }
 
     fn size_hint(&self) -> SizeHint {
-        if self.is_empty() { return (0, Some(0)); }
+        if self.is_empty() {
+            return (0, Some(0));
+        }
         let len = self.start.steps_to(self.end).and_then(|steps| steps.checked_add(1));
         (len.unwrap_or(usize::MAX), len)
     }
 
-    fn count(self) -> usize { self.size_hint().1.expect("count overflowed usize") }
-    fn last(mut self) -> Option<A> { self.next_back() }
+    fn count(self) -> usize {
+        self.size_hint().1.expect("count overflowed usize")
+    }
+    fn last(mut self) -> Option<A> {
+        self.next_back()
+    }
 
     fn nth(&mut self, n: usize) -> Option<A> {
-        if n < self.size_hint().0 { self.start = self.start.forward(n) } else { self.exhausted = true }
+        if n < self.size_hint().0 {
+            self.start = self.start.forward(n)
+        } else {
+            self.exhausted = true
+        }
         self.next()
     }
 
     fn fold<S, G: FnMut(S, A) -> S>(self, state: S, mut g: G) -> S {
-        if self.is_empty() { return state; }
+        if self.is_empty() {
+            return state;
+        }
         let state = (self.start..self.end).fold(state, &mut g);
         g(state, self.end)
     }
@@ -122,14 +154,24 @@ impl<A: Step> Iterator for RangeInclusive<A> {
 
 impl<A: Step> DoubleEndedIterator for RangeInclusive<A> {
     fn next_back(&mut self) -> Option<A> {
-        if self.is_empty() { return None; }
+        if self.is_empty() {
+            return None;
+        }
         let item = self.end;
-        if self.start < item { self.end = item.backward(1) } else { self.exhausted = true }
+        if self.start < item {
+            self.end = item.backward(1)
+        } else {
+            self.exhausted = true
+        }
         Some(item)
     }
 
     fn nth_back(&mut self, n: usize) -> Option<A> {
-        if n < self.size_hint().0 { self.end = self.end.backward(n) } else { self.exhausted = true }
+        if n < self.size_hint().0 {
+            self.end = self.end.backward(n)
+        } else {
+            self.exhausted = true
+        }
         self.next_back()
     }
 }
@@ -145,7 +187,9 @@ impl<A: Step> Iterator for RangeFrom<A> {
         Some(item)
     }
 
-    fn size_hint(&self) -> SizeHint { (usize::MAX, None) }
+    fn size_hint(&self) -> SizeHint {
+        (usize::MAX, None)
+    }
 
     fn nth(&mut self, n: usize) -> Option<A> {
         self.start = self.start.forward(n);

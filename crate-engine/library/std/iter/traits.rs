@@ -11,7 +11,9 @@ pub trait IntoIterator {
 impl<I: Iterator> IntoIterator for I {
     type Item = <I as Iterator>::Item;
     type IntoIter = I;
-    fn into_iter(self) -> I { self }
+    fn into_iter(self) -> I {
+        self
+    }
 }
 
 pub trait DoubleEndedIterator: Iterator {
@@ -25,7 +27,9 @@ pub trait DoubleEndedIterator: Iterator {
         Self::next_back(self)
     }
 
-    fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, f: F) -> B { self.rev().fold(init, f) }
+    fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, f: F) -> B {
+        self.rev().fold(init, f)
+    }
 
     fn try_rfold<B, F: FnMut(B, Self::Item) -> R, R: Try<Output = B>>(&mut self, init: B, f: F) -> R {
         <&mut Self>::rev(self).try_fold(init, f)
@@ -34,13 +38,17 @@ pub trait DoubleEndedIterator: Iterator {
     fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, mut predicate: P) -> Option<Self::Item> {
         loop {
             let item = Self::next_back(self)?;
-            if predicate(&item) { return Some(item); }
+            if predicate(&item) {
+                return Some(item);
+            }
         }
     }
 }
 
 pub trait ExactSizeIterator: Iterator {
-    fn len(&self) -> usize { self.size_hint().0 }
+    fn len(&self) -> usize {
+        self.size_hint().0
+    }
 }
 
 pub trait FusedIterator: Iterator {}
@@ -70,11 +78,15 @@ pub trait FromIterator<A> {
 
 pub trait Extend<A> {
     fn extend<I: IntoIterator<Item = A>>(&mut self, items: I);
-    fn extend_one(&mut self, item: A) { Self::extend(self, Some(item)) }
+    fn extend_one(&mut self, item: A) {
+        Self::extend(self, Some(item))
+    }
 }
 
 impl FromIterator<()> for () {
-    fn from_iter<I: IntoIterator<Item = ()>>(items: I) { items.into_iter().for_each(drop) }
+    fn from_iter<I: IntoIterator<Item = ()>>(items: I) {
+        items.into_iter().for_each(drop)
+    }
 }
 
 impl<A, B, FromA: Extend<A>, FromB: Extend<B>> Extend<(A, B)> for (FromA, FromB) {

@@ -38,9 +38,13 @@ fn narrow<To, From>(value: From) -> Result<To, TryFromIntError> {
 }
 
 impl<T: Integer> From<bool> for T {
-    fn from(value: bool) -> T { value as T }
+    fn from(value: bool) -> T {
+        value as T
+    }
 }
 
 impl<T: Float> From<bool> for T {
-    fn from(value: bool) -> T { value as u8 as T }
+    fn from(value: bool) -> T {
+        value as u8 as T
+    }
 }

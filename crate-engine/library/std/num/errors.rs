@@ -16,7 +16,9 @@ pub struct ParseIntError {
 }
 
 impl ParseIntError {
-    pub const fn kind(&self) -> &IntErrorKind { &self.kind }
+    pub const fn kind(&self) -> &IntErrorKind {
+        &self.kind
+    }
 }
 
 impl Display for ParseIntError {

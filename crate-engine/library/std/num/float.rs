@@ -116,13 +116,27 @@ impl<T: Float> T {
     #[native = "float::to_bits"]
     pub const fn to_bits(self) -> <T as Float>::Bits;
 
-    pub const fn is_nan(self) -> bool { self != self }
-    pub const fn is_infinite(self) -> bool { self.abs() == T::INFINITY }
-    pub const fn is_finite(self) -> bool { self - self == 0.0 }
-    pub const fn is_normal(self) -> bool { self.is_finite() && self.abs() >= T::MIN_POSITIVE }
-    pub const fn is_subnormal(self) -> bool { self != 0.0 && self.abs() < T::MIN_POSITIVE }
-    pub const fn is_sign_negative(self) -> bool { (1.0 as T).copysign(self) < 0.0 }
-    pub const fn is_sign_positive(self) -> bool { !self.is_sign_negative() }
+    pub const fn is_nan(self) -> bool {
+        self != self
+    }
+    pub const fn is_infinite(self) -> bool {
+        self.abs() == T::INFINITY
+    }
+    pub const fn is_finite(self) -> bool {
+        self - self == 0.0
+    }
+    pub const fn is_normal(self) -> bool {
+        self.is_finite() && self.abs() >= T::MIN_POSITIVE
+    }
+    pub const fn is_subnormal(self) -> bool {
+        self != 0.0 && self.abs() < T::MIN_POSITIVE
+    }
+    pub const fn is_sign_negative(self) -> bool {
+        (1.0 as T).copysign(self) < 0.0
+    }
+    pub const fn is_sign_positive(self) -> bool {
+        !self.is_sign_negative()
+    }
 
     pub const fn classify(self) -> FpCategory {
         match self {
@@ -134,19 +148,43 @@ impl<T: Float> T {
         }
     }
 
-    pub const fn signum(self) -> T { if self.is_nan() { T::NAN } else { (1.0 as T).copysign(self) } }
-    pub const fn fract(self) -> T { self - self.trunc() }
-    pub const fn recip(self) -> T { 1.0 / self }
-    pub fn log(self, base: T) -> T { self.ln() / base.ln() }
-    pub fn sin_cos(self) -> (T, T) { (self.sin(), self.cos()) }
-    pub const fn to_degrees(self) -> T { self * 57.29577951308232 }
-    pub const fn to_radians(self) -> T { self * (std::f64::consts::PI as T / 180.0) }
-    pub const fn max(self, other: T) -> T { if self != self || self < other { other } else { self } }
-    pub const fn min(self, other: T) -> T { if self != self || other < self { other } else { self } }
+    pub const fn signum(self) -> T {
+        if self.is_nan() { T::NAN } else { (1.0 as T).copysign(self) }
+    }
+    pub const fn fract(self) -> T {
+        self - self.trunc()
+    }
+    pub const fn recip(self) -> T {
+        1.0 / self
+    }
+    pub fn log(self, base: T) -> T {
+        self.ln() / base.ln()
+    }
+    pub fn sin_cos(self) -> (T, T) {
+        (self.sin(), self.cos())
+    }
+    pub const fn to_degrees(self) -> T {
+        self * 57.29577951308232
+    }
+    pub const fn to_radians(self) -> T {
+        self * (std::f64::consts::PI as T / 180.0)
+    }
+    pub const fn max(self, other: T) -> T {
+        if self != self || self < other { other } else { self }
+    }
+    pub const fn min(self, other: T) -> T {
+        if self != self || other < self { other } else { self }
+    }
 
     pub const fn clamp(self, min: T, max: T) -> T {
         assert!(min <= max, "min > max, or either was NaN. min = {min:?}, max = {max:?}");
-        if self < min { min } else if self > max { max } else { self }
+        if self < min {
+            min
+        } else if self > max {
+            max
+        } else {
+            self
+        }
     }
 
     pub const fn midpoint(self, other: T) -> T {
@@ -157,7 +195,9 @@ impl<T: Float> T {
     pub fn powi(self, exponent: i32) -> T {
         let (mut base, mut rest, mut power) = (self, exponent.unsigned_abs(), 1.0 as T);
         while rest > 0 {
-            if rest & 1 == 1 { power *= base; }
+            if rest & 1 == 1 {
+                power *= base;
+            }
             base *= base;
             rest >>= 1;
         }
@@ -166,7 +206,13 @@ impl<T: Float> T {
 
     pub fn div_euclid(self, rhs: T) -> T {
         let quotient = (self / rhs).trunc();
-        if !(self % rhs < 0.0) { quotient } else if rhs > 0.0 { quotient - 1.0 } else { quotient + 1.0 }
+        if !(self % rhs < 0.0) {
+            quotient
+        } else if rhs > 0.0 {
+            quotient - 1.0
+        } else {
+            quotient + 1.0
+        }
     }
 
     pub fn rem_euclid(self, rhs: T) -> T {
@@ -174,12 +220,24 @@ impl<T: Float> T {
         if remainder < 0.0 { remainder + rhs.abs() } else { remainder }
     }
 
-    pub const fn to_le_bytes(self) -> <T as Float>::Bytes { self.to_bits().to_le_bytes() }
-    pub const fn to_be_bytes(self) -> <T as Float>::Bytes { self.to_bits().to_be_bytes() }
-    pub const fn to_ne_bytes(self) -> <T as Float>::Bytes { self.to_le_bytes() }
-    pub const fn from_le_bytes(bytes: <T as Float>::Bytes) -> T { T::from_bits(<<T as Float>::Bits>::from_le_bytes(bytes)) }
-    pub const fn from_be_bytes(bytes: <T as Float>::Bytes) -> T { T::from_bits(<<T as Float>::Bits>::from_be_bytes(bytes)) }
-    pub const fn from_ne_bytes(bytes: <T as Float>::Bytes) -> T { T::from_le_bytes(bytes) }
+    pub const fn to_le_bytes(self) -> <T as Float>::Bytes {
+        self.to_bits().to_le_bytes()
+    }
+    pub const fn to_be_bytes(self) -> <T as Float>::Bytes {
+        self.to_bits().to_be_bytes()
+    }
+    pub const fn to_ne_bytes(self) -> <T as Float>::Bytes {
+        self.to_le_bytes()
+    }
+    pub const fn from_le_bytes(bytes: <T as Float>::Bytes) -> T {
+        T::from_bits(<<T as Float>::Bits>::from_le_bytes(bytes))
+    }
+    pub const fn from_be_bytes(bytes: <T as Float>::Bytes) -> T {
+        T::from_bits(<<T as Float>::Bits>::from_be_bytes(bytes))
+    }
+    pub const fn from_ne_bytes(bytes: <T as Float>::Bytes) -> T {
+        T::from_le_bytes(bytes)
+    }
 }
 
 impl<T: Float> std::str::FromStr for T {

@@ -19,16 +19,22 @@ impl<T> NonZero<T> {
         if low_bits::<u128, &T>(&value) == 0 { None } else { Some(NonZero(value)) }
     }
 
-    pub const fn get(self) -> T { self.0 }
+    pub const fn get(self) -> T {
+        self.0
+    }
 }
 
 impl<T: Integer> From<NonZero<T>> for T {
-    fn from(value: NonZero<T>) -> T { value.0 }
+    fn from(value: NonZero<T>) -> T {
+        value.0
+    }
 }
 
 impl<T: Integer> TryFrom<T> for NonZero<T> {
     type Error = TryFromIntError;
-    fn try_from(value: T) -> Result<Self, TryFromIntError> { NonZero::new(value).ok_or(TryFromIntError(())) }
+    fn try_from(value: T) -> Result<Self, TryFromIntError> {
+        NonZero::new(value).ok_or(TryFromIntError(()))
+    }
 }
 
 impl<T: Integer> std::str::FromStr for NonZero<T> {
@@ -67,12 +73,16 @@ wrapping_operators! {
 
 impl<T: Shl<usize, Output = T>> Shl<usize> for Wrapping<T> {
     type Output = Self;
-    fn shl(self, bits: usize) -> Self { Wrapping(self.0 << bits) }
+    fn shl(self, bits: usize) -> Self {
+        Wrapping(self.0 << bits)
+    }
 }
 
 impl<T: Shr<usize, Output = T>> Shr<usize> for Wrapping<T> {
     type Output = Self;
-    fn shr(self, bits: usize) -> Self { Wrapping(self.0 >> bits) }
+    fn shr(self, bits: usize) -> Self {
+        Wrapping(self.0 >> bits)
+    }
 }
 
 macro_rules! formats_as_its_number {

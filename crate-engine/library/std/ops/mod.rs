@@ -15,16 +15,22 @@ pub trait DerefMut: Deref {
 
 impl<T> Deref for &T {
     type Target = T;
-    fn deref(&self) -> &T { *self }
+    fn deref(&self) -> &T {
+        *self
+    }
 }
 
 impl<T> Deref for &mut T {
     type Target = T;
-    fn deref(&self) -> &T { &**self }
+    fn deref(&self) -> &T {
+        &**self
+    }
 }
 
 impl<T> DerefMut for &mut T {
-    fn deref_mut(&mut self) -> &mut T { &mut **self }
+    fn deref_mut(&mut self) -> &mut T {
+        &mut **self
+    }
 }
 
 pub trait Index<Idx> {
@@ -56,8 +62,12 @@ pub enum ControlFlow<B, C = ()> {
 }
 
 impl<B, C> ControlFlow<B, C> {
-    pub fn is_break(&self) -> bool { matches!(self, ControlFlow::Break(_)) }
-    pub fn is_continue(&self) -> bool { !self.is_break() }
+    pub fn is_break(&self) -> bool {
+        matches!(self, ControlFlow::Break(_))
+    }
+    pub fn is_continue(&self) -> bool {
+        !self.is_break()
+    }
 
     pub fn break_value(self) -> Option<B> {
         if let ControlFlow::Break(value) = self { Some(value) } else { None }
@@ -77,19 +87,29 @@ pub trait Try {
 
 impl<T> Try for Option<T> {
     type Output = T;
-    fn from_output(output: T) -> Self { Some(output) }
-    fn into_output(self) -> Result<T, Self> { self.ok_or(None) }
+    fn from_output(output: T) -> Self {
+        Some(output)
+    }
+    fn into_output(self) -> Result<T, Self> {
+        self.ok_or(None)
+    }
 }
 
 impl<T, E> Try for Result<T, E> {
     type Output = T;
-    fn from_output(output: T) -> Self { Ok(output) }
-    fn into_output(self) -> Result<T, Self> { self.map_err(Err) }
+    fn from_output(output: T) -> Self {
+        Ok(output)
+    }
+    fn into_output(self) -> Result<T, Self> {
+        self.map_err(Err)
+    }
 }
 
 impl<B, C> Try for ControlFlow<B, C> {
     type Output = C;
-    fn from_output(output: C) -> Self { ControlFlow::Continue(output) }
+    fn from_output(output: C) -> Self {
+        ControlFlow::Continue(output)
+    }
 
     fn into_output(self) -> Result<C, Self> {
         match self {

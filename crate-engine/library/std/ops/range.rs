@@ -58,24 +58,30 @@ impl<T> Bound<T> {
 }
 
 impl<T: Clone> Bound<&T> {
-    pub fn cloned(self) -> Bound<T> { self.map(T::clone) }
+    pub fn cloned(self) -> Bound<T> {
+        self.map(T::clone)
+    }
 }
 
 pub trait RangeBounds<T> {
     fn start_bound(&self) -> Bound<&T>;
     fn end_bound(&self) -> Bound<&T>;
 
-    fn contains<U: PartialOrd<T>>(&self, item: &U) -> bool where T: PartialOrd<U> {
+    fn contains<U: PartialOrd<T>>(&self, item: &U) -> bool
+    where
+        T: PartialOrd<U>,
+    {
         let is_after_start = match self.start_bound() {
             Included(start) => *start <= *item,
             Excluded(start) => *start < *item,
             Unbounded => true,
         };
-        is_after_start && match self.end_bound() {
-            Included(end) => *item <= *end,
-            Excluded(end) => *item < *end,
-            Unbounded => true,
-        }
+        is_after_start
+            && match self.end_bound() {
+                Included(end) => *item <= *end,
+                Excluded(end) => *item < *end,
+                Unbounded => true,
+            }
     }
 }
 
@@ -105,38 +111,71 @@ range_bounds! {
 }
 
 impl<Idx: PartialOrd> Range<Idx> {
-    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool where Idx: PartialOrd<U> {
+    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool
+    where
+        Idx: PartialOrd<U>,
+    {
         self.start <= *item && *item < self.end
     }
 
-    pub fn is_empty(&self) -> bool { !(self.start < self.end) }
+    pub fn is_empty(&self) -> bool {
+        !(self.start < self.end)
+    }
 }
 
 impl<Idx> RangeInclusive<Idx> {
-    pub const fn new(start: Idx, end: Idx) -> Self { RangeInclusive { start, end, exhausted: false } }
-    pub const fn start(&self) -> &Idx { &self.start }
-    pub const fn end(&self) -> &Idx { &self.end }
-    pub fn into_inner(self) -> (Idx, Idx) { (self.start, self.end) }
+    pub const fn new(start: Idx, end: Idx) -> Self {
+        RangeInclusive { start, end, exhausted: false }
+    }
+    pub const fn start(&self) -> &Idx {
+        &self.start
+    }
+    pub const fn end(&self) -> &Idx {
+        &self.end
+    }
+    pub fn into_inner(self) -> (Idx, Idx) {
+        (self.start, self.end)
+    }
 }
 
 impl<Idx: PartialOrd> RangeInclusive<Idx> {
-    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool where Idx: PartialOrd<U> {
+    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool
+    where
+        Idx: PartialOrd<U>,
+    {
         !self.exhausted && self.start <= *item && *item <= self.end
     }
 
-    pub fn is_empty(&self) -> bool { self.exhausted || !(self.start <= self.end) }
+    pub fn is_empty(&self) -> bool {
+        self.exhausted || !(self.start <= self.end)
+    }
 }
 
 impl<Idx: PartialOrd> RangeFrom<Idx> {
-    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool where Idx: PartialOrd<U> { self.start <= *item }
+    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool
+    where
+        Idx: PartialOrd<U>,
+    {
+        self.start <= *item
+    }
 }
 
 impl<Idx: PartialOrd> RangeTo<Idx> {
-    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool where Idx: PartialOrd<U> { *item < self.end }
+    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool
+    where
+        Idx: PartialOrd<U>,
+    {
+        *item < self.end
+    }
 }
 
 impl<Idx: PartialOrd> RangeToInclusive<Idx> {
-    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool where Idx: PartialOrd<U> { *item <= self.end }
+    pub fn contains<U: PartialOrd<Idx>>(&self, item: &U) -> bool
+    where
+        Idx: PartialOrd<U>,
+    {
+        *item <= self.end
+    }
 }
 
 impl<Idx: Debug> Debug for Range<Idx> {
@@ -178,5 +217,7 @@ impl<Idx: Debug> Debug for RangeToInclusive<Idx> {
 }
 
 impl Debug for RangeFull {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result { f.write_str("..") }
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str("..")
+    }
 }

@@ -25,21 +25,31 @@ pub trait Divisible {
 }
 
 impl<T> Divisible for &[T] {
-    fn part(&mut self, start: usize, size: usize) -> Self { self.window(start, start + size.min(self.len() - start)) }
+    fn part(&mut self, start: usize, size: usize) -> Self {
+        self.window(start, start + size.min(self.len() - start))
+    }
 }
 
 impl<T> Divisible for &mut [T] {
-    fn part(&mut self, start: usize, size: usize) -> Self { self.window_mut(start, start + size.min(self.len() - start)) }
+    fn part(&mut self, start: usize, size: usize) -> Self {
+        self.window_mut(start, start + size.min(self.len() - start))
+    }
 }
 
 impl<T> Parts<&[T]> {
-    pub fn remainder(&self) -> &[T] { self.items.split_at(self.items.len() / self.size * self.size).1 }
+    pub fn remainder(&self) -> &[T] {
+        self.items.split_at(self.items.len() / self.size * self.size).1
+    }
 }
 
 impl<S: Divisible> Iterator for Parts<S> {
     type Item = S;
-    fn next(&mut self) -> Option<S> { self.nth(0) }
-    fn size_hint(&self) -> SizeHint { exactly(self.numbers.len()) }
+    fn next(&mut self) -> Option<S> {
+        self.nth(0)
+    }
+    fn size_hint(&self) -> SizeHint {
+        exactly(self.numbers.len())
+    }
 
     fn nth(&mut self, n: usize) -> Option<S> {
         let start = self.numbers.nth(n)? * self.step;
@@ -67,10 +77,18 @@ impl<T> [T] {
         Parts { items: self, size, step: 1, numbers: 0..self.len().saturating_sub(size - 1) }
     }
 
-    pub fn chunks(&self, size: usize) -> Chunks<T> { chunks::<&[T]>(self.len(), self, size, false) }
-    pub fn chunks_exact(&self, size: usize) -> ChunksExact<T> { chunks::<&[T]>(self.len(), self, size, true) }
-    pub fn chunks_mut(&mut self, size: usize) -> ChunksMut<T> { chunks::<&mut [T]>(self.len(), self, size, false) }
-    pub fn chunks_exact_mut(&mut self, size: usize) -> ChunksExactMut<T> { chunks::<&mut [T]>(self.len(), self, size, true) }
+    pub fn chunks(&self, size: usize) -> Chunks<T> {
+        chunks::<&[T]>(self.len(), self, size, false)
+    }
+    pub fn chunks_exact(&self, size: usize) -> ChunksExact<T> {
+        chunks::<&[T]>(self.len(), self, size, true)
+    }
+    pub fn chunks_mut(&mut self, size: usize) -> ChunksMut<T> {
+        chunks::<&mut [T]>(self.len(), self, size, false)
+    }
+    pub fn chunks_exact_mut(&mut self, size: usize) -> ChunksExactMut<T> {
+        chunks::<&mut [T]>(self.len(), self, size, true)
+    }
 
     pub fn rchunks(&self, size: usize) -> IntoIter<&[T]> {
         let ends = self.chunks(size).numbers.map(|number| self.len() - number * size);
@@ -88,8 +106,12 @@ impl<T> [T] {
         runs.into_iter()
     }
 
-    pub fn split<F: FnMut(&T) -> bool>(&self, is_separator: F) -> IntoIter<&[T]> { self.splitn(usize::MAX, is_separator) }
-    pub fn rsplit<F: FnMut(&T) -> bool>(&self, is_separator: F) -> std::iter::Rev<IntoIter<&[T]>> { self.split(is_separator).rev() }
+    pub fn split<F: FnMut(&T) -> bool>(&self, is_separator: F) -> IntoIter<&[T]> {
+        self.splitn(usize::MAX, is_separator)
+    }
+    pub fn rsplit<F: FnMut(&T) -> bool>(&self, is_separator: F) -> std::iter::Rev<IntoIter<&[T]>> {
+        self.split(is_separator).rev()
+    }
 
     pub fn splitn<F: FnMut(&T) -> bool>(&self, limit: usize, mut is_separator: F) -> IntoIter<&[T]> {
         let (mut parts, mut start) = (Vec::new(), 0usize);
@@ -99,9 +121,13 @@ impl<T> [T] {
                 start = end + 1;
             }
         }
-        if limit > 0 { parts.push(self.window(start, self.len())); }
+        if limit > 0 {
+            parts.push(self.window(start, self.len()));
+        }
         parts.into_iter()
     }
 
-    pub fn split_inclusive<F: FnMut(&T) -> bool>(&self, mut is_separator: F) -> IntoIter<&[T]> { self.chunk_by(|item, _| !is_separator(item)) }
+    pub fn split_inclusive<F: FnMut(&T) -> bool>(&self, mut is_separator: F) -> IntoIter<&[T]> {
+        self.chunk_by(|item, _| !is_separator(item))
+    }
 }

@@ -5,7 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::intrinsics::{is_structural, transmute};
 
 fn equal<T: PartialEq<U>, U>(left: &[T], right: &[U]) -> bool {
-    if is_structural::<(T, U)>() { return cmp::equals(left, right); }
+    if is_structural::<(T, U)>() {
+        return cmp::equals(left, right);
+    }
     left.len() == right.len() && left.iter().zip(right).all(|(a, b)| *a == *b)
 }
 
@@ -58,10 +60,14 @@ lists_are_ordered! {
 
 #[structural]
 impl<T: Hash> Hash for Vec<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) { <[T]>::hash(self.as_slice(), state) }
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        <[T]>::hash(self.as_slice(), state)
+    }
 }
 
 #[structural]
 impl<T: Hash, const N: usize> Hash for [T; N] {
-    fn hash<H: Hasher>(&self, state: &mut H) { <[T]>::hash(self.as_slice(), state) }
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        <[T]>::hash(self.as_slice(), state)
+    }
 }

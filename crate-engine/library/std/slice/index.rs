@@ -15,10 +15,18 @@ pub trait SliceIndex<S> {
 
 impl<T> SliceIndex<[T]> for usize {
     type Output = T;
-    fn get(self, items: &[T]) -> Option<&T> { if self < items.len() { Some(&items[self]) } else { None } }
-    fn index(self, items: &[T]) -> &T { &items[self] }
-    fn get_mut(self, items: &mut [T]) -> Option<&mut T> { if self < items.len() { Some(&mut items[self]) } else { None } }
-    fn index_mut(self, items: &mut [T]) -> &mut T { &mut items[self] }
+    fn get(self, items: &[T]) -> Option<&T> {
+        if self < items.len() { Some(&items[self]) } else { None }
+    }
+    fn index(self, items: &[T]) -> &T {
+        &items[self]
+    }
+    fn get_mut(self, items: &mut [T]) -> Option<&mut T> {
+        if self < items.len() { Some(&mut items[self]) } else { None }
+    }
+    fn index_mut(self, items: &mut [T]) -> &mut T {
+        &mut items[self]
+    }
 }
 
 /// Where a range starts and ends in something of length `len`, whether or not it fits.
@@ -38,7 +46,9 @@ pub(crate) fn offsets<R: RangeBounds<usize>>(range: &R, len: usize) -> (usize, u
 
 pub(crate) fn checked_range<R: RangeBounds<usize>>(range: R, len: usize) -> (usize, usize) {
     let (start, end) = offsets(&range, len);
-    if start <= end && end <= len { return (start, end); }
+    if start <= end && end <= len {
+        return (start, end);
+    }
     assert!(start <= len, "range start index {start} out of range for slice of length {len}");
     assert!(end > len, "slice index starts at {start} but ends at {end}");
     let end = if let Bound::Included(end) = range.end_bound() { *end } else { end };
@@ -89,7 +99,15 @@ macro_rules! ranges_index {
     )*};
 }
 
-ranges_index!(Range<usize>, RangeInclusive<usize>, RangeFrom<usize>, RangeTo<usize>, RangeToInclusive<usize>, RangeFull, (Bound<usize>, Bound<usize>));
+ranges_index!(
+    Range<usize>,
+    RangeInclusive<usize>,
+    RangeFrom<usize>,
+    RangeTo<usize>,
+    RangeToInclusive<usize>,
+    RangeFull,
+    (Bound<usize>, Bound<usize>)
+);
 
 macro_rules! indexes_as {
     ($([$($generics:tt)*] $ty:ty => $slice:ty;)*) => {$(

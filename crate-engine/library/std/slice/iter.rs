@@ -8,7 +8,9 @@ macro_rules! list_iterator {
         }
 
         impl<T> $Iter<T> {
-            pub fn as_slice(&self) -> &[T] { self.items.window(self.front, self.back) }
+            pub fn as_slice(&self) -> &[T] {
+                self.items.window(self.front, self.back)
+            }
         }
 
         impl<T> Iterator for $Iter<T> {
@@ -16,15 +18,23 @@ macro_rules! list_iterator {
 
             fn next(&mut self) -> Option<$Item> {
                 let $index = self.front;
-                if $index == self.back { return None; }
+                if $index == self.back {
+                    return None;
+                }
                 self.front = $index + 1;
                 let $items = self.items;
                 Some($take)
             }
 
-            fn size_hint(&self) -> (usize, Option<usize>) { std::iter::exactly(self.back - self.front) }
-            fn count(self) -> usize { self.back - self.front }
-            fn last(mut self) -> Option<$Item> { self.next_back() }
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                std::iter::exactly(self.back - self.front)
+            }
+            fn count(self) -> usize {
+                self.back - self.front
+            }
+            fn last(mut self) -> Option<$Item> {
+                self.next_back()
+            }
 
             fn nth(&mut self, n: usize) -> Option<$Item> {
                 self.front += n.min(self.back - self.front);
@@ -33,14 +43,18 @@ macro_rules! list_iterator {
 
             fn fold<S, G: FnMut(S, $Item) -> S>(self, mut state: S, mut g: G) -> S {
                 let $Iter { items: $items, front, back } = self;
-                for $index in front..back { state = g(state, $take); }
+                for $index in front..back {
+                    state = g(state, $take);
+                }
                 state
             }
         }
 
         impl<T> DoubleEndedIterator for $Iter<T> {
             fn next_back(&mut self) -> Option<$Item> {
-                if self.front == self.back { return None; }
+                if self.front == self.back {
+                    return None;
+                }
                 self.back -= 1;
                 let $index = self.back;
                 let $items = self.items;
@@ -56,7 +70,9 @@ macro_rules! list_iterator {
         impl<T> ExactSizeIterator for $Iter<T> {}
 
         impl<T: std::fmt::Debug> std::fmt::Debug for $Iter<T> {
-            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { f.debug_tuple(stringify!($Iter)).field(&self.as_slice()).finish() }
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.debug_tuple(stringify!($Iter)).field(&self.as_slice()).finish()
+            }
         }
     };
 }
@@ -65,7 +81,9 @@ list_iterator!(Iter, &[T], &T, |items, index| &items[index]);
 list_iterator!(IterMut, &mut [T], &mut T, |items, index| &mut items[index]);
 
 impl<T> Clone for Iter<T> {
-    fn clone(&self) -> Self { Iter { items: self.items, front: self.front, back: self.back } }
+    fn clone(&self) -> Self {
+        Iter { items: self.items, front: self.front, back: self.back }
+    }
 }
 
 /// Lets `&$ty` and `&mut $ty` be iterated over, by their `iter` and `iter_mut`.

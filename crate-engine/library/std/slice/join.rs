@@ -11,8 +11,18 @@ pub trait Join<Separator>: Concat {
 }
 
 impl<T> [T] {
-    pub fn concat(&self) -> T::Output where T: Concat { T::concat_all(self) }
-    pub fn join<Separator>(&self, separator: Separator) -> <T as Concat>::Output where T: Join<Separator> { T::join_all(self, separator) }
+    pub fn concat(&self) -> T::Output
+    where
+        T: Concat,
+    {
+        T::concat_all(self)
+    }
+    pub fn join<Separator>(&self, separator: Separator) -> <T as Concat>::Output
+    where
+        T: Join<Separator>,
+    {
+        T::join_all(self, separator)
+    }
 }
 
 #[native = "str::join"]
@@ -35,17 +45,23 @@ texts_join!(&str, String, Box<str>);
 
 impl Concat for std::borrow::Cow<str> {
     type Output = String;
-    fn concat_all(parts: &[Self]) -> String { Self::join_all(parts, "") }
+    fn concat_all(parts: &[Self]) -> String {
+        Self::join_all(parts, "")
+    }
 }
 
 impl Join<&str> for std::borrow::Cow<str> {
-    fn join_all(parts: &[Self], separator: &str) -> String { join_texts(&parts.iter().map(|part| &**part).collect::<Vec<&str>>(), separator) }
+    fn join_all(parts: &[Self], separator: &str) -> String {
+        join_texts(&parts.iter().map(|part| &**part).collect::<Vec<&str>>(), separator)
+    }
 }
 
 fn join_lists<List, T: Clone>(parts: &[List], separator: &[T]) -> Vec<T> {
     let mut joined = Vec::new();
     for (index, part) in parts.iter().enumerate() {
-        if index > 0 { joined.extend_from_slice(separator); }
+        if index > 0 {
+            joined.extend_from_slice(separator);
+        }
         joined.extend_from_slice(transmute::<&List, &[T]>(part));
     }
     joined

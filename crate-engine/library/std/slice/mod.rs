@@ -13,7 +13,9 @@ pub use self::join::Join;
 use std::intrinsics::{is_structural, transmute};
 use std::ops::RangeBounds;
 
-pub const fn from_ref<T>(item: &T) -> &[T] { transmute::<[&T; 1], &[T]>([item]) }
+pub const fn from_ref<T>(item: &T) -> &[T] {
+    transmute::<[&T; 1], &[T]>([item])
+}
 
 impl<T> [T] {
     #[native = "list::len"]
@@ -38,22 +40,52 @@ impl<T> [T] {
     #[native = "list::rotate_left"]
     pub const fn rotate_left(&mut self, mid: usize);
     #[native = "list::repeat"]
-    pub fn repeat(&self, times: usize) -> Vec<T> where T: Copy;
+    pub fn repeat(&self, times: usize) -> Vec<T>
+    where
+        T: Copy;
 
-    pub fn iter(&self) -> Iter<T> { Iter { items: self, front: 0, back: self.len() } }
-    pub fn iter_mut(&mut self) -> IterMut<T> { IterMut { front: 0, back: self.len(), items: self } }
-    pub fn get<I: SliceIndex<[T]>>(&self, index: I) -> Option<&I::Output> { I::get(index, self) }
-    pub fn get_mut<I: SliceIndex<[T]>>(&mut self, index: I) -> Option<&mut I::Output> { I::get_mut(index, self) }
-    pub const fn first(&self) -> Option<&T> { if self.is_empty() { None } else { Some(&self[0]) } }
-    pub const fn first_mut(&mut self) -> Option<&mut T> { self.get_mut(0usize) }
-    pub const fn last(&self) -> Option<&T> { Some(&self[self.len().checked_sub(1)?]) }
-    pub const fn last_mut(&mut self) -> Option<&mut T> { self.get_mut(self.len().checked_sub(1)?) }
-    pub const fn split_first(&self) -> Option<(&T, &[T])> { Some((self.first()?, self.window(1, self.len()))) }
-    pub const fn split_last(&self) -> Option<(&T, &[T])> { Some((self.last()?, self.window(0, self.len() - 1))) }
-    pub const fn split_first_mut(&mut self) -> Option<(&mut T, &mut [T])> { Some((self.first_mut()?, self.window_mut(1, self.len()))) }
-    pub const fn split_last_mut(&mut self) -> Option<(&mut T, &mut [T])> { Some((self.last_mut()?, self.window_mut(0, self.len() - 1))) }
-    pub const fn split_at(&self, mid: usize) -> (&[T], &[T]) { self.split_at_checked(mid).expect("mid > len") }
-    pub const fn split_at_mut(&mut self, mid: usize) -> (&mut [T], &mut [T]) { self.split_at_mut_checked(mid).expect("mid > len") }
+    pub fn iter(&self) -> Iter<T> {
+        Iter { items: self, front: 0, back: self.len() }
+    }
+    pub fn iter_mut(&mut self) -> IterMut<T> {
+        IterMut { front: 0, back: self.len(), items: self }
+    }
+    pub fn get<I: SliceIndex<[T]>>(&self, index: I) -> Option<&I::Output> {
+        I::get(index, self)
+    }
+    pub fn get_mut<I: SliceIndex<[T]>>(&mut self, index: I) -> Option<&mut I::Output> {
+        I::get_mut(index, self)
+    }
+    pub const fn first(&self) -> Option<&T> {
+        if self.is_empty() { None } else { Some(&self[0]) }
+    }
+    pub const fn first_mut(&mut self) -> Option<&mut T> {
+        self.get_mut(0usize)
+    }
+    pub const fn last(&self) -> Option<&T> {
+        Some(&self[self.len().checked_sub(1)?])
+    }
+    pub const fn last_mut(&mut self) -> Option<&mut T> {
+        self.get_mut(self.len().checked_sub(1)?)
+    }
+    pub const fn split_first(&self) -> Option<(&T, &[T])> {
+        Some((self.first()?, self.window(1, self.len())))
+    }
+    pub const fn split_last(&self) -> Option<(&T, &[T])> {
+        Some((self.last()?, self.window(0, self.len() - 1)))
+    }
+    pub const fn split_first_mut(&mut self) -> Option<(&mut T, &mut [T])> {
+        Some((self.first_mut()?, self.window_mut(1, self.len())))
+    }
+    pub const fn split_last_mut(&mut self) -> Option<(&mut T, &mut [T])> {
+        Some((self.last_mut()?, self.window_mut(0, self.len() - 1)))
+    }
+    pub const fn split_at(&self, mid: usize) -> (&[T], &[T]) {
+        self.split_at_checked(mid).expect("mid > len")
+    }
+    pub const fn split_at_mut(&mut self, mid: usize) -> (&mut [T], &mut [T]) {
+        self.split_at_mut_checked(mid).expect("mid > len")
+    }
 
     pub const fn split_at_checked(&self, mid: usize) -> Option<(&[T], &[T])> {
         if mid <= self.len() { Some((self.window(0, mid), self.window(mid, self.len()))) } else { None }
@@ -68,29 +100,59 @@ impl<T> [T] {
         if self.len() == N { Some(transmute::<Vec<T>, &[T; N]>(self.read_all())) } else { None }
     }
 
-    pub const fn first_chunk<const N: usize>(&self) -> Option<&[T; N]> { self.split_at_checked(N)?.0.as_array::<N>() }
-    pub const fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> { self.split_at(self.len().checked_sub(N)?).1.as_array::<N>() }
-    pub const fn split_first_chunk<const N: usize>(&self) -> Option<(&[T; N], &[T])> { Some((self.first_chunk::<N>()?, self.window(N, self.len()))) }
+    pub const fn first_chunk<const N: usize>(&self) -> Option<&[T; N]> {
+        self.split_at_checked(N)?.0.as_array::<N>()
+    }
+    pub const fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> {
+        self.split_at(self.len().checked_sub(N)?).1.as_array::<N>()
+    }
+    pub const fn split_first_chunk<const N: usize>(&self) -> Option<(&[T; N], &[T])> {
+        Some((self.first_chunk::<N>()?, self.window(N, self.len())))
+    }
 
-    pub fn to_vec(&self) -> Vec<T> where T: Clone {
+    pub fn to_vec(&self) -> Vec<T>
+    where
+        T: Clone,
+    {
         if is_structural::<T>() { self.read_all() } else { self.iter().cloned().collect() }
     }
 
-    pub fn into_vec(self: Box<Self>) -> Vec<T> { transmute::<Box<[T]>, Vec<T>>(self) }
+    pub fn into_vec(self: Box<Self>) -> Vec<T> {
+        transmute::<Box<[T]>, Vec<T>>(self)
+    }
 
-    pub fn contains(&self, item: &T) -> bool where T: PartialEq {
+    pub fn contains(&self, item: &T) -> bool
+    where
+        T: PartialEq,
+    {
         if is_structural::<T>() { self.position_of(item).is_some() } else { self.iter().any(|other| *other == *item) }
     }
 
-    pub fn starts_with(&self, prefix: &[T]) -> bool where T: PartialEq { self.strip_prefix(prefix).is_some() }
-    pub fn ends_with(&self, suffix: &[T]) -> bool where T: PartialEq { self.strip_suffix(suffix).is_some() }
+    pub fn starts_with(&self, prefix: &[T]) -> bool
+    where
+        T: PartialEq,
+    {
+        self.strip_prefix(prefix).is_some()
+    }
+    pub fn ends_with(&self, suffix: &[T]) -> bool
+    where
+        T: PartialEq,
+    {
+        self.strip_suffix(suffix).is_some()
+    }
 
-    pub fn strip_prefix(&self, prefix: &[T]) -> Option<&[T]> where T: PartialEq {
+    pub fn strip_prefix(&self, prefix: &[T]) -> Option<&[T]>
+    where
+        T: PartialEq,
+    {
         let (head, rest) = self.split_at_checked(prefix.len())?;
         (*head == *prefix).then_some(rest)
     }
 
-    pub fn strip_suffix(&self, suffix: &[T]) -> Option<&[T]> where T: PartialEq {
+    pub fn strip_suffix(&self, suffix: &[T]) -> Option<&[T]>
+    where
+        T: PartialEq,
+    {
         let (rest, tail) = self.split_at(self.len().checked_sub(suffix.len())?);
         (*tail == *suffix).then_some(rest)
     }
@@ -100,19 +162,35 @@ impl<T> [T] {
         self.rotate_left(self.len() - k);
     }
 
-    pub fn fill(&mut self, value: T) where T: Clone { self.overwrite(&std::vec::from_elem(value, self.len())) }
-
-    pub fn fill_with<F: FnMut() -> T>(&mut self, mut f: F) {
-        for item in self.iter_mut() { *item = f(); }
+    pub fn fill(&mut self, value: T)
+    where
+        T: Clone,
+    {
+        self.overwrite(&std::vec::from_elem(value, self.len()))
     }
 
-    pub const fn copy_from_slice(&mut self, source: &[T]) where T: Copy {
+    pub fn fill_with<F: FnMut() -> T>(&mut self, mut f: F) {
+        for item in self.iter_mut() {
+            *item = f();
+        }
+    }
+
+    pub const fn copy_from_slice(&mut self, source: &[T])
+    where
+        T: Copy,
+    {
         let (from, to) = (source.len(), self.len());
-        assert!(from == to, "copy_from_slice: source slice length ({from}) does not match destination slice length ({to})");
+        assert!(
+            from == to,
+            "copy_from_slice: source slice length ({from}) does not match destination slice length ({to})"
+        );
         self.overwrite(source);
     }
 
-    pub fn clone_from_slice(&mut self, source: &[T]) where T: Clone {
+    pub fn clone_from_slice(&mut self, source: &[T])
+    where
+        T: Clone,
+    {
         assert!(self.len() == source.len(), "destination and source slices have different lengths");
         self.overwrite(&source.to_vec());
     }
@@ -124,7 +202,10 @@ impl<T> [T] {
         other.overwrite(&ours);
     }
 
-    pub fn copy_within<R: RangeBounds<usize>>(&mut self, source: R, destination: usize) where T: Copy {
+    pub fn copy_within<R: RangeBounds<usize>>(&mut self, source: R, destination: usize)
+    where
+        T: Copy,
+    {
         let (start, end) = checked_range(source, self.len());
         assert!(destination <= self.len() - (end - start), "dest is out of bounds");
         let items = self.window(start, end).read_all();
@@ -133,7 +214,9 @@ impl<T> [T] {
 }
 
 impl<T, const N: usize> [[T; N]] {
-    pub const fn as_flattened(&self) -> &[T] { transmute::<Vec<T>, &[T]>(flatten::<[T; N], T>(self)) }
+    pub const fn as_flattened(&self) -> &[T] {
+        transmute::<Vec<T>, &[T]>(flatten::<[T; N], T>(self))
+    }
 }
 
 /// The items of each list in turn, without running `Clone`.
@@ -141,9 +224,13 @@ impl<T, const N: usize> [[T; N]] {
 pub(crate) fn flatten<List, T>(lists: &[List]) -> Vec<T>;
 
 impl<T> AsRef<[T]> for [T] {
-    fn as_ref(&self) -> &[T] { self }
+    fn as_ref(&self) -> &[T] {
+        self
+    }
 }
 
 impl<T> AsMut<[T]> for [T] {
-    fn as_mut(&mut self) -> &mut [T] { self }
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
 }

@@ -19,32 +19,48 @@ pub struct Chars {
 }
 
 impl Chars {
-    pub fn as_str(&self) -> &str { self.text.slice(self.front, self.back) }
+    pub fn as_str(&self) -> &str {
+        self.text.slice(self.front, self.back)
+    }
 }
 
 impl std::fmt::Debug for Chars {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { write!(f, "Chars({:?})", self.as_str().all_chars()) }
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Chars({:?})", self.as_str().all_chars())
+    }
 }
 
 impl Iterator for Chars {
     type Item = char;
 
     fn next(&mut self) -> Option<char> {
-        if self.front == self.back { return None; }
+        if self.front == self.back {
+            return None;
+        }
         let c = self.text.char_at(self.front);
         self.front += c.len_utf8();
         Some(c)
     }
 
-    fn size_hint(&self) -> SizeHint { ((self.back - self.front).div_ceil(4), Some(self.back - self.front)) }
-    fn count(self) -> usize { self.as_str().char_count() }
-    fn last(mut self) -> Option<char> { self.next_back() }
-    fn fold<S, G: FnMut(S, char) -> S>(self, init: S, g: G) -> S { self.as_str().all_chars().into_iter().fold(init, g) }
+    fn size_hint(&self) -> SizeHint {
+        ((self.back - self.front).div_ceil(4), Some(self.back - self.front))
+    }
+    fn count(self) -> usize {
+        self.as_str().char_count()
+    }
+    fn last(mut self) -> Option<char> {
+        self.next_back()
+    }
+    fn fold<S, G: FnMut(S, char) -> S>(self, init: S, g: G) -> S {
+        self.as_str().all_chars().into_iter().fold(init, g)
+    }
 }
 
 impl DoubleEndedIterator for Chars {
     fn next_back(&mut self) -> Option<char> {
-        if self.front == self.back { return None; }
+        if self.front == self.back {
+            return None;
+        }
         let c = self.text.char_before(self.back);
         self.back -= c.len_utf8();
         Some(c)
@@ -55,14 +71,22 @@ impl DoubleEndedIterator for Chars {
 pub struct CharIndices(pub(crate) Chars);
 
 impl CharIndices {
-    pub fn as_str(&self) -> &str { self.0.as_str() }
-    pub fn offset(&self) -> usize { self.0.front }
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+    pub fn offset(&self) -> usize {
+        self.0.front
+    }
 }
 
 impl Iterator for CharIndices {
     type Item = (usize, char);
-    fn next(&mut self) -> Option<(usize, char)> { Some((self.0.front, self.0.next()?)) }
-    fn size_hint(&self) -> SizeHint { self.0.size_hint() }
+    fn next(&mut self) -> Option<(usize, char)> {
+        Some((self.0.front, self.0.next()?))
+    }
+    fn size_hint(&self) -> SizeHint {
+        self.0.size_hint()
+    }
 }
 
 impl DoubleEndedIterator for CharIndices {

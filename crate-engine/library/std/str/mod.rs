@@ -57,58 +57,110 @@ impl str {
     #[intrinsic = "transmute"]
     pub fn to_string(&self) -> String;
 
-    pub fn into_string(self: Box<str>) -> String { transmute::<Box<str>, String>(self) }
-    pub fn parse<F: FromStr>(&self) -> Result<F, F::Err> { F::from_str(self) }
-    pub fn get<I: SliceIndex<str>>(&self, index: I) -> Option<&I::Output> { I::get(index, self) }
-    pub fn chars(&self) -> Chars { Chars { text: self, front: 0, back: self.len() } }
-    pub fn char_indices(&self) -> CharIndices { CharIndices(self.chars()) }
-    pub fn bytes(&self) -> Bytes { self.as_bytes().read_all().into_iter() }
-    pub fn encode_utf16(&self) -> IntoIter<u16> { self.utf16().into_iter() }
-    pub fn lines(&self) -> Lines { self.all_lines().into_iter() }
-    pub fn split_whitespace(&self) -> SplitWhitespace { self.words().into_iter() }
+    pub fn into_string(self: Box<str>) -> String {
+        transmute::<Box<str>, String>(self)
+    }
+    pub fn parse<F: FromStr>(&self) -> Result<F, F::Err> {
+        F::from_str(self)
+    }
+    pub fn get<I: SliceIndex<str>>(&self, index: I) -> Option<&I::Output> {
+        I::get(index, self)
+    }
+    pub fn chars(&self) -> Chars {
+        Chars { text: self, front: 0, back: self.len() }
+    }
+    pub fn char_indices(&self) -> CharIndices {
+        CharIndices(self.chars())
+    }
+    pub fn bytes(&self) -> Bytes {
+        self.as_bytes().read_all().into_iter()
+    }
+    pub fn encode_utf16(&self) -> IntoIter<u16> {
+        self.utf16().into_iter()
+    }
+    pub fn lines(&self) -> Lines {
+        self.all_lines().into_iter()
+    }
+    pub fn split_whitespace(&self) -> SplitWhitespace {
+        self.words().into_iter()
+    }
 
     pub fn split_ascii_whitespace(&self) -> Pieces {
         self.split(|c: char| c.is_ascii_whitespace()).filter(|word| !word.is_empty()).collect::<Vec<&str>>().into_iter()
     }
 
-    pub fn trim_left(&self) -> &str { self.trim_start() }
-    pub fn trim_right(&self) -> &str { self.trim_end() }
-    pub const fn trim_ascii(&self) -> &str { self.trim_ascii_start().trim_ascii_end() }
-    pub const fn trim_ascii_start(&self) -> &str { self.trim_start_matches(|c: char| c.is_ascii_whitespace()) }
-    pub const fn trim_ascii_end(&self) -> &str { self.trim_end_matches(|c: char| c.is_ascii_whitespace()) }
-    pub const fn make_ascii_lowercase(&mut self) { *transmute::<&mut str, &mut String>(self) = self.to_ascii_lowercase(); }
-    pub const fn make_ascii_uppercase(&mut self) { *transmute::<&mut str, &mut String>(self) = self.to_ascii_uppercase(); }
-    pub fn escape_default(&self) -> std::char::Escape { std::char::Spelled::new(self.chars().flat_map(char::escape_default).collect()) }
-    pub fn escape_unicode(&self) -> std::char::Escape { std::char::Spelled::new(self.chars().flat_map(char::escape_unicode).collect()) }
-    pub fn escape_debug(&self) -> std::char::Escape { std::char::Spelled::new(self.escaped_for_debug()) }
+    pub fn trim_left(&self) -> &str {
+        self.trim_start()
+    }
+    pub fn trim_right(&self) -> &str {
+        self.trim_end()
+    }
+    pub const fn trim_ascii(&self) -> &str {
+        self.trim_ascii_start().trim_ascii_end()
+    }
+    pub const fn trim_ascii_start(&self) -> &str {
+        self.trim_start_matches(|c: char| c.is_ascii_whitespace())
+    }
+    pub const fn trim_ascii_end(&self) -> &str {
+        self.trim_end_matches(|c: char| c.is_ascii_whitespace())
+    }
+    pub const fn make_ascii_lowercase(&mut self) {
+        *transmute::<&mut str, &mut String>(self) = self.to_ascii_lowercase();
+    }
+    pub const fn make_ascii_uppercase(&mut self) {
+        *transmute::<&mut str, &mut String>(self) = self.to_ascii_uppercase();
+    }
+    pub fn escape_default(&self) -> std::char::Escape {
+        std::char::Spelled::new(self.chars().flat_map(char::escape_default).collect())
+    }
+    pub fn escape_unicode(&self) -> std::char::Escape {
+        std::char::Spelled::new(self.chars().flat_map(char::escape_unicode).collect())
+    }
+    pub fn escape_debug(&self) -> std::char::Escape {
+        std::char::Spelled::new(self.escaped_for_debug())
+    }
 
     #[native = "str::escape_debug"]
     fn escaped_for_debug(&self) -> String;
 
-    pub const fn split_at(&self, mid: usize) -> (&str, &str) { (self.slice(0, mid), self.slice(mid, self.len())) }
-    pub const fn split_at_checked(&self, mid: usize) -> Option<(&str, &str)> { self.is_char_boundary(mid).then(|| self.split_at(mid)) }
+    pub const fn split_at(&self, mid: usize) -> (&str, &str) {
+        (self.slice(0, mid), self.slice(mid, self.len()))
+    }
+    pub const fn split_at_checked(&self, mid: usize) -> Option<(&str, &str)> {
+        self.is_char_boundary(mid).then(|| self.split_at(mid))
+    }
 
     pub const fn floor_char_boundary(&self, index: usize) -> usize {
         let mut index = index.min(self.len());
-        while !self.is_char_boundary(index) { index -= 1; }
+        while !self.is_char_boundary(index) {
+            index -= 1;
+        }
         index
     }
 
     pub const fn ceil_char_boundary(&self, index: usize) -> usize {
         let mut index = index.min(self.len());
-        while !self.is_char_boundary(index) { index += 1; }
+        while !self.is_char_boundary(index) {
+            index += 1;
+        }
         index
     }
 
-    pub const fn from_utf8(bytes: &[u8]) -> Result<&str, Utf8Error> { from_utf8(bytes) }
+    pub const fn from_utf8(bytes: &[u8]) -> Result<&str, Utf8Error> {
+        from_utf8(bytes)
+    }
 }
 
 impl AsRef<str> for str {
-    fn as_ref(&self) -> &str { self }
+    fn as_ref(&self) -> &str {
+        self
+    }
 }
 
 impl AsRef<[u8]> for str {
-    fn as_ref(&self) -> &[u8] { self.as_bytes() }
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
+    }
 }
 
 pub trait FromStr {
@@ -125,7 +177,11 @@ impl FromStr for bool {
     type Err = ParseBoolError;
 
     fn from_str(text: &str) -> Result<bool, ParseBoolError> {
-        match text { "true" => Ok(true), "false" => Ok(false), _ => Err(ParseBoolError) }
+        match text {
+            "true" => Ok(true),
+            "false" => Ok(false),
+            _ => Err(ParseBoolError),
+        }
     }
 }
 
@@ -139,8 +195,12 @@ pub struct Utf8Error {
 }
 
 impl Utf8Error {
-    pub const fn valid_up_to(&self) -> usize { self.valid_up_to }
-    pub const fn error_len(&self) -> Option<usize> { self.error_len.map(|len| len as usize) }
+    pub const fn valid_up_to(&self) -> usize {
+        self.valid_up_to
+    }
+    pub const fn error_len(&self) -> Option<usize> {
+        self.error_len.map(|len| len as usize)
+    }
 }
 
 impl Display for Utf8Error {

@@ -27,22 +27,63 @@ pub type AtomicI64 = Atomic<i64>;
 pub type AtomicIsize = Atomic<isize>;
 
 impl<T> Atomic<T> {
-    pub const fn new(value: T) -> Self { Atomic(Cell::new(value)) }
-    pub fn get_mut(&mut self) -> &mut T { self.0.get_mut() }
-    pub const fn into_inner(self) -> T { self.0.into_inner() }
+    pub const fn new(value: T) -> Self {
+        Atomic(Cell::new(value))
+    }
+    pub fn get_mut(&mut self) -> &mut T {
+        self.0.get_mut()
+    }
+    pub const fn into_inner(self) -> T {
+        self.0.into_inner()
+    }
 }
 
 impl<T: Copy + Ord> Atomic<T> {
-    pub fn load(&self, _: Ordering) -> T { self.0.get() }
-    pub fn store(&self, value: T, _: Ordering) { self.0.set(value) }
-    pub fn swap(&self, value: T, _: Ordering) -> T { self.0.replace(value) }
-    pub fn fetch_add(&self, value: T, _: Ordering) -> T where T: Add<Output = T> { self.0.replace(self.0.get() + value) }
-    pub fn fetch_sub(&self, value: T, _: Ordering) -> T where T: Sub<Output = T> { self.0.replace(self.0.get() - value) }
-    pub fn fetch_and(&self, value: T, _: Ordering) -> T where T: BitAnd<Output = T> { self.0.replace(self.0.get() & value) }
-    pub fn fetch_or(&self, value: T, _: Ordering) -> T where T: BitOr<Output = T> { self.0.replace(self.0.get() | value) }
-    pub fn fetch_xor(&self, value: T, _: Ordering) -> T where T: BitXor<Output = T> { self.0.replace(self.0.get() ^ value) }
-    pub fn fetch_max(&self, value: T, _: Ordering) -> T { self.0.replace(T::max(self.0.get(), value)) }
-    pub fn fetch_min(&self, value: T, _: Ordering) -> T { self.0.replace(T::min(self.0.get(), value)) }
+    pub fn load(&self, _: Ordering) -> T {
+        self.0.get()
+    }
+    pub fn store(&self, value: T, _: Ordering) {
+        self.0.set(value)
+    }
+    pub fn swap(&self, value: T, _: Ordering) -> T {
+        self.0.replace(value)
+    }
+    pub fn fetch_add(&self, value: T, _: Ordering) -> T
+    where
+        T: Add<Output = T>,
+    {
+        self.0.replace(self.0.get() + value)
+    }
+    pub fn fetch_sub(&self, value: T, _: Ordering) -> T
+    where
+        T: Sub<Output = T>,
+    {
+        self.0.replace(self.0.get() - value)
+    }
+    pub fn fetch_and(&self, value: T, _: Ordering) -> T
+    where
+        T: BitAnd<Output = T>,
+    {
+        self.0.replace(self.0.get() & value)
+    }
+    pub fn fetch_or(&self, value: T, _: Ordering) -> T
+    where
+        T: BitOr<Output = T>,
+    {
+        self.0.replace(self.0.get() | value)
+    }
+    pub fn fetch_xor(&self, value: T, _: Ordering) -> T
+    where
+        T: BitXor<Output = T>,
+    {
+        self.0.replace(self.0.get() ^ value)
+    }
+    pub fn fetch_max(&self, value: T, _: Ordering) -> T {
+        self.0.replace(T::max(self.0.get(), value))
+    }
+    pub fn fetch_min(&self, value: T, _: Ordering) -> T {
+        self.0.replace(T::min(self.0.get(), value))
+    }
 
     pub fn fetch_update<F: FnMut(T) -> Option<T>>(&self, _: Ordering, _: Ordering, mut f: F) -> Result<T, T> {
         let old = self.0.get();
@@ -59,5 +100,7 @@ impl<T: Copy + Ord> Atomic<T> {
 }
 
 impl<T: Copy + std::fmt::Debug> std::fmt::Debug for Atomic<T> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { T::fmt(&self.0.get(), f) }
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        T::fmt(&self.0.get(), f)
+    }
 }

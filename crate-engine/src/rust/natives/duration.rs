@@ -9,7 +9,9 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "from_secs" => |_, _, args| {
             let Val::F64(secs) = args[0] else { return Err(Halt::mismatch("a float")) };
             let duration = Duration::try_from_secs_f64(secs).ok();
-            Ok(Val::option(duration.map(|it| Val::record([Val::U64(it.as_secs()), Val::Int(it.subsec_nanos().into())]))))
+            Ok(Val::option(
+                duration.map(|it| Val::record([Val::U64(it.as_secs()), Val::Int(it.subsec_nanos().into())])),
+            ))
         },
         "describe" => |_, _, args| {
             let [Val::U64(secs), Val::Int(nanos)] = *args[0].fields() else { return Err(Halt::mismatch("a duration")) };

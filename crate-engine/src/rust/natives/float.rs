@@ -97,7 +97,12 @@ fn unary_routine(machine: &mut Machine, value: &Val, narrow: fn(f32) -> f32, wid
     unary(value, narrow, wide)
 }
 
-fn binary_routine(machine: &mut Machine, args: &[Val], narrow: fn(f32, f32) -> f32, wide: fn(f64, f64) -> f64) -> VmResult<Val> {
+fn binary_routine(
+    machine: &mut Machine,
+    args: &[Val],
+    narrow: fn(f32, f32) -> f32,
+    wide: fn(f64, f64) -> f64,
+) -> VmResult<Val> {
     machine.charge(cost::TRANSCENDENTAL)?;
     binary(args, narrow, wide)
 }

@@ -95,7 +95,8 @@ fn feed(value: &Val, depth: u32, hasher: &mut FxHasher) {
         Val::Record(variant, _) => variant.hash(hasher),
         _ => hasher.write_u8(1),
     }
-    let parts = if let Val::List(_) | Val::Window(_) = value { value.as_slice().unwrap_or_default() } else { value.fields() };
+    let parts =
+        if let Val::List(_) | Val::Window(_) = value { value.as_slice().unwrap_or_default() } else { value.fields() };
     if let Some(depth) = depth.checked_sub(1) {
         parts.iter().for_each(|part| feed(part, depth, hasher));
     }

@@ -103,8 +103,11 @@ fn parse(ty: IntTy, text: &str, radix: u32) -> Result<Val, ParseFault> {
         [b'+', digits @ ..] if !digits.is_empty() => (digits, false),
         digits => (digits, false),
     };
-    let (limit, overflow) =
-        if is_negative { (ty.min().unsigned_abs(), ParseFault::NegOverflow) } else { (ty.max(), ParseFault::PosOverflow) };
+    let (limit, overflow) = if is_negative {
+        (ty.min().unsigned_abs(), ParseFault::NegOverflow)
+    } else {
+        (ty.max(), ParseFault::PosOverflow)
+    };
     let mut magnitude = 0u128;
     for byte in digits {
         let digit = char::from(*byte).to_digit(36).filter(|digit| *digit < radix).ok_or(ParseFault::InvalidDigit)?;

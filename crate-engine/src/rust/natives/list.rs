@@ -46,9 +46,10 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "swap" => |machine, _, args| {
             let (a, b) = (args[1].as_usize()?, args[2].as_usize()?);
             machine.with_slice_mut(&args[0], |items| match [a, b].into_iter().find(|index| *index >= items.len()) {
-                Some(index) => {
-                    Err(Halt::panic(format!("index out of bounds: the len is {} but the index is {index}", items.len())))
-                }
+                Some(index) => Err(Halt::panic(format!(
+                    "index out of bounds: the len is {} but the index is {index}",
+                    items.len()
+                ))),
                 None => {
                     items.swap(a, b);
                     Ok(Val::Unit)
@@ -177,7 +178,11 @@ fn edit<T>(machine: &mut Machine, place: &Val, change: impl FnOnce(&mut Vec<Val>
 }
 
 /// Changes a whole slice, and pays by its length.
-pub(super) fn rearrange(machine: &mut Machine, place: &Val, change: impl FnOnce(&mut [Val]) -> VmResult<()>) -> VmResult<Val> {
+pub(super) fn rearrange(
+    machine: &mut Machine,
+    place: &Val,
+    change: impl FnOnce(&mut [Val]) -> VmResult<()>,
+) -> VmResult<Val> {
     let len = machine.with_slice_mut(place, |items| change(items).map(|()| items.len()))?;
     machine.charge(cost::of(len, cost::ITEM))?;
     Ok(Val::Unit)

@@ -1,6 +1,19 @@
 //! The bodies of the library's `#[native]` functions.
 
+pub(crate) mod bytes;
+mod cell;
+mod cmp;
+pub(crate) mod cost;
+mod digest;
+mod duration;
+mod float;
+mod hash_index;
+mod int;
+mod list;
 mod mem;
+mod pattern;
+mod sort;
+mod text;
 
 use crate::rust::types::IntTy;
 use crate::rust::vm::{Machine, Val, VmResult};
@@ -19,7 +32,19 @@ pub struct Instantiation {
 pub fn find(path: &str) -> Option<Native> {
     let (family, name) = path.split_once("::")?;
     match family {
+        "cell" => cell::find(name),
+        "cmp" => cmp::find(name),
+        "digest" => digest::find(name),
+        "duration" => duration::find(name),
+        "float" => float::find(name),
+        "hash_index" => hash_index::find(name),
+        "int" => int::find(name),
+        "list" => list::find(name),
         "mem" => mem::find(name),
+        "pattern" => pattern::find(name),
+        "sort" => sort::find(name),
+        "char" => text::find_for_char(name),
+        "str" => text::find(name),
         _ => None,
     }
 }

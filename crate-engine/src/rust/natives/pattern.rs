@@ -6,7 +6,9 @@ use crate::rust::vm::{Machine, Val, VmResult};
 pub(super) fn find(name: &str) -> Option<Native> {
     Some(match name {
         "match_from" => |machine, _, args| {
-            search(machine, args, |needle, (_, rest), at| rest.starts_with(needle).then(|| Val::usize(at + needle.len())))
+            search(machine, args, |needle, (_, rest), at| {
+                rest.starts_with(needle).then(|| Val::usize(at + needle.len()))
+            })
         },
         "match_until" => |machine, _, args| {
             search(machine, args, |needle, (head, _), at| head.ends_with(needle).then(|| Val::usize(at - needle.len())))
@@ -41,7 +43,8 @@ type Search = fn(&str, (&str, &str), usize) -> Option<Val>;
 fn search(machine: &mut Machine, args: &[Val], search: Search) -> VmResult<Val> {
     let (pattern, whole, at) = (machine.load(&args[0])?, args[1].as_str()?, args[2].as_usize()?);
     let mut buffer = [0; 4];
-    let needle = if let Val::Str(needle) = &pattern { needle.as_str() } else { pattern.as_char()?.encode_utf8(&mut buffer) };
+    let needle =
+        if let Val::Str(needle) = &pattern { needle.as_str() } else { pattern.as_char()?.encode_utf8(&mut buffer) };
     machine.charge(cost::of(needle.len(), cost::TEXT_BYTE))?;
     Ok(Val::option(whole.split_at_checked(at).and_then(|sides| search(needle, sides, at))))
 }

@@ -103,7 +103,9 @@ fn permute(machine: &mut Machine, place: &Val, order: &[usize]) -> VmResult<Val>
 /// Finds a key among the pairs in sorted, non-empty lists, and gives `leaf * leaf_size + index`.
 fn search_leaves(leaves: &[Val], key: &Val, leaf_size: usize) -> VmResult<Result<usize, usize>> {
     let compare = |entry: &Val| entry.fields().first().and_then(|own| own.compare(key)).unwrap_or(Ordering::Less);
-    let leaf = leaves.partition_point(|leaf| leaf.as_slice().is_ok_and(|leaf| leaf.last().is_some_and(|last| compare(last).is_lt())));
+    let leaf = leaves.partition_point(|leaf| {
+        leaf.as_slice().is_ok_and(|leaf| leaf.last().is_some_and(|last| compare(last).is_lt()))
+    });
     let entries = leaves.get(leaf).map_or(Ok(&[][..]), Val::as_slice)?;
     let number = |index| leaf * leaf_size + index;
     Ok(entries.binary_search_by(compare).map(number).map_err(number))

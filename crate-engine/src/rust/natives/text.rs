@@ -56,9 +56,9 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "chars" => |machine, _, args| Ok(Val::list(itemize(machine, &args[0])?.chars().map(Val::char))),
         "lines" => |machine, _, args| Ok(Val::list(itemize(machine, &args[0])?.lines().map(Val::str))),
         "words" => |machine, _, args| Ok(Val::list(itemize(machine, &args[0])?.split_whitespace().map(Val::str))),
-        "utf16" => {
-            |machine, _, args| Ok(Val::list(itemize(machine, &args[0])?.encode_utf16().map(|unit| Val::Int(unit.into()))))
-        }
+        "utf16" => |machine, _, args| {
+            Ok(Val::list(itemize(machine, &args[0])?.encode_utf16().map(|unit| Val::Int(unit.into()))))
+        },
         "to_lowercase" => |machine, _, args| convert(machine, &args[0], str::to_lowercase),
         "to_uppercase" => |machine, _, args| convert(machine, &args[0], str::to_uppercase),
         "to_ascii_lowercase" => |machine, _, args| convert(machine, &args[0], str::to_ascii_lowercase),
@@ -98,7 +98,8 @@ pub(super) fn find(name: &str) -> Option<Native> {
         },
         "from_utf8_lossy" => |machine, _, args| Ok(Val::str(String::from_utf8_lossy(&decode(machine, &args[0])?))),
         "from_utf16_lossy" => |machine, _, args| {
-            let units = args[0].as_slice()?.iter().map(|unit| Ok(unit.as_i64()? as u16)).collect::<VmResult<Vec<_>>>()?;
+            let units =
+                args[0].as_slice()?.iter().map(|unit| Ok(unit.as_i64()? as u16)).collect::<VmResult<Vec<_>>>()?;
             machine.charge(cost::of(units.len(), cost::TEXT_BYTE))?;
             Ok(Val::str(String::from_utf16_lossy(&units)))
         },

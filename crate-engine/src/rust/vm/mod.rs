@@ -8,5 +8,5 @@ mod val;
 
 pub use halt::{Halt, VmResult};
 pub use machine::Machine;
-pub use place::Place;
+pub use place::{Place, Root};
 pub use val::{Fields, Val};
