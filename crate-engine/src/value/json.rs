@@ -223,3 +223,42 @@ impl<'de> Visitor<'de> for Reader<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::TypeName;
+
+    fn cell(ty: &Type, json: &str) -> String {
+        let value = Value::from_json(ty, json).unwrap();
+        assert_eq!(Value::from_json(ty, &value.to_json(ty)), Ok(value.clone()));
+        value.cell(ty)
+    }
+
+    #[test]
+    fn values_are_read_in_every_form_and_written_back() {
+        let byte = Type::Int(IntType::U8);
+        assert_eq!(cell(&Type::option(byte.clone()), "null"), "(none = ())");
+        assert_eq!(cell(&Type::option(byte.clone()), "[0, 7]"), "(some = 7)");
+        assert_eq!(cell(&Type::array(byte), r#""0aff""#), "0x0aff");
+        assert_eq!(cell(&Type::Int(IntType::I256), r#""-0x10""#), "-16");
+        assert_eq!(cell(&Type::Int(IntType::U128), &u128::MAX.to_string()), u128::MAX.to_string());
+        assert_eq!(cell(&Type::Timestamp, "[1500]"), "1970-01-01T00:00:00.001500+00:00");
+        assert_eq!(cell(&Type::schedule_at(), r#"{"Interval": [-1]}"#), "(Interval = -0.000001)");
+        assert_eq!(cell(&Type::Uuid, r#"{"__uuid__": 1}"#), r#""00000000-0000-0000-0000-000000000001""#);
+    }
+
+    #[test]
+    fn a_type_may_contain_itself() {
+        let children = Member::new("children", Type::array(Type::Recursive("Node".into())));
+        let node = Type::product(Some(TypeName { name: "Node".into(), at: None }), vec![children]);
+        assert_eq!(cell(&node, r#"{"children": [[[]]]}"#), "(children = [(children = [])])");
+    }
+
+    #[test]
+    fn an_error_says_where() {
+        let parameters = [Member::new("scores", Type::array(Type::Int(IntType::U8)))];
+        let error = arguments_from_json(&parameters, r#"{"scores": [1, 256]}"#).unwrap_err();
+        assert_eq!(error.to_string(), ".scores[1]: invalid value: integer `256`, expected u8 at line 1 column 18");
+    }
+}
