@@ -1,0 +1,26 @@
+//! Plays scenarios on the published SpacetimeDB host and prints what each step did.
+//!
+//! Standard input holds one JSON job a line: `{"modules": {name: wasm path}, "steps": [...]}`.
+//! Standard output gets one JSON array of outcomes a line. `record` prepares the jobs.
+
+mod client;
+mod server;
+
+use serde_json::{Value, json};
+
+#[tokio::main]
+async fn main() -> anyhow::Result<()> {
+    let mut server = server::Server::start()?;
+    for line in std::io::stdin().lines() {
+        let job: Value = serde_json::from_str(&line?)?;
+        let mut outcomes = Vec::new();
+        for step in job["steps"].as_array().into_iter().flatten() {
+            let outcome = server.play(step, &job["modules"]).await;
+            outcomes.push(outcome.unwrap_or_else(|e| json!({"result": "Rejected", "errors": [format!("{e:#}")]})));
+        }
+        println!("{}", Value::Array(outcomes));
+        server.delete_database().await;
+        server.reset();
+    }
+    std::process::exit(0)
+}
