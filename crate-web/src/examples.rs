@@ -30,7 +30,8 @@ pub fn all() -> Rc<[Example]> {
 /// The examples that match some words or a pasted error, the best first.
 pub fn search<'a>(examples: &'a [Example], query: &str) -> Vec<&'a Example> {
     let query = words(query);
-    let mut matches: Vec<_> = examples.iter().filter_map(|example| Some((example.relevance(&query)?, example))).collect();
+    let mut matches: Vec<_> =
+        examples.iter().filter_map(|example| Some((example.relevance(&query)?, example))).collect();
     matches.sort_by_key(|(relevance, _)| Reverse(*relevance));
     matches.into_iter().map(|(_, example)| example).collect()
 }
@@ -59,7 +60,10 @@ impl Example {
 }
 
 fn words(text: &str) -> Vec<String> {
-    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_ascii_lowercase).collect()
+    text.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_ascii_lowercase)
+        .collect()
 }
 
 #[cfg(test)]

@@ -69,16 +69,24 @@ pub fn step(action: &Action) -> (String, String) {
         Action::Call { reducer, args, client } => (reducer.clone(), format!("call {reducer} {args}{}", by(client))),
         Action::Sql { statement, client } => (statement.clone(), format!("{statement}{}", by(client))),
         Action::Subscribe { query, client } => ("subscribe".into(), format!("subscribe to {query}{}", by(client))),
-        Action::Unsubscribe { query, client } => ("unsubscribe".into(), format!("unsubscribe from {query}{}", by(client))),
+        Action::Unsubscribe { query, client } => {
+            ("unsubscribe".into(), format!("unsubscribe from {query}{}", by(client)))
+        }
         Action::Connect { client } => alone(format!("connect {client}")),
         Action::Disconnect { client } => alone(format!("disconnect {client}")),
         Action::Budget(fuel) => (format!("budget {}", brief(*fuel)), format!("set the budget to {}", grouped(*fuel))),
-        Action::WorkCap(fuel) => (format!("work cap {}", brief(*fuel)), format!("set the work cap to {}", grouped(*fuel))),
+        Action::WorkCap(fuel) => {
+            (format!("work cap {}", brief(*fuel)), format!("set the work cap to {}", grouped(*fuel)))
+        }
         Action::Runner(Runner::Wasm) => alone("Wasm runner".into()),
         Action::Runner(Runner::JavaScript) => alone("JavaScript runner".into()),
-        Action::Advance(by) => ("advance".into(), format!("advance the clock by {} ms", grouped(by.as_millis() as u64))),
+        Action::Advance(by) => {
+            ("advance".into(), format!("advance the clock by {} ms", grouped(by.as_millis() as u64)))
+        }
         Action::DropView(view) => (format!("drop {view}"), format!("drop the view {view} behind the module's back")),
-        Action::Reconcile => ("reconcile".into(), "reconcile the views (Rehearsal's own: the server has no such command)".into()),
+        Action::Reconcile => {
+            ("reconcile".into(), "reconcile the views (Rehearsal's own: the server has no such command)".into())
+        }
         Action::Edit(edit) => alone(format!("edit {}", edit.table)),
     }
 }
@@ -96,7 +104,8 @@ mod tests {
 
     #[test]
     fn unclear_fuel_is_refused() {
-        for text in ["", "M", "-1", "+1", "1,5M", "1.000", "1.000.000", "lots", "9223372036854775808", &"9".repeat(60)] {
+        for text in ["", "M", "-1", "+1", "1,5M", "1.000", "1.000.000", "lots", "9223372036854775808", &"9".repeat(60)]
+        {
             assert!(parse_fuel(text).is_err(), "{text}");
         }
     }

@@ -11,8 +11,8 @@ import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 import { Playground } from "./playground.ts";
+import { site } from "./site.ts";
 
-const site = process.env.SITE ?? fileURLToPath(new URL("../../dist", import.meta.url));
 const subPath = "/some/where/";
 const types: Record<string, string> = {
   ".css": "text/css",

@@ -80,7 +80,10 @@ pub struct Notice {
 
 #[derive(Clone)]
 pub enum Message {
-    Type { file: String, text: Rc<str> },
+    Type {
+        file: String,
+        text: Rc<str>,
+    },
     Revise(Draft),
     /// A revision that loses text, with the words for its notice.
     Replace(Draft, String),
@@ -89,7 +92,11 @@ pub enum Message {
     /// Moves the cursor to just after this many steps.
     Visit(usize),
     /// Applies a fix for the draft, or for the step just before the cursor.
-    Apply { fix: Rc<Fix>, diagnosed: Rc<Entry>, played: bool },
+    Apply {
+        fix: Rc<Fix>,
+        diagnosed: Rc<Entry>,
+        played: bool,
+    },
     Open(Rc<Workspace>),
     Undo,
     DismissNotice,
@@ -98,7 +105,10 @@ pub enum Message {
     ShowTab(Tab),
     ShowForecast,
     ShowFile(String),
-    ShowLine { file: String, line: u32 },
+    ShowLine {
+        file: String,
+        line: u32,
+    },
     ShowRows(PageRequest),
 
     Reply(Reply),
@@ -125,7 +135,9 @@ impl Model {
     /// `now` is in milliseconds.
     pub fn update(&mut self, message: Message, now: f64) {
         match message {
-            Message::Type { file, text } => self.work(|workspace| drop(workspace.draft.source.files.insert(file, text))),
+            Message::Type { file, text } => {
+                self.work(|workspace| drop(workspace.draft.source.files.insert(file, text)))
+            }
             Message::Revise(draft) => self.work(|workspace| workspace.draft = draft),
             Message::Replace(draft, text) => self.replace(text, |workspace| workspace.draft = draft),
             Message::Publish => {

@@ -43,7 +43,8 @@ impl Workspace {
     /// Plays any step but a publish. A setting replaces one of its kind just before it, so that typing makes one step.
     pub fn play(&mut self, action: Action) {
         let is_setting = matches!(action, Action::Budget(_) | Action::WorkCap(_) | Action::Runner(_));
-        if is_setting && self.past().last().is_some_and(|last| discriminant(&last.step.action) == discriminant(&action)) {
+        if is_setting && self.past().last().is_some_and(|last| discriminant(&last.step.action) == discriminant(&action))
+        {
             self.cursor -= 1;
         }
         self.push(Entry { step: action.into(), source: None });

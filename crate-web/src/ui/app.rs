@@ -67,7 +67,8 @@ impl App {
         match self.model.engine.status {
             Status::Working(_) => {
                 let link = context.link().clone();
-                self.ticker.get_or_insert_with(|| Interval::new(TICK_MILLISECONDS, move || link.send_message(Message::Tick)));
+                self.ticker
+                    .get_or_insert_with(|| Interval::new(TICK_MILLISECONDS, move || link.send_message(Message::Tick)));
             }
             Status::Down(_) => (self.connection, self.ticker) = (None, None),
             _ => self.ticker = None,

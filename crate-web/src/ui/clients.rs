@@ -1,9 +1,9 @@
 //! Who is connected, and what each client has been sent.
 
+use super::Ui;
 use super::controls::button;
 use super::report::sent_rows;
 use super::text::{Tone, badge, empty, hint, shortened};
-use super::Ui;
 use rehearsal_engine::host::{Action, ClientInfo};
 use std::collections::BTreeSet;
 use yew::prelude::*;
@@ -12,7 +12,8 @@ const MAX_STEPS_SHOWN: usize = 30;
 
 pub fn view(ui: &Ui) -> Html {
     let connected = ui.database().map_or(&[][..], |database| &database.clients);
-    let heard_of = ui.history().flat_map(|(_, account)| account.outcome.sent.keys().chain(&account.outcome.disconnected));
+    let heard_of =
+        ui.history().flat_map(|(_, account)| account.outcome.sent.keys().chain(&account.outcome.disconnected));
     let names: BTreeSet<&String> = connected.iter().map(|client| &client.name).chain(heard_of).collect();
     if names.is_empty() {
         return empty("No client has connected. Connect or subscribe in the console.");
@@ -26,7 +27,8 @@ fn client(ui: &Ui, name: &str, connection: Option<&ClientInfo>) -> Html {
         let unsubscribe = Action::Unsubscribe { query: query.clone(), client: name.into() };
         html! { <div class="row"><p class="grow mono">{query}</p>{button("Unsubscribe", ui.play_on_click(unsubscribe))}</div> }
     };
-    let sent: Vec<_> = ui.history().enumerate().filter(|(_, (_, account))| account.outcome.sent.contains_key(name)).collect();
+    let sent: Vec<_> =
+        ui.history().enumerate().filter(|(_, (_, account))| account.outcome.sent.contains_key(name)).collect();
     let latest = sent.iter().rev().take(MAX_STEPS_SHOWN);
     html! {
         <li class="card stack">

@@ -35,7 +35,8 @@ impl Connection {
             let cause = event.dyn_ref().map_or_else(|| "its download failed".into(), ErrorEvent::message);
             dispatch.emit(Message::WorkerLost(cause));
         };
-        let listeners = [EventListener::new(&worker, "message", on_message), EventListener::new(&worker, "error", on_error)];
+        let listeners =
+            [EventListener::new(&worker, "message", on_message), EventListener::new(&worker, "error", on_error)];
         Some(Self { worker, _listeners: listeners })
     }
 

@@ -15,13 +15,16 @@ pub fn Console(UiProps { ui }: &UiProps) -> Html {
     let typed_client = use_state(String::new);
     let result = use_node_ref();
     let last_step = ui.last_step().filter(|(entry, _)| entry.source.is_none());
-    use_effect_with(last_step.map(|_| ui.workspace.cursor), with!(result => move |_| {
-        if let Some(result) = result.cast::<Element>() {
-            let options = ScrollIntoViewOptions::new();
-            options.set_block(ScrollLogicalPosition::Nearest);
-            result.scroll_into_view_with_scroll_into_view_options(&options);
-        }
-    }));
+    use_effect_with(
+        last_step.map(|_| ui.workspace.cursor),
+        with!(result => move |_| {
+            if let Some(result) = result.cast::<Element>() {
+                let options = ScrollIntoViewOptions::new();
+                options.set_block(ScrollLogicalPosition::Nearest);
+                result.scroll_into_view_with_scroll_into_view_options(&options);
+            }
+        }),
+    );
 
     let client = match typed_client.trim() {
         "" => OWNER.into(),
@@ -65,16 +68,21 @@ fn Reducers(ClientProps { ui, client }: &ClientProps) -> Html {
     let reducers: Vec<&ReducerInfo> = declared.filter(|reducer| !reducer.lifecycle).collect();
     let names: Vec<String> = reducers.iter().map(|reducer| reducer.name.clone()).collect();
     let position = names.iter().position(|name| *name == *chosen).unwrap_or_default();
-    let Some(&reducer) = reducers.get(position) else { return section("Reducer", hint("The module has none to call.")) };
+    let Some(&reducer) = reducers.get(position) else {
+        return section("Reducer", hint("The module has none to call."));
+    };
 
     let on_choice = with!(chosen, names => move |position: usize| chosen.set(names[position].clone()));
     let name = reducer.name.clone();
     let on_call = ui.dispatch.reform(with!(client => move |args| {
         Message::Play(Action::Call { reducer: name.clone(), args, client: client.to_string() })
     }));
-    section("Reducer", html! {
-        <Arguments params={reducer.params.clone()} {on_call}>{field("Name", select(names, position, on_choice.into()))}</Arguments>
-    })
+    section(
+        "Reducer",
+        html! {
+            <Arguments params={reducer.params.clone()} {on_call}>{field("Name", select(names, position, on_choice.into()))}</Arguments>
+        },
+    )
 }
 
 #[derive(PartialEq, Properties)]
@@ -106,7 +114,8 @@ fn Arguments(ArgumentsProps { params, on_call, children }: &ArgumentsProps) -> H
             let others = entered.iter().filter(|(entered_for, _)| *entered_for != param).cloned();
             entered.set(others.chain([(param.clone(), typed(&event))]).collect());
         });
-        let control = html! { <input class="mono" spellcheck="false" autocapitalize="off" value={text_of(param)} {oninput} /> };
+        let control =
+            html! { <input class="mono" spellcheck="false" autocapitalize="off" value={text_of(param)} {oninput} /> };
         field(&format!("{}: {}", param.name, param.ty), control)
     };
     html! {
@@ -121,19 +130,23 @@ fn Arguments(ArgumentsProps { params, on_call, children }: &ArgumentsProps) -> H
 fn Sql(ClientProps { ui, client }: &ClientProps) -> Html {
     let typed = use_state(String::new);
     let module = ui.database().map(|database| &database.module);
-    let first = module.and_then(|it| it.views.first().map(|view| &view.name).or(it.tables.first().map(|table| &table.name)));
+    let first =
+        module.and_then(|it| it.views.first().map(|view| &view.name).or(it.tables.first().map(|table| &table.name)));
     let suggestion = format!("SELECT * FROM {}", first.map_or("st_view", |name| name));
     let statement = if typed.trim().is_empty() { suggestion.clone() } else { typed.trim().to_owned() };
 
     let subscribe = Action::Subscribe { query: statement.clone(), client: client.to_string() };
     let run = Message::Play(Action::Sql { statement, client: client.to_string() });
-    section("SQL", html! {
-        <form class="row" onsubmit={on_submit(with!(ui => move || ui.send(run.clone())))}>
-            <div class="statement">{input("SQL", &suggestion, &typed)}</div>
-            <button class="button">{"Run"}</button>
-            {button("Subscribe", ui.play_on_click(subscribe))}
-        </form>
-    })
+    section(
+        "SQL",
+        html! {
+            <form class="row" onsubmit={on_submit(with!(ui => move || ui.send(run.clone())))}>
+                <div class="statement">{input("SQL", &suggestion, &typed)}</div>
+                <button class="button">{"Run"}</button>
+                {button("Subscribe", ui.play_on_click(subscribe))}
+            </form>
+        },
+    )
 }
 
 #[component]
@@ -146,14 +159,17 @@ fn Clock(UiProps { ui }: &UiProps) -> Html {
         let played = step.map(|step| ui.send(Message::Play(step.action)));
         refusal.set(played.err().map(|_| "Write a length of time, such as 10m, 1h 30m or 250ms."));
     }));
-    section("Clock", html! {
-        <form class="stack" {onsubmit}>
-            <div class="row">
-                <code class="grow muted">{ui.server().map(|server| &server.clock)}</code>
-                <div class="duration">{input("Length of time", "10m", &duration)}</div>
-                <button class="button">{"Advance"}</button>
-            </div>
-            {complaint(*refusal)}
-        </form>
-    })
+    section(
+        "Clock",
+        html! {
+            <form class="stack" {onsubmit}>
+                <div class="row">
+                    <code class="grow muted">{ui.server().map(|server| &server.clock)}</code>
+                    <div class="duration">{input("Length of time", "10m", &duration)}</div>
+                    <button class="button">{"Advance"}</button>
+                </div>
+                {complaint(*refusal)}
+            </form>
+        },
+    )
 }

@@ -15,8 +15,13 @@ use gloo::utils::document_element;
 use web_sys::Element;
 use yew::prelude::*;
 
-const TABS: [(Tab, &str); 5] =
-    [(Tab::Publish, "Report"), (Tab::Data, "Data"), (Tab::Console, "Console"), (Tab::Clients, "Clients"), (Tab::Module, "Module")];
+const TABS: [(Tab, &str); 5] = [
+    (Tab::Publish, "Report"),
+    (Tab::Data, "Data"),
+    (Tab::Console, "Console"),
+    (Tab::Clients, "Clients"),
+    (Tab::Module, "Module"),
+];
 
 pub fn view(ui: &Ui) -> Html {
     html! {
@@ -69,7 +74,10 @@ fn Output(UiProps { ui }: &UiProps) -> Html {
     let panel = use_node_ref();
     // A new report starts at its headline.
     let step = (ui.screen.tab == Tab::Publish).then(|| (ui.screen.subject, ui.workspace.cursor));
-    use_effect_with((ui.screen.tab, step), with!(panel => move |_| panel.cast::<Element>().into_iter().for_each(|panel| panel.set_scroll_top(0))));
+    use_effect_with(
+        (ui.screen.tab, step),
+        with!(panel => move |_| panel.cast::<Element>().into_iter().for_each(|panel| panel.set_scroll_top(0))),
+    );
 
     let buttons = TABS.map(|(tab, label)| TabButton {
         label: label.into(),
@@ -98,7 +106,9 @@ fn Output(UiProps { ui }: &UiProps) -> Html {
 fn trouble(ui: &Ui) -> Html {
     let (tone, text, action) = match (&ui.engine.status, &ui.engine.incident) {
         (Status::Down(cause), _) => (Tone::Bad, cause, button("Try again", ui.on_click(Message::Retry))),
-        (_, Some(incident)) => (Tone::Warn, incident, icon_button(Icon::Close, "Dismiss", ui.on_click(Message::DismissIncident))),
+        (_, Some(incident)) => {
+            (Tone::Warn, incident, icon_button(Icon::Close, "Dismiss", ui.on_click(Message::DismissIncident)))
+        }
         _ => return Html::default(),
     };
     html! {

@@ -42,7 +42,9 @@ impl Icon {
             Self::Plus => "M12 5v14M5 12h14",
             Self::Question => "M8 8a4 4 0 1 1 6 3.5c-1.3.7-2 1.5-2 3.5M12 19.5v.1",
             Self::Spinner => "M12 3a9 9 0 1 1-9 9",
-            Self::Sun => "M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1 1M18 18l1 1M5 19l1-1M18 6l1-1",
+            Self::Sun => {
+                "M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1 1M18 18l1 1M5 19l1-1M18 6l1-1"
+            }
             Self::Trash => "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
             Self::Undo => "M3 4v6h6M4 10a8.5 8.5 0 1 1 0 5.5",
         }

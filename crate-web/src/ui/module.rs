@@ -33,14 +33,19 @@ fn reads(ui: &Ui) -> Html {
     let mut latest: BTreeMap<&str, Vec<&Call>> = BTreeMap::new();
     for (_, account) in ui.history().filter(|(_, account)| account.outcome.result.passed()) {
         for view in views {
-            let ran = account.report.calls.iter().filter(|call| call.kind == FunctionKind::View && call.function == view.name);
+            let ran = account
+                .report
+                .calls
+                .iter()
+                .filter(|call| call.kind == FunctionKind::View && call.function == view.name);
             let runs: Vec<&Call> = ran.collect();
             if !runs.is_empty() {
                 latest.insert(&view.name, runs);
             }
         }
     }
-    let inputs: BTreeSet<Input> = latest.values().flatten().flat_map(|call| inputs_of(call)).map(|(input, _)| input).collect();
+    let inputs: BTreeSet<Input> =
+        latest.values().flatten().flat_map(|call| inputs_of(call)).map(|(input, _)| input).collect();
     let row = |view: &str| {
         let read: BTreeMap<_, _> = latest.get(view).into_iter().flatten().flat_map(|call| inputs_of(call)).collect();
         html! {
@@ -71,11 +76,18 @@ enum Input<'a> {
 
 fn inputs_of(call: &Call) -> impl Iterator<Item = (Input<'_>, (Tone, String))> {
     let tables = call.tables_read.iter().filter(|read| read.table != "st_env").map(|read| {
-        let how = if read.whole_table { format!("scans {}", count(read.rows_scanned, "row")) } else { count(read.keys, "look-up") };
+        let how = if read.whole_table {
+            format!("scans {}", count(read.rows_scanned, "row"))
+        } else {
+            count(read.keys, "look-up")
+        };
         (Input::Table(&read.table), (Tone::Good, how))
     });
     let keys = call.env_read.iter().map(|read| {
-        (Input::Key(&read.key), if read.was_set { (Tone::Good, "reads".into()) } else { (Tone::Warn, "reads, not set".into()) })
+        (
+            Input::Key(&read.key),
+            if read.was_set { (Tone::Good, "reads".into()) } else { (Tone::Warn, "reads, not set".into()) },
+        )
     });
     tables.chain(keys)
 }

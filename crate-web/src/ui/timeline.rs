@@ -15,18 +15,22 @@ use yew::prelude::*;
 pub fn Timeline(UiProps { ui }: &UiProps) -> Html {
     let list = use_node_ref();
     let cursor = ui.workspace.cursor;
-    use_effect_with((cursor, ui.answers.accounts.len(), ui.screen.pane), with!(list => move |_| {
-        if let Some(Ok(Some(current))) = list.cast::<Element>().map(|list| list.query_selector("[aria-current]")) {
-            let options = ScrollIntoViewOptions::new();
-            options.set_block(ScrollLogicalPosition::Nearest);
-            options.set_inline(ScrollLogicalPosition::Center);
-            current.scroll_into_view_with_scroll_into_view_options(&options);
-        }
-    }));
+    use_effect_with(
+        (cursor, ui.answers.accounts.len(), ui.screen.pane),
+        with!(list => move |_| {
+            if let Some(Ok(Some(current))) = list.cast::<Element>().map(|list| list.query_selector("[aria-current]")) {
+                let options = ScrollIntoViewOptions::new();
+                options.set_block(ScrollLogicalPosition::Nearest);
+                options.set_inline(ScrollLogicalPosition::Center);
+                current.scroll_into_view_with_scroll_into_view_options(&options);
+            }
+        }),
+    );
 
     let step = |(position, entry): (usize, &Rc<Entry>)| {
         let account = ui.answers.accounts.get(position);
-        let (tone, icon) = account.map(|account| Summary::of(account)).map_or((Tone::Plain, Icon::Dash), |it| (it.tone, it.icon));
+        let (tone, icon) =
+            account.map(|account| Summary::of(account)).map_or((Tone::Plain, Icon::Dash), |it| (it.tone, it.icon));
         let (short, full) = wording::step(&entry.step.action);
         let result = account.map_or_else(|| "not played yet".into(), |account| account.outcome.result.to_string());
         let number = position + 1;

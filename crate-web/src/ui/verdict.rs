@@ -26,7 +26,9 @@ impl Summary {
             Verdict::UpdatePerformedWithClientDisconnect => {
                 (Tone::Warn, Icon::Alert, "Will disconnect clients", "Published, and clients disconnected")
             }
-            result if result.passed() && warned => (Tone::Warn, Icon::Alert, "Will pass, with warnings", "Published, with warnings"),
+            result if result.passed() && warned => {
+                (Tone::Warn, Icon::Alert, "Will pass, with warnings", "Published, with warnings")
+            }
             result if result.passed() => (Tone::Good, Icon::Check, "Will pass", "Published"),
             Verdict::ErrorExecutingMigration => (Tone::Bad, Icon::Undo, "Will roll back", "Rolled back"),
             Verdict::CompileError => (Tone::Bad, Icon::Close, "Will not compile", "Did not compile"),
@@ -68,7 +70,9 @@ fn state(ui: &Ui) -> (Tone, Icon, &'static str, String) {
         Status::Working(Job { request, progress, slow: true, outdated: false, .. }) => {
             let progress = progress.as_ref().map(|it| format!("`{}` has spent {} fuel.", it.function, brief(it.fuel)));
             match request.question {
-                Question::Play(_) => busy("Running…", format!("Step {}. {}", request.after + 1, progress.unwrap_or_default())),
+                Question::Play(_) => {
+                    busy("Running…", format!("Step {}. {}", request.after + 1, progress.unwrap_or_default()))
+                }
                 _ => busy("Checking…", progress.unwrap_or_else(|| "Reading the module.".into())),
             }
         }

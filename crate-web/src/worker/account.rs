@@ -59,11 +59,14 @@ fn notable(calls: &[Call]) -> Vec<Call> {
     let mut ranked: Vec<&Call> = calls.iter().collect();
     ranked.sort_by_key(|call| (call.ending == Ending::Returned, Reverse(call.fuel)));
     let mut seen = BTreeMap::new();
-    ranked.retain(|call| *seen.entry(&call.function).and_modify(|count| *count += 1).or_insert(1) <= MAX_CALLS_OF_A_FUNCTION);
+    ranked.retain(|call| {
+        *seen.entry(&call.function).and_modify(|count| *count += 1).or_insert(1) <= MAX_CALLS_OF_A_FUNCTION
+    });
     ranked.into_iter().map(|call| Call { logs: Vec::new(), ..call.clone() }).collect()
 }
 
 fn map_sent<T>(outcome: &Outcome, map: impl Fn(&Sent) -> T) -> BTreeMap<String, BTreeMap<String, T>> {
-    let by_table = |tables: &BTreeMap<String, Sent>| tables.iter().map(|(name, sent)| (name.clone(), map(sent))).collect();
+    let by_table =
+        |tables: &BTreeMap<String, Sent>| tables.iter().map(|(name, sent)| (name.clone(), map(sent))).collect();
     outcome.sent.iter().map(|(client, tables)| (client.clone(), by_table(tables))).collect()
 }

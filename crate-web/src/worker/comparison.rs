@@ -29,7 +29,9 @@ fn parts(database: &DatabaseInfo) -> Vec<(Part, String, String)> {
     let mut parts = Vec::new();
     for table in &database.module.tables {
         parts.push((Part::Table, table.name.clone(), rows(&table.name)));
-        let column = |column: &ColumnInfo| (Part::Column, format!("{}.{}", table.name, column.name), crate::wording::column(column));
+        let column = |column: &ColumnInfo| {
+            (Part::Column, format!("{}.{}", table.name, column.name), crate::wording::column(column))
+        };
         parts.extend(table.columns.iter().map(column));
     }
     for view in &database.module.views {

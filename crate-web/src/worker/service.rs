@@ -14,7 +14,7 @@ pub struct Service {
 
 impl Service {
     pub fn new(on_progress: impl Fn(&Progress) + 'static) -> Self {
-        let mut blank = Session::new();
+        let mut blank = rehearsal_engine::session();
         blank.on_progress(on_progress);
         Self { blank, sessions: BTreeMap::new() }
     }
@@ -28,7 +28,9 @@ impl Service {
             Question::Play(entry) => play(session, after, &entry),
             Question::DryRun(entry) => play(&mut session.clone(), after, &entry),
             Question::Describe => Reply::Description(session.server_after(after).describe().into()),
-            Question::Page(request) => Reply::Page(session.server_after(after).page(&request).unwrap_or_default().into()),
+            Question::Page(request) => {
+                Reply::Page(session.server_after(after).page(&request).unwrap_or_default().into())
+            }
             Question::Inspect(source) => Reply::Inspection(session.server_after(after).inspect(&source).into()),
         }
     }

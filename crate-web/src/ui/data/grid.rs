@@ -2,9 +2,9 @@
 
 use super::viewport::Viewport;
 use crate::model::Message;
+use crate::ui::Ui;
 use crate::ui::controls::{complaint, focus_in, typed};
 use crate::ui::text::hint;
-use crate::ui::Ui;
 use crate::{typed_value, wording};
 use gloo::events::EventListener;
 use gloo::utils::window;
@@ -119,8 +119,16 @@ impl Component for Grid {
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
         let Props { ui, table, instance, .. } = context.props();
         let rows = self.viewport.to_fetch(total(context.props()));
-        let (sort_by, descending) = (self.sort.map(|(column, _)| column), self.sort.is_some_and(|(_, descending)| descending));
-        let request = PageRequest { table: table.clone(), instance: *instance, sort_by, descending, offset: rows.start, limit: rows.len() };
+        let (sort_by, descending) =
+            (self.sort.map(|(column, _)| column), self.sort.is_some_and(|(_, descending)| descending));
+        let request = PageRequest {
+            table: table.clone(),
+            instance: *instance,
+            sort_by,
+            descending,
+            offset: rows.start,
+            limit: rows.len(),
+        };
         if ui.screen.page.as_ref() != Some(&request) {
             ui.send(Message::ShowRows(request));
         }
@@ -155,7 +163,8 @@ impl Grid {
         let (props, link) = (context.props(), context.link());
         let Some(text) = text else { return html! { <span class="muted">{"…"}</span> } };
         let visible = self.viewport.visible(total(props));
-        let is_stop = cell == self.active || (!visible.contains(&self.active.row) && cell == Cell { row: visible.start, column: 0 });
+        let is_stop = cell == self.active
+            || (!visible.contains(&self.active.row) && cell == Cell { row: visible.start, column: 0 });
         match &self.editing {
             _ if props.instance.is_some() => html! { <span title={text.clone()}>{text}</span> },
             Some(editing) if cell == self.active => html! {
@@ -193,7 +202,8 @@ impl Grid {
 
     fn move_focus(&mut self, props: &Props, rows: isize, columns: isize) {
         let (total, visible) = (total(props), self.viewport.visible(total(props)));
-        let from = if visible.contains(&self.active.row) { self.active } else { Cell { row: visible.start, column: 0 } };
+        let from =
+            if visible.contains(&self.active.row) { self.active } else { Cell { row: visible.start, column: 0 } };
         self.active = Cell {
             row: from.row.saturating_add_signed(rows).min(total.saturating_sub(1)),
             column: from.column.saturating_add_signed(columns).min(props.columns.len().saturating_sub(1)),
@@ -220,7 +230,10 @@ fn total(props: &Props) -> usize {
 
 fn measure(scroller: &NodeRef) -> Viewport {
     let pixels = |length: i32| usize::try_from(length).unwrap_or_default();
-    let of = |scroller: Element| Viewport { scroll_top: pixels(scroller.scroll_top()), height: pixels(scroller.client_height()) };
+    let of = |scroller: Element| Viewport {
+        scroll_top: pixels(scroller.scroll_top()),
+        height: pixels(scroller.client_height()),
+    };
     scroller.cast().map(of).unwrap_or_default()
 }
 

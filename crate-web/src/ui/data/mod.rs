@@ -24,7 +24,8 @@ pub fn Data(UiProps { ui }: &UiProps) -> Html {
     let instance = use_state(|| 0);
     let Some(database) = ui.database() else { return empty("There is no database yet. Publish the module first.") };
     let tables = database.module.tables.iter().map(|it| Relation { name: &it.name, columns: &it.columns, view: None });
-    let views = database.module.views.iter().map(|it| Relation { name: &it.name, columns: &it.columns, view: Some(it) });
+    let views =
+        database.module.views.iter().map(|it| Relation { name: &it.name, columns: &it.columns, view: Some(it) });
     let relations: Vec<Relation> = tables.chain(views).collect();
     let Some(shown) = relations.iter().find(|relation| relation.name == *chosen).or(relations.first()) else {
         return empty("The module has no tables or views.");
@@ -62,14 +63,17 @@ pub fn Data(UiProps { ui }: &UiProps) -> Html {
 fn grid(ui: &Ui, name: &str, columns: &[ColumnInfo], instance: Option<usize>) -> Html {
     // The key starts another table unsorted and at its top.
     let key = format!("{name} {instance:?} {}", columns.len());
-    [html! { <Grid {key} ui={ui.clone()} table={name.to_owned()} columns={columns.to_vec()} {instance} /> }].into_iter().collect()
+    [html! { <Grid {key} ui={ui.clone()} table={name.to_owned()} columns={columns.to_vec()} {instance} /> }]
+        .into_iter()
+        .collect()
 }
 
 fn materialized(ui: &Ui, database: &DatabaseInfo, view: &ViewInfo, chosen: &UseStateHandle<usize>) -> Html {
     if database.drift.lost.contains(&view.name) {
         return empty("The database has lost this view.");
     }
-    let instances: Vec<&InstanceInfo> = database.instances.iter().filter(|instance| instance.view == view.name).collect();
+    let instances: Vec<&InstanceInfo> =
+        database.instances.iter().filter(|instance| instance.view == view.name).collect();
     let position = Some(**chosen).filter(|position| *position < instances.len()).unwrap_or_default();
     let labels = instances.iter().map(|instance| label(instance)).collect();
     let on_choice = with!(chosen => move |position| chosen.set(position));
@@ -116,5 +120,9 @@ fn refused_edit(ui: &Ui) -> Html {
     let refused = ui.last_step().filter(|(entry, account)| {
         matches!(entry.step.action, Action::Edit(_) | Action::Sql { .. }) && !account.outcome.result.passed()
     });
-    complaint(refused.map(|(_, account)| format!("The last step changed nothing. {}", account.outcome.errors.join(" "))).as_deref())
+    complaint(
+        refused
+            .map(|(_, account)| format!("The last step changed nothing. {}", account.outcome.errors.join(" ")))
+            .as_deref(),
+    )
 }

@@ -65,8 +65,10 @@ fn FixDiff(FixDiffProps { fix, diagnosed }: &FixDiffProps) -> Html {
         },
         _ => Html::default(),
     };
-    let first = |entry: &Entry| html! {
-        <><span class="place">{"first"}</span><ins>{"+ "}{wording::step(&entry.step.action).1}</ins>{change(entry)}</>
+    let first = |entry: &Entry| {
+        html! {
+            <><span class="place">{"first"}</span><ins>{"+ "}{wording::step(&entry.step.action).1}</ins>{change(entry)}</>
+        }
     };
     html! {
         <div class="diff scroll mono" role="group" aria-label={format!("Changes: {}", fix.title)} tabindex="0">

@@ -14,24 +14,30 @@ pub fn rows(Account { outcome, totals, .. }: &Account) -> Html {
     if outcome.columns.is_empty() {
         return Html::default();
     }
-    section(&count(totals.rows as u64, "row"), html! {
-        <>
-            {sheet("Rows", &outcome.columns, outcome.rows.iter().map(row_of).collect())}
-            {shortened(outcome.rows.len(), totals.rows, "rows")}
-        </>
-    })
+    section(
+        &count(totals.rows as u64, "row"),
+        html! {
+            <>
+                {sheet("Rows", &outcome.columns, outcome.rows.iter().map(row_of).collect())}
+                {shortened(outcome.rows.len(), totals.rows, "rows")}
+            </>
+        },
+    )
 }
 
 pub fn fuel(Account { report, totals, .. }: &Account) -> Html {
     if report.calls.is_empty() {
         return Html::default();
     }
-    section("Fuel", html! {
-        <>
-            <ul class="stack">{for report.calls.iter().map(fuel_bar)}</ul>
-            {shortened(report.calls.len(), totals.calls, "calls")}
-        </>
-    })
+    section(
+        "Fuel",
+        html! {
+            <>
+                <ul class="stack">{for report.calls.iter().map(fuel_bar)}</ul>
+                {shortened(report.calls.len(), totals.calls, "calls")}
+            </>
+        },
+    )
 }
 
 fn fuel_bar(call: &Call) -> Html {
@@ -64,12 +70,15 @@ pub fn logs(Account { outcome, totals, .. }: &Account) -> Html {
     if outcome.logs.is_empty() {
         return Html::default();
     }
-    section("Module log", html! {
-        <>
-            <pre class="terminal scroll" role="log" aria-label="Module log" tabindex="0">{outcome.logs.join("\n")}</pre>
-            {shortened(outcome.logs.len(), totals.logs, "lines, the last ones")}
-        </>
-    })
+    section(
+        "Module log",
+        html! {
+            <>
+                <pre class="terminal scroll" role="log" aria-label="Module log" tabindex="0">{outcome.logs.join("\n")}</pre>
+                {shortened(outcome.logs.len(), totals.logs, "lines, the last ones")}
+            </>
+        },
+    )
 }
 
 pub fn clients(account: &Account) -> Html {
@@ -77,12 +86,15 @@ pub fn clients(account: &Account) -> Html {
     if outcome.sent.is_empty() && outcome.disconnected.is_empty() {
         return Html::default();
     }
-    section("Clients", html! {
-        <>
-            {for outcome.sent.keys().map(|client| sent_rows(account, client, &format!("To {client}")))}
-            if !outcome.disconnected.is_empty() { {hint(&format!("Disconnected: {}.", outcome.disconnected.join(", ")))} }
-        </>
-    })
+    section(
+        "Clients",
+        html! {
+            <>
+                {for outcome.sent.keys().map(|client| sent_rows(account, client, &format!("To {client}")))}
+                if !outcome.disconnected.is_empty() { {hint(&format!("Disconnected: {}.", outcome.disconnected.join(", ")))} }
+            </>
+        },
+    )
 }
 
 /// What a step sent to one client, folded, a table at a time.
@@ -90,19 +102,23 @@ pub fn sent_rows(account: &Account, client: &str, heading: &str) -> Html {
     let totals = account.totals.sent.get(client);
     let table = |(table, Sent { insert, delete }): (&String, &Sent)| {
         let (inserted, deleted) = totals.and_then(|totals| totals.get(table)).copied().unwrap_or_default();
-        let summary = format!("{heading}: {table}, {} inserted, {} deleted", grouped(inserted as u64), grouped(deleted as u64));
+        let summary =
+            format!("{heading}: {table}, {} inserted, {} deleted", grouped(inserted as u64), grouped(deleted as u64));
         let line = |sign: &str, cells: &Cells| format!("{sign} {}", cells.join(" | "));
-        disclosure(&summary, html! {
-            <>
-                <div class="diff scroll mono" role="group" aria-label={summary.clone()} tabindex="0">
-                    <div>
-                        {for delete.iter().map(|cells| html! { <del>{line("−", cells)}</del> })}
-                        {for insert.iter().map(|cells| html! { <ins>{line("+", cells)}</ins> })}
+        disclosure(
+            &summary,
+            html! {
+                <>
+                    <div class="diff scroll mono" role="group" aria-label={summary.clone()} tabindex="0">
+                        <div>
+                            {for delete.iter().map(|cells| html! { <del>{line("−", cells)}</del> })}
+                            {for insert.iter().map(|cells| html! { <ins>{line("+", cells)}</ins> })}
+                        </div>
                     </div>
-                </div>
-                {shortened(insert.len() + delete.len(), inserted + deleted, "rows")}
-            </>
-        })
+                    {shortened(insert.len() + delete.len(), inserted + deleted, "rows")}
+                </>
+            },
+        )
     };
     account.outcome.sent.get(client).into_iter().flatten().map(table).collect()
 }

@@ -88,10 +88,13 @@ fn headline(ui: &Ui, Told { entry, account, played }: Told) -> Html {
         Verdict::NoUpdateNeeded => "The module and the environment are those that the database has.",
         _ if result.passed() => "This assumes that `cargo build` passes: lifetimes and borrows are not checked here.",
         _ if !played => "This is a dry run on a snapshot. Nothing has been published.",
-        Verdict::ErrorExecutingMigration => "Everything was undone. The schema, rows, views and environment are as they were.",
+        Verdict::ErrorExecutingMigration => {
+            "Everything was undone. The schema, rows, views and environment are as they were."
+        }
         _ => "The database has not changed.",
     };
-    let earlier = Draft::try_from(Entry::clone(entry)).ok().filter(|draft| played && draft.source != ui.workspace.draft.source);
+    let earlier =
+        Draft::try_from(Entry::clone(entry)).ok().filter(|draft| played && draft.source != ui.workspace.draft.source);
     let restore = |draft: Draft| {
         let notice = format!("The editor now holds {}.", draft.publish.module);
         html! { <p><button class="link" onclick={ui.on_click(Message::Replace(draft, notice))}>{"Open this version in the editor"}</button></p> }

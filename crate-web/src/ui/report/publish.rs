@@ -37,7 +37,9 @@ impl Fate {
 }
 
 pub fn stages(Account { outcome, report, .. }: &Account, played: bool) -> Html {
-    let Some(&last) = report.stages.last().filter(|_| outcome.result != Verdict::NoUpdateNeeded) else { return Html::default() };
+    let Some(&last) = report.stages.last().filter(|_| outcome.result != Verdict::NoUpdateNeeded) else {
+        return Html::default();
+    };
     let passed = outcome.result.passed();
     let fate = |stage: Stage| match stage {
         _ if passed => Fate::Done,
@@ -73,13 +75,17 @@ pub fn plan(Account { outcome, report, .. }: &Account, played: bool) -> Html {
         let (tone, icon, note) = fate(position).look(played);
         html! { <li class={tone}>{icon.view()}<code class="grow">{step}</code>if !note.is_empty() { {badge(tone, note)} }</li> }
     };
-    let printed = |text: &String| disclosure("As the server prints it", html! { <pre class="terminal">{text.trim_end()}</pre> });
-    section("Migration plan", html! {
-        <>
-            <ol class="lines" aria-label="Migration plan">{for outcome.steps.iter().enumerate().map(item)}</ol>
-            {report.plan_text.as_ref().map(printed)}
-        </>
-    })
+    let printed =
+        |text: &String| disclosure("As the server prints it", html! { <pre class="terminal">{text.trim_end()}</pre> });
+    section(
+        "Migration plan",
+        html! {
+            <>
+                <ol class="lines" aria-label="Migration plan">{for outcome.steps.iter().enumerate().map(item)}</ol>
+                {report.plan_text.as_ref().map(printed)}
+            </>
+        },
+    )
 }
 
 pub fn comparison(account: &Account, played: bool) -> Html {
@@ -88,20 +94,25 @@ pub fn comparison(account: &Account, played: bool) -> Html {
     }
     let was_undone = account.comparison.iter().any(|part| part.during != part.after);
     let after = if played { "Now" } else { "After" };
-    let headings: &[&str] = if was_undone { &["Name", "Before", "Done, then undone", after] } else { &["Name", "Before", after] };
+    let headings: &[&str] =
+        if was_undone { &["Name", "Before", "Done, then undone", after] } else { &["Name", "Before", after] };
     let (mut shown, mut unchanged): (Vec<_>, Vec<_>) = account.comparison.iter().partition(|part| part.changed());
     if unchanged.len() <= MAX_UNCHANGED_SHOWN {
         shown.append(&mut unchanged);
     }
-    let table = |label, parts: &[&Comparison]| sheet(label, headings, parts.iter().map(|part| row(part, was_undone)).collect());
-    section("The database", html! {
-        <>
-            if !shown.is_empty() { {table("Before and after", &shown)} }
-            if !unchanged.is_empty() {
-                {disclosure(&count(unchanged.len() as u64, "unchanged part"), table("Unchanged", &unchanged))}
-            }
-        </>
-    })
+    let table =
+        |label, parts: &[&Comparison]| sheet(label, headings, parts.iter().map(|part| row(part, was_undone)).collect());
+    section(
+        "The database",
+        html! {
+            <>
+                if !shown.is_empty() { {table("Before and after", &shown)} }
+                if !unchanged.is_empty() {
+                    {disclosure(&count(unchanged.len() as u64, "unchanged part"), table("Unchanged", &unchanged))}
+                }
+            </>
+        },
+    )
 }
 
 fn row(Comparison { part, name, before, during, after }: &Comparison, was_undone: bool) -> Html {

@@ -59,9 +59,18 @@ impl Component for Editor {
 
 impl Mounted {
     fn new(parent: &web_sys::Element, dispatch: Callback<Message>) -> Self {
-        let on_change = Closure::new(move |file, text: String| dispatch.emit(Message::Type { file, text: text.into() }));
+        let on_change =
+            Closure::new(move |file, text: String| dispatch.emit(Message::Type { file, text: text.into() }));
         let codemirror = CodeMirror::new(parent, &on_change);
-        Self { codemirror, _on_change: on_change, file: String::new(), text: None, original: None, forecast: None, reveal: None }
+        Self {
+            codemirror,
+            _on_change: on_change,
+            file: String::new(),
+            text: None,
+            original: None,
+            forecast: None,
+            reveal: None,
+        }
     }
 
     fn show(&mut self, ui: &Ui, original: &Option<Rc<str>>) {

@@ -16,16 +16,22 @@ pub fn Environment(UiProps { ui }: &UiProps) -> Html {
     let publish = &ui.workspace.draft.publish;
     let declared = ui.declarations().map_or(&[][..], |module| &module.env_keys);
     let stored = ui.database().into_iter().flat_map(|database| database.env.keys());
-    let keys: BTreeSet<&String> =
-        stored.chain(publish.env.keys()).chain(&publish.unset_env).chain(declared.iter().map(|key| &key.name)).collect();
+    let keys: BTreeSet<&String> = stored
+        .chain(publish.env.keys())
+        .chain(&publish.unset_env)
+        .chain(declared.iter().map(|key| &key.name))
+        .collect();
     let edits = keys.iter().filter(|key| value(ui, key) != stored_value(ui, key)).count();
 
     let drawer = use_node_ref();
-    use_effect_with(!publish.unset_env.is_empty(), with!(drawer => move |is_telling: &bool| {
-        if let Some(drawer) = drawer.cast::<Element>().filter(|_| *is_telling) {
-            drawer.set_attribute("open", "").ok();
-        }
-    }));
+    use_effect_with(
+        !publish.unset_env.is_empty(),
+        with!(drawer => move |is_telling: &bool| {
+            if let Some(drawer) = drawer.cast::<Element>().filter(|_| *is_telling) {
+                drawer.set_attribute("open", "").ok();
+            }
+        }),
+    );
     let on_add = with!(ui => move |(key, value): (String, String)| ui.send(set(&ui, &key, Some(&value))));
     html! {
         <details class="drawer" ref={drawer}>

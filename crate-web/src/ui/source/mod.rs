@@ -26,7 +26,8 @@ pub fn SourcePane(UiProps { ui }: &UiProps) -> Html {
     let published = ui.published_source();
     let original = published.filter(|_| *comparing).map(|source| source.file(file).cloned().unwrap_or_default());
     let compare = with!(comparing => move |_| comparing.set(!*comparing));
-    let remove = Message::Replace(ui.revised(|draft| drop(draft.source.files.remove(file))), format!("Removed {file}."));
+    let remove =
+        Message::Replace(ui.revised(|draft| drop(draft.source.files.remove(file))), format!("Removed {file}."));
     html! {
         <section class="source" aria-label="Source">
             <div class="toolbar">
