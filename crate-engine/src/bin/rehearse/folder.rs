@@ -1,0 +1,68 @@
+//! Reads a module from a folder, or from a revision in git.
+
+use rehearsal_engine::program::Source;
+use rehearsal_engine::project::{Search, Tree};
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::process::Command;
+
+pub fn read_module(folder: &Path) -> Result<Source, String> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        // Cargo marks its build folders so, whatever they are called.
+        let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+        entry.depth() == 0 || !(is_cache || Tree::skips(&entry.file_name().to_string_lossy()))
+    };
+    let mut paths = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
+        match entry {
+            Ok(entry) => paths.extend(entry.path().strip_prefix(folder).map(|it| it.to_string_lossy().replace('\\', "/"))),
+            Err(cause) if cause.depth() == 0 => return Err(cause.to_string()),
+            // A broken link or a closed folder matters only if the module names a file in it, which is then said.
+            Err(_) => {}
+        }
+    }
+    search(&folder.display().to_string(), paths, |path| match fs::read_to_string(folder.join(path)) {
+        Ok(text) => Ok(Some(text)),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(format!("{}: {cause}", folder.join(path).display())),
+    })
+}
+
+/// The module that was in `folder`, a path from the current one, at this revision.
+pub fn read_revision(revision: &str, folder: &Path) -> Result<Source, String> {
+    let tree = git(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")])
+        .map_err(|cause| format!("`{revision}` is neither a folder nor a git revision ({cause})"))?;
+    let object = |path: &str| format!("{}:./{}", tree.trim(), folder.join(path).to_string_lossy().replace('\\', "/"));
+    let place = format!("{} at {revision}", folder.display());
+    let listing = git(&["ls-tree", "-r", "-z", "--name-only", "--full-tree", &object("")])
+        .map_err(|_| format!("there is no folder {place}"))?;
+    search(&place, listing.split('\0').map(String::from).collect(), |path| Ok(git(&["cat-file", "blob", &object(path)]).ok()))
+}
+
+fn git(arguments: &[&str]) -> Result<String, String> {
+    let output = Command::new("git").args(arguments).output().map_err(|cause| format!("git: {cause}"))?;
+    if !output.status.success() {
+        return Err(format!("git: {}", String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("fatal: ")));
+    }
+    String::from_utf8(output.stdout).map_err(|cause| cause.to_string())
+}
+
+fn search(place: &str, paths: Vec<String>, read: impl Fn(&str) -> Result<Option<String>, String>) -> Result<Source, String> {
+    let mut tree = Tree { paths, ..Tree::default() };
+    loop {
+        match tree.search() {
+            Search::Needs(paths) => {
+                for path in paths {
+                    let text = read(&path)?;
+                    tree.texts.insert(path, text);
+                }
+            }
+            Search::Found(source) => return Ok(source),
+            Search::Several(folders) => {
+                return Err(format!("{place} has several modules, so name the folder of one: {}", folders.join(", ")));
+            }
+            Search::Nothing => return Err(format!("{place} has no Rust module: there is no src/lib.rs in it")),
+        }
+    }
+}

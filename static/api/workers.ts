@@ -1,0 +1,44 @@
+// Starts the engine that lies beside this file in the npm package.
+
+import type { Connect } from "./engine.ts";
+
+const glue = new URL("./worker.js", import.meta.url);
+const wasm = new URL("./worker_bg.wasm", import.meta.url);
+
+/** A worker's script must have the page's origin, as a blob does also where the package comes from a CDN. */
+const inBrowser: Connect = (hear, lose) => {
+  const script = `importScripts(${JSON.stringify(glue)});
+    wasm_bindgen({ module_or_path: ${JSON.stringify(wasm)} }).catch(reportError);`;
+  const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const worker = new Worker(url);
+  URL.revokeObjectURL(url);
+  worker.onmessage = ({ data }: MessageEvent<string>) => hear(data);
+  worker.onerror = (event) => {
+    event.preventDefault();
+    lose(event.message || "its worker could not start");
+  };
+  return { post: (request) => worker.postMessage(request), close: () => worker.terminate() };
+};
+
+/** Gives a thread the two globals of a browser's worker that the engine uses. */
+const NODE_SCRIPT = `
+  const { parentPort, workerData: [glue, wasm] } = require("node:worker_threads");
+  const read = (url) => require("node:fs").readFileSync(new URL(url));
+  globalThis.addEventListener = (type, listener) => parentPort.on(type, (data) => listener({ data }));
+  globalThis.postMessage = (reply) => parentPort.postMessage(reply);
+  new Function(read(glue) + ";return wasm_bindgen")()({ module_or_path: read(wasm) });`;
+
+const inNode: Connect = (hear, lose) => {
+  // Unlike an import, this leaves bundlers nothing to resolve.
+  const threads = process.getBuiltinModule("node:worker_threads");
+  const worker = new threads.Worker(NODE_SCRIPT, { eval: true, execArgv: [], workerData: [glue.href, wasm.href] });
+  worker.on("message", hear).on("error", (error: Error) => lose(error.message));
+  worker.unref();
+  return {
+    post: (request) => worker.postMessage(request),
+    close: () => void worker.terminate(),
+    hold: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
+  };
+};
+
+export const connect = glue.protocol === "file:" && "process" in globalThis ? inNode : inBrowser;

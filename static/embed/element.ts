@@ -1,0 +1,169 @@
+// `<rehearsal-playground>`: a scenario that can be read at once, and run and edited on demand.
+
+import { parse } from "smol-toml";
+import type { Engine } from "../api/engine.ts";
+import { playScenario, readScenario } from "../api/session.ts";
+import type { Fix, Outcome, Scenario } from "../api/types.ts";
+import { writeHash } from "../keep/link.ts";
+import { Code } from "./code.ts";
+import { element } from "./dom.ts";
+import { stepItem } from "./steps.ts";
+import { styles } from "./styles.ts";
+
+const ROOT = "lib.rs";
+const TYPING_PAUSE_MILLISECONDS = 300;
+
+// Node has no elements, but imports this file with the rest of the package.
+const Base = "HTMLElement" in globalThis ? HTMLElement : (Object as unknown as typeof HTMLElement);
+
+function dedent(text: string): string {
+  const indents = [...text.matchAll(/^[ \t]*(?=\S)/gm)].map(([indent]) => indent.length);
+  return text.replace(new RegExp(`^[ \\t]{0,${String(indents.reduce((a, b) => Math.min(a, b), 99))}}`, "gm"), "");
+}
+
+export class Playground extends Base {
+  readonly #engine: () => Engine;
+  readonly #site?: string;
+  readonly #title = element("strong", "");
+  readonly #tabs = element("div", "tabs");
+  readonly #code = new Code((text) => this.#edit(text));
+  readonly #steps = element("ol", "");
+  readonly #status = Object.assign(element("p", "status"), { role: "status" });
+  readonly #reset = Object.assign(element("button", "", "Reset"), { onclick: () => this.#start() });
+  readonly #link = Object.assign(element("a", "link", "Open in Rehearsal"), { target: "_blank", rel: "noopener", hidden: true });
+
+  #toml = "";
+  #scenario: Scenario = { title: "", steps: [], modules: {} };
+  #shown = { module: "", file: ROOT };
+  /** Counts changes, so that an outdated run is never shown. */
+  #revision = 0;
+  #running = Promise.resolve();
+
+  /** `site` is where the full page is, unless the attribute of that name says otherwise. */
+  constructor(engine: () => Engine, site?: string) {
+    super();
+    [this.#engine, this.#site] = [engine, site];
+  }
+
+  connectedCallback(): void {
+    if (this.shadowRoot) return;
+    const run = Object.assign(element("button", "primary", "Run"), { onclick: () => this.#run(0) });
+    const header = element("div", "header", this.#title, this.#link, this.#reset, run);
+    const shadow = this.attachShadow({ mode: "open" });
+    shadow.adoptedStyleSheets = [styles()];
+    shadow.append(element("div", "frame", header, this.#tabs, this.#code.box, this.#status, this.#steps));
+    this.#load().catch((error: unknown) => this.#complain(error));
+  }
+
+  async #load(): Promise<void> {
+    // The parser connects an element before it has read what is inside.
+    if (document.readyState === "loading") await new Promise((parsed) => addEventListener("DOMContentLoaded", parsed));
+    const src = this.getAttribute("src");
+    const response = src === null ? undefined : await fetch(src).catch(() => Response.error());
+    if (response?.ok === false) throw new Error(`${src ?? ""} could not be loaded.`);
+    this.#toml = response ? await response.text() : dedent(this.textContent ?? "");
+    this.#start();
+  }
+
+  #start(): void {
+    this.#revision += 1;
+    this.#reset.hidden = true;
+    const read = parse(this.#toml, { integersAsBigInt: false }) as Partial<Scenario>;
+    if (!Array.isArray(read.steps)) throw new Error("This is not a scenario: it has no steps.");
+    this.#scenario = { title: read.title ?? "", steps: read.steps, modules: read.modules ?? {} };
+    this.#title.textContent = this.#scenario.title;
+    this.#showFile(this.#moduleAt(read.steps.length), ROOT);
+    this.#showSteps([], "");
+    void this.#linkTo(this.#toml);
+  }
+
+  /** The module that was published last, up to and with this step. */
+  #moduleAt(position: number): string {
+    return this.#scenario.steps.slice(0, position + 1).findLast((step) => "publish" in step)?.publish ?? "";
+  }
+
+  #files(module: string): Record<string, string> {
+    const source = this.#scenario.modules[module] ?? "";
+    return typeof source === "string" ? { [ROOT]: source } : source;
+  }
+
+  #showFile(module: string, file: string): void {
+    this.#shown = { module, file };
+    const tab = (name: string, path: string): Node => {
+      const ariaPressed = String(name === module && path === file);
+      const button = element("button", "", path === ROOT ? name : `${name}/${path}`);
+      const onclick = (): void => {
+        const position = [...this.#tabs.children].indexOf(button);
+        this.#showFile(name, path);
+        (this.#tabs.children[position] as HTMLElement).focus();
+      };
+      return Object.assign(button, { ariaPressed, onclick });
+    };
+    const tabs = Object.keys(this.#scenario.modules).flatMap((name) => Object.keys(this.#files(name)).map((path) => tab(name, path)));
+    this.#tabs.replaceChildren(...(tabs.length > 1 ? tabs : []));
+    this.#code.show(`${file} of ${module}`, this.#files(module)[file] ?? "");
+  }
+
+  #showSteps(outcomes: Outcome[], status: string): void {
+    const item = (position: number): Parameters<typeof stepItem>[2] => ({
+      showPlace: (at) => {
+        const [, file = ROOT, line] = /(.*):(\d+)$/.exec(at) ?? [];
+        this.#showFile(this.#moduleAt(position), file);
+        this.#code.selectLine(Number(line));
+      },
+      apply: (fix) => this.#apply(position, fix),
+    });
+    this.#steps.replaceChildren(...this.#scenario.steps.map((step, position) => stepItem(step, outcomes[position], item(position))));
+    this.#status.textContent = status;
+    this.#status.classList.remove("bad");
+  }
+
+  #edit(text: string): void {
+    const { module, file } = this.#shown;
+    this.#scenario.modules[module] = { ...this.#files(module), [file]: text };
+    this.#reset.hidden = false;
+    this.#run(TYPING_PAUSE_MILLISECONDS);
+  }
+
+  /** A fix's modules get names of their own, since earlier steps may publish the ones that it edits. */
+  #apply(position: number, fix: Fix): void {
+    const { steps, modules } = this.#scenario;
+    const unused = (name: string): string => (name in modules ? unused(`${name}_fixed`) : name);
+    const names = new Map(Object.keys(fix.modules).map((name) => [name, unused(name)]));
+    for (const [name, source] of Object.entries(fix.modules)) modules[names.get(name) ?? name] = source;
+    const renamed = fix.steps.map((step) => ("publish" in step ? { ...step, publish: names.get(step.publish) ?? step.publish } : step));
+    steps.splice(position, 1, ...renamed);
+    this.#showFile(this.#moduleAt(position + renamed.length - 1), ROOT);
+    this.#reset.hidden = false;
+    this.#run(0);
+  }
+
+  #run(delay: number): void {
+    const revision = ++this.#revision;
+    const isCurrent = (): boolean => revision === this.#revision;
+    const play = async (): Promise<void> => {
+      if (!isCurrent()) return;
+      const engine = this.#engine();
+      // The engine reads the text again, to refuse with a line what only it knows to be wrong.
+      const toml = this.#reset.hidden ? this.#toml : await engine.ask<string>({ write_scenario: this.#scenario });
+      if (isCurrent()) await this.#linkTo(toml);
+      const outcomes = await playScenario(engine, await readScenario(engine, toml));
+      if (isCurrent()) this.#showSteps(outcomes, "");
+    };
+    this.#showSteps([], "Running…");
+    const queue = (): unknown => (this.#running = this.#running.then(play).catch((error: unknown) => this.#complain(error)));
+    setTimeout(queue, delay);
+  }
+
+  async #linkTo(toml: string): Promise<void> {
+    const site = this.getAttribute("site") ?? this.#site;
+    if (site === undefined) return;
+    const url = new URL(site + (await writeHash(toml)), document.baseURI);
+    if (/^https?:$/.test(url.protocol)) Object.assign(this.#link, { href: url.href, hidden: false });
+  }
+
+  #complain(error: unknown): void {
+    this.#status.textContent = error instanceof Error ? error.message : String(error);
+    this.#status.classList.add("bad");
+  }
+}

@@ -1,0 +1,15 @@
+// Runs the engine for the page that frames relay.html. It passes messages on, and touches no saved work.
+
+import { spawnWorker } from "../worker/spawn.ts";
+
+addEventListener("message", ({ source, ports: [port] }) => {
+  if (source !== parent || !port) return;
+  const worker = spawnWorker("worker_loader.js");
+  worker.onmessage = ({ data }: MessageEvent<string>) => port.postMessage({ reply: data });
+  worker.onerror = (event) => {
+    event.preventDefault();
+    port.postMessage({ loss: event.message || "its download failed" });
+  };
+  port.onmessage = ({ data }: MessageEvent<string>) => worker.postMessage(data);
+  port.postMessage({});
+});
