@@ -17,13 +17,13 @@ export class Timeline {
 
   /** Gives a module's source the name by which steps publish it. */
   async define(name: string, source: Source): Promise<void> {
-    await this.#inTurn(() => this.#ask({ define: { name, source } }));
+    await this.#inTurn(() => this.#ask({ define: JSON.stringify({ name, source }) }));
   }
 
   /** Plays a step. A step that the server refuses resolves too: only a malformed one rejects. */
   play(step: Step): Promise<Outcome> {
     return this.#inTurn(async () => {
-      const outcome = await this.#ask<Outcome>({ play: step });
+      const outcome = await this.#ask<Outcome>({ play: JSON.stringify(step) });
       this.#length += 1;
       return outcome;
     });
@@ -31,7 +31,7 @@ export class Timeline {
 
   /** What `play` would give, without its effects. */
   dryRun(step: Step): Promise<Outcome> {
-    return this.#inTurn(() => this.#ask({ dry_run: step }));
+    return this.#inTurn(() => this.#ask({ dry_run: JSON.stringify(step) }));
   }
 
   /** Defines a scenario's modules, and plays its steps. */

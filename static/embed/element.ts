@@ -145,7 +145,7 @@ export class Playground extends Base {
       if (!isCurrent()) return;
       const engine = this.#engine();
       // The engine reads the text again, to refuse with a line what only it knows to be wrong.
-      const toml = this.#reset.hidden ? this.#toml : await engine.ask<string>({ write_scenario: this.#scenario });
+      const toml = this.#reset.hidden ? this.#toml : await engine.ask<string>({ write_scenario: JSON.stringify(this.#scenario) });
       if (isCurrent()) await this.#linkTo(toml);
       const outcomes = await playScenario(engine, await readScenario(engine, toml));
       if (isCurrent()) this.#showSteps(outcomes, "");

@@ -1,0 +1,49 @@
+//! Loading environment values from a file, and hiding them.
+
+use super::browser::{Files, Pick, Picked, picker, veil};
+use crate::errand::Errand;
+use crate::model::Message;
+use crate::ui::controls::icon_button;
+use crate::ui::icon::Icon;
+use crate::ui::task::use_task;
+use crate::ui::{Ui, UiProps, with};
+use std::collections::BTreeMap;
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+/// Masks the hidden values in all of the page's text.
+#[component]
+pub fn Veil(UiProps { ui }: &UiProps) -> Html {
+    use_effect_with(ui.workspace.mask(), |mask| {
+        let apply = with!(mask => Closure::<dyn Fn(String) -> String>::new(move |text: String| mask.apply(&text)));
+        veil((!mask.is_empty()).then_some(apply.into_js_value().unchecked_ref()));
+    });
+    Html::default()
+}
+
+/// Hides or shows a value, unless it came with the scenario.
+pub fn eye(ui: &Ui, key: &str, value: Option<&str>) -> Html {
+    let privacy = &ui.workspace.privacy;
+    let Some(value) = value.filter(|value| privacy.is_private(key, value)) else { return Html::default() };
+    let (icon, verb) = if privacy.hides(key, value) { (Icon::EyeShut, "Show") } else { (Icon::Eye, "Hide") };
+    icon_button(icon, &format!("{verb} {key}"), ui.on_click(Message::ToggleSecret(key.into())))
+}
+
+#[component]
+pub fn EnvFileButton(UiProps { ui }: &UiProps) -> Html {
+    let loading = use_task();
+    let on_pick = with!(ui, loading => move |picked: Picked| {
+        loading.run(with!(ui => async move { load_env(&ui, &picked.files().await?).await }));
+    });
+    html! { <><div>{picker("Load a .env file", Pick::File, on_pick.into())}</div>{loading.status(ui, "Reading…")}</> }
+}
+
+pub async fn load_env(ui: &Ui, files: &Files) -> Result<(), String> {
+    let read = ui.ask(Errand::ReadEnv(files.text().await?)).await;
+    let values: BTreeMap<String, String> = read.map_err(|cause| format!("{}: {cause}", files.name()))?;
+    if values.is_empty() {
+        return Err(format!("{} sets no key.", files.name()));
+    }
+    ui.send(Message::LoadEnv(values));
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Saved work: its form, and the list from which to go back to it.
+
+use super::browser::{self, Label, settled};
+use crate::model::{Message, Workspace};
+use crate::ui::controls::{button, complaint, icon_button};
+use crate::ui::icon::Icon;
+use crate::ui::modal::DialogProps;
+use crate::ui::task::use_task;
+use crate::ui::text::{Tone, badge, section};
+use crate::ui::{Ui, with};
+use js_sys::{Array, Date, Promise};
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+pub fn save(workspace: &Workspace, touched: bool, has_timeline: bool) -> Promise {
+    let timeline = (!has_timeline).then(|| serde_json::to_string(&workspace.timeline).expect("steps are plain data"));
+    let rest = serde_json::to_string(&Workspace { timeline: Vec::new(), ..workspace.clone() });
+    browser::save_work(&workspace.title, !touched, timeline, &rest.expect("a workspace is plain data"))
+}
+
+pub async fn resume(ui: &Ui, id: &str) -> Result<(), String> {
+    let parts = Array::from(&settled(browser::resume_work(id)).await?);
+    let text = |position| parts.get(position).as_string().unwrap_or_default();
+    let read = serde_json::from_str(&text(1)).and_then(|timeline| Ok(Workspace { timeline, ..serde_json::from_str(&text(2))? }));
+    let workspace = read.map_err(|cause| {
+        browser::start_new_work();
+        format!("Your saved work is damaged, or from a newer Rehearsal, and has been left as it is: {cause}")
+    })?;
+    ui.send(Message::Resume { workspace: workspace.into(), is_own: !parts.get(0).unchecked_into::<Label>().untouched() });
+    Ok(())
+}
+
+async fn list() -> Result<Vec<Label>, String> {
+    Ok(Array::from(&settled(browser::list_work()).await?).iter().map(JsCast::unchecked_into).collect())
+}
+
+#[component]
+pub fn Shelf(DialogProps { ui, on_close }: &DialogProps) -> Html {
+    let (labels, acting) = (use_task(), use_task());
+    let doomed = use_state(|| None);
+    use_effect_with((), with!(labels => move |()| labels.run(list())));
+    let Some(listed) = labels.value().filter(|listed| !listed.is_empty()) else { return Html::default() };
+
+    let item = |label: &Label| {
+        let (id, title) = (label.id(), Some(label.title()).filter(|it| !it.is_empty()).unwrap_or("Untitled".into()));
+        let when = String::from(Date::new(&label.saved_at().into()).to_locale_string("default", &JsValue::UNDEFINED));
+        let open = with!(ui, id, acting, on_close => move |_| {
+            acting.run(with!(ui, id, on_close => async move { resume(&ui, &id).await.map(|()| on_close.emit(())) }));
+        });
+        let delete = with!(id, labels, acting => move |_| {
+            acting.run(with!(id, labels => async move { settled(browser::delete_work(&id)).await.map(|_| labels.run(list())) }));
+        });
+        let is_present = browser::present_work().as_ref() == Some(&id);
+        html! {
+            <li class="row">
+                <button class="example grow" disabled={is_present} onclick={open}>
+                    <span class="grow"><strong>{&title}</strong><small>{when}</small></span>
+                </button>
+                if is_present {
+                    {badge(Tone::Plain, "open")}
+                } else if doomed.as_ref() == Some(&id) {
+                    {button("Delete for good", delete.into())}
+                } else {
+                    {icon_button(Icon::Trash, &format!("Delete {title}"), with!(doomed => move |_| doomed.set(Some(id.clone()))).into())}
+                }
+            </li>
+        }
+    };
+    section("Saved in this browser", html! { <>{complaint(acting.error())}<ul>{for listed.iter().map(item)}</ul></> })
+}
