@@ -10,7 +10,7 @@ fn below<R: RngCore>(rng: &mut R, count: usize) -> usize {
 /// Distinct places in a list, by whichever method the real crate picks for these sizes.
 fn distinct_places<R: RngCore>(rng: &mut R, length: usize, amount: usize) -> Vec<usize> {
     if length >= 500_000 || (amount >= 163 && length >= 270 * amount) {
-        std::intrinsics::unsupported("choosing several items from so long a list");
+        std::intrinsics::unsupported_if_reached("choosing several items from so long a list");
     }
     if amount >= 163 || (amount > 11 && (length as f32) < (10.0 + 1.6 * amount as f32) * amount as f32) {
         let mut places: Vec<usize> = (0..length).collect();

@@ -242,7 +242,7 @@ impl<const N: usize> HexString<N> {
     }
 }
 
-#[native = "spacetimedb::hex_digits"]
+#[native = "digest::hex"]
 fn hex_digits(bytes: &[u8]) -> &'static str;
 
 impl<const N: usize> Deref for HexString<N> {

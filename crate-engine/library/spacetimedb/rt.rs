@@ -1,5 +1,7 @@
 //! What the expansions of the attribute macros call.
 
+pub use crate::serde;
+
 use super::Environment;
 use std::fmt::Display;
 use std::time::Duration;
@@ -95,7 +97,7 @@ pub const fn duration(literal: &str) -> Duration {
             "h" | "hr" | "hrs" | "hour" | "hours" => 3_600_000_000_000,
             "d" | "day" | "days" => 86_400_000_000_000,
             "w" | "week" | "weeks" => 604_800_000_000_000,
-            _ => std::intrinsics::unsupported("this unit in `duration!`"),
+            _ => std::intrinsics::unsupported_if_reached("this unit in `duration!`"),
         };
         nanos += scale * digits.parse::<u128>().unwrap();
         rest = tail;

@@ -110,6 +110,6 @@ impl Debug for ParseError {
 
 impl std::error::Error for ParseError {}
 
-/// A native, so that only a call that prints the error is unsupported, and not every function that might.
-#[native = "spacetimedb::uuid_error_text"]
-fn unknown_wording() -> fmt::Result;
+fn unknown_wording() -> fmt::Result {
+    std::intrinsics::unsupported_if_reached("the text of the `uuid` crate's errors")
+}

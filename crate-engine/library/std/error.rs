@@ -27,6 +27,10 @@ pub trait Error: Debug + Display {
     fn __erased(&self) -> Erased {
         Erased::new::<Self>(self)
     }
+    /// The error that this one only adds a message to, for `anyhow`'s downcasts.
+    fn __beneath_context(&self) -> Option<&dyn Error> {
+        None
+    }
 }
 
 impl dyn Error {

@@ -26,6 +26,10 @@ pub(crate) const fn panic(message: String) -> !;
 #[intrinsic = "unsupported"]
 pub(crate) const fn unsupported(reason: &str) -> !;
 
+/// Stops only a call that gets this far, and leaves the function runnable.
+#[native = "mem::unsupported"]
+pub(crate) const fn unsupported_if_reached(reason: &str) -> !;
+
 /// Moves out of a borrow, without running `Clone`.
 #[intrinsic = "transmute"]
 pub(crate) const fn read<T>(value: &T) -> T;

@@ -8,7 +8,7 @@ pub use std::cell::{
     RefMut as RwLockWriteGuard,
 };
 use std::fmt::{self, Debug, Display, Formatter};
-use std::intrinsics::unsupported;
+use std::intrinsics::unsupported_if_reached;
 
 shared_pointer!(Arc);
 
@@ -64,10 +64,10 @@ impl<T> RwLock<T> {
         RwLock(RefCell::new(value))
     }
     pub fn read(&self) -> LockResult<RwLockReadGuard<T>> {
-        self.0.try_borrow().map_err(|_| unsupported(DEADLOCK))
+        self.0.try_borrow().map_err(|_| unsupported_if_reached(DEADLOCK))
     }
     pub fn write(&self) -> LockResult<RwLockWriteGuard<T>> {
-        self.0.try_borrow_mut().map_err(|_| unsupported(DEADLOCK))
+        self.0.try_borrow_mut().map_err(|_| unsupported_if_reached(DEADLOCK))
     }
     pub fn try_read(&self) -> TryLockResult<RwLockReadGuard<T>> {
         self.0.try_borrow().map_err(|_| TryLockError::WouldBlock)

@@ -1,4 +1,4 @@
-//! Hash functions, each over the whole of its input.
+//! Hash functions, each over the whole of its input, and the digits that they are shown in.
 
 use super::{Native, bytes, cost};
 use crate::rust::vm::{Machine, Val, VmResult};
@@ -26,12 +26,16 @@ pub(super) fn find(name: &str) -> Option<Native> {
             })
         },
         "blake3" => |machine, _, args| {
-            let mut hasher = match &args[1] {
-                Val::None => blake3::Hasher::new(),
-                Val::Str(context) => blake3::Hasher::new_derive_key(context),
-                key => blake3::Hasher::new_keyed(&bytes::of(key)?.try_into().unwrap_or_default()),
+            let mut hasher = match (&args[1], &args[2]) {
+                (_, Val::Str(context)) => blake3::Hasher::new_derive_key(context),
+                (Val::None, _) => blake3::Hasher::new(),
+                (key, _) => blake3::Hasher::new_keyed(&bytes::of(key)?.try_into().unwrap_or_default()),
             };
             Ok(bytes::list(hasher.update(&input(machine, &args[0])?).finalize().as_bytes()))
+        },
+        "hex" => |machine, _, args| {
+            machine.charge(cost::ALLOCATION + cost::of(args[0].as_slice()?.len() * 2, cost::TEXT_BYTE))?;
+            Ok(Val::str(hex::encode(bytes::of(&args[0])?)))
         },
         _ => return None,
     })

@@ -9,10 +9,12 @@ mod duration;
 mod float;
 mod hash_index;
 mod int;
+mod json;
 mod list;
 mod mem;
 mod pattern;
 mod sort;
+pub(in crate::rust) mod spacetimedb;
 mod text;
 
 use crate::rust::types::IntTy;
@@ -39,10 +41,12 @@ pub fn find(path: &str) -> Option<Native> {
         "float" => float::find(name),
         "hash_index" => hash_index::find(name),
         "int" => int::find(name),
+        "json" => json::find(name),
         "list" => list::find(name),
         "mem" => mem::find(name),
         "pattern" => pattern::find(name),
         "sort" => sort::find(name),
+        "spacetimedb" => spacetimedb::find(name),
         "char" => text::find_for_char(name),
         "str" => text::find(name),
         _ => None,

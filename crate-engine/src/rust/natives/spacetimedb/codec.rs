@@ -3,6 +3,7 @@
 //! Strings and 128-bit integers are shared, not copied. The work stands for BSATN's, and is priced as that is.
 
 use super::{cost, wide};
+use crate::rust::natives::bytes;
 use crate::rust::vm::{Halt, Val, VmResult};
 use crate::value::{Row, U256, Value};
 use std::rc::Rc;
@@ -193,7 +194,7 @@ impl Codec<'_> {
             (Shape::Wide, Value::U256(number)) => wide::from_bits(**number, false),
             (Shape::Wide, Value::I256(number)) => wide::from_bits(number.as_u256(), true),
             (Shape::Wrapper, _) => Val::record([self.plain_to_machine(value)?]),
-            (Shape::Hash, Value::U256(number)) => Val::record([super::byte_list(&number.to_le_bytes())]),
+            (Shape::Hash, Value::U256(number)) => Val::record([bytes::list(&number.to_le_bytes())]),
             (Shape::List(element), Value::Array(items)) => {
                 self.fuel += cost::READ_BUFFER;
                 let items = items.iter().map(|item| self.to_machine(*element, item));

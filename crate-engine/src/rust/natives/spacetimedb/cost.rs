@@ -25,7 +25,6 @@ pub const READ_BUFFER: u64 = 200;
 pub const RANDOM_WORD: u64 = 150;
 pub const WIDE_OPERATOR: u64 = 150;
 pub const WIDE_DIGITS: u64 = 3_000;
-pub const HEX_DIGITS: u64 = 500;
 pub const IDENTITY_FROM_CLAIMS: u64 = 6_000;
 pub const TIMESTAMP_TEXT: u64 = 1_500;
 pub const TOKEN_CLAIM: u64 = 3_000;

@@ -11,7 +11,7 @@ mod wide;
 pub(in crate::rust) use call::{Call, IndexLayout, Layout, TableLayout};
 pub(in crate::rust) use codec::{Codec, Shape, ShapeId, Shapes};
 
-use super::Native;
+use super::{Native, bytes};
 use crate::program::{EnvError, identity_from_claims};
 use crate::rust::vm::{Halt, Machine, Val, VmResult};
 use crate::value::U256;
@@ -31,10 +31,6 @@ pub(super) fn find(name: &str) -> Option<Native> {
             Ok(identity(identity_from_claims(args[0].as_str()?, args[1].as_str()?)))
         },
         "columns" => |_, _, args| Ok(query_columns(args[0].as_str()?, args[1].as_str()?)),
-        "hex_digits" => |machine, _, args| {
-            machine.charge(cost::HEX_DIGITS)?;
-            Ok(Val::str(hex::encode(bytes(&args[0])?)))
-        },
         "format_timestamp" => |machine, _, args| {
             machine.charge(cost::TIMESTAMP_TEXT)?;
             let time = DateTime::from_timestamp_micros(args[0].as_i64()?);
@@ -46,7 +42,6 @@ pub(super) fn find(name: &str) -> Option<Native> {
             Ok(Val::option(time.map(|time| Val::Int(time.timestamp_micros()))))
         },
         "count_uuid" => |machine, _, _| Ok(Val::Int(Call::of(machine)?.count_uuid().into())),
-        "uuid_error_text" => |_, _, _| Err(Halt::unsupported("the text of the `uuid` crate's errors")),
         "random_word" => |machine, _, _| {
             machine.charge(cost::RANDOM_WORD)?;
             Ok(Val::Int(Call::of(machine)?.random_word().into()))
@@ -55,7 +50,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
             machine.charge(cost::RANDOM_WORD)?;
             Ok(Val::Int(random::stream_word(&byte_array(&args[0])?, args[1].as_i64()? as u64).into()))
         },
-        "stretch_seed" => |_, _, args| Ok(byte_list(&random::stretch_seed(args[0].as_i64()? as u64))),
+        "stretch_seed" => |_, _, args| Ok(bytes::list(&random::stretch_seed(args[0].as_i64()? as u64))),
         "wide_operator" => |machine, _, args| {
             machine.charge(cost::WIDE_OPERATOR)?;
             wide::operate(&args[0], args[1].as_char()?, &args[2])
@@ -64,7 +59,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
             machine.charge(cost::WIDE_DIGITS)?;
             wide::digits(&args[0], args[1].as_i64()?)
         },
-        "wide_to_be_bytes" => |_, _, args| Ok(byte_list(&wide::bits_of(&args[0])?.to_be_bytes())),
+        "wide_to_be_bytes" => |_, _, args| Ok(bytes::list(&wide::bits_of(&args[0])?.to_be_bytes())),
         "wide_from_be_bytes" => |_, _, args| Ok(wide::from_bits(U256::from_be_bytes(byte_array(&args[0])?), false)),
         _ => return tables::find(name),
     })
@@ -101,14 +96,6 @@ fn query_columns(table: &str, names: &str) -> Val {
     if columns.is_empty() { Val::Unit } else { Val::record(columns) }
 }
 
-fn bytes(list: &Val) -> VmResult<Vec<u8>> {
-    list.as_slice()?.iter().map(|byte| Ok(byte.as_i64()? as u8)).collect()
-}
-
 fn byte_array(list: &Val) -> VmResult<[u8; 32]> {
-    bytes(list)?.try_into().map_err(|_| Halt::mismatch("32 bytes"))
-}
-
-fn byte_list(bytes: &[u8]) -> Val {
-    Val::list(bytes.iter().map(|&byte| Val::Int(byte.into())))
+    bytes::of(list)?.try_into().map_err(|_| Halt::mismatch("32 bytes"))
 }
