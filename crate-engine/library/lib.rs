@@ -3,3 +3,12 @@
 pub mod std;
 pub mod rand;
 pub mod spacetimedb;
+pub mod anyhow;
+pub mod blake3;
+pub mod hex;
+pub mod hmac;
+pub mod once_cell;
+pub mod rustc_hash;
+pub mod serde;
+pub mod serde_json;
+pub mod sha2;

@@ -36,9 +36,9 @@ impl Tagging {
             tag.position_in(variants).or(other).ok_or_else(|| tag.unknown("variant", variants))
         };
         match (self, &node.content) {
-            (Tagging::Untagged, _) => (0..variants.len()).find_map(|at| build(at, Some(node)).ok()).ok_or_else(|| {
-                Error::data(format!("data did not match any variant of untagged enum {name}"), None)
-            }),
+            (Tagging::Untagged, _) => (0..variants.len())
+                .find_map(|at| build(at, Some(node)).ok())
+                .ok_or_else(|| Error::data(format!("data did not match any variant of untagged enum {name}"), None)),
             (Tagging::External, Content::Text(_)) => build(position(node)?, None),
             (Tagging::External, Content::Map(entries)) if entries.len() == 1 => {
                 build(position(&entries[0].0)?, Some(&entries[0].1))

@@ -1,7 +1,7 @@
 //! The procedural macros that Rehearsal knows. They are found by name and expanded while parsing; the resolver then
 //! checks that the name was in scope.
 
-use super::{derive, spacetimedb, thread_local};
+use super::{derive, serde, spacetimedb, thread_local};
 use crate::rust::syntax::Builder;
 use crate::rust::syntax::ast::{Adt, Item, Span};
 use std::rc::Rc;
@@ -27,6 +27,7 @@ fn name_within(path: &syn::Path, crates: &[&str]) -> Option<String> {
 }
 
 const STD: &[&str] = &["std", "core"];
+const SERDE: &[&str] = &["serde", "serde_derive"];
 const SPACETIMEDB: &[&str] = &["spacetimedb", "spacetimedb_lib", "spacetimedb_sats"];
 
 pub fn attribute(path: &syn::Path) -> Option<AttributeMacro> {
@@ -36,7 +37,8 @@ pub fn attribute(path: &syn::Path) -> Option<AttributeMacro> {
 pub fn derive(path: &syn::Path) -> Option<Derive> {
     let of_std = || derive::find(&name_within(path, STD)?).map(Derive::FromTree);
     let of_spacetimedb = || spacetimedb::derive(&name_within(path, SPACETIMEDB)?).map(Derive::FromSyntax);
-    of_std().or_else(of_spacetimedb)
+    let of_serde = || serde::derive(&name_within(path, SERDE)?).map(Derive::FromSyntax);
+    of_std().or_else(of_spacetimedb).or_else(of_serde)
 }
 
 /// A macro that is called like a function and declares items, which must be known before the body around it is checked.

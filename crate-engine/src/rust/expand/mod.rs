@@ -8,6 +8,7 @@ mod fragment;
 pub mod hooks;
 mod matcher;
 mod rules;
+mod serde;
 mod spacetimedb;
 mod stringify;
 mod thread_local;

@@ -29,9 +29,12 @@ pub(super) fn find(name: &str) -> Option<Native> {
         },
         "write" => |machine, _, args| {
             let node = Node { node: &args[0], depth: 0 };
-            let text = if args[1].as_bool()? { serde_json::to_string_pretty(&node) } else { serde_json::to_string(&node) };
+            let text =
+                if args[1].as_bool()? { serde_json::to_string_pretty(&node) } else { serde_json::to_string(&node) };
             match text.map_err(|error| error.to_string()) {
-                Ok(text) => machine.charge(cost::of(text.len(), cost::TEXT_BYTE)).map(|()| Val::result(Ok(Val::str(text)))),
+                Ok(text) => {
+                    machine.charge(cost::of(text.len(), cost::TEXT_BYTE)).map(|()| Val::result(Ok(Val::str(text))))
+                }
                 Err(message) if message == TOO_DEEP => Err(Halt::unsupported(message)),
                 Err(message) => Ok(Val::result(Err(Val::str(message)))),
             }
@@ -113,7 +116,9 @@ impl Serialize for Node<'_> {
         if self.depth > DEEPEST {
             return Err(S::Error::custom(TOO_DEEP));
         }
-        let Some(Val::Record(variant, payload)) = self.node.fields().first() else { return serializer.serialize_unit() };
+        let Some(Val::Record(variant, payload)) = self.node.fields().first() else {
+            return serializer.serialize_unit();
+        };
         let child = |node| Node { node, depth: self.depth + 1 };
         let entry = |entry| if let [key, value] = Val::fields(entry) { Some((child(key), child(value))) } else { None };
         match (*variant, &**payload) {

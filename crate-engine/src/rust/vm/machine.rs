@@ -42,6 +42,11 @@ impl Machine<'_> {
         Err(Halt::unsupported("the machine"))
     }
 
+    /// The user's line that is running.
+    pub fn user_location(&self) -> Option<crate::value::Location> {
+        None
+    }
+
     /// Adds a line to the log, at the user's line that is running.
     pub fn log(&mut self, _level: LogLevel, _message: String) -> VmResult<()> {
         Err(Halt::unsupported("the machine"))

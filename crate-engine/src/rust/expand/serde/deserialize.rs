@@ -73,9 +73,9 @@ fn named(container: &Container, variant: &Variant, expected: &str) -> TokenStrea
     let is_read = |field: &&Field| !(field.options.has("skip") || field.options.has("skip_deserializing"));
     let read = variant.fields.iter().filter(is_read);
     let names = read.clone().map(|field| spellings(&field.name, &field.options));
-    let arms = read.enumerate().map(|(at, Field { local, .. })| {
-        quote!(#at => #local = #option::Some(#serde::Deserialize::__from_node(__value)?))
-    });
+    let arms = read.enumerate().map(
+        |(at, Field { local, .. })| quote!(#at => #local = #option::Some(#serde::Deserialize::__from_node(__value)?)),
+    );
     let values = variant.fields.iter().map(|field| {
         let Field { member, local, name, options } = field;
         let fallback = match (options.function("default"), container.options.function("default")) {

@@ -81,9 +81,10 @@ impl Container {
 fn variant(variant: &syn::Variant, casing: Option<&str>) -> Option<Variant> {
     let (options, ident) = (Options::read(&variant.attrs, OF_VARIANT)?, &variant.ident);
     let written = ident.unraw().to_string();
-    let words = written.chars().enumerate().flat_map(|(at, c)| {
-        (at > 0 && c.is_uppercase()).then_some('_').into_iter().chain([c.to_ascii_lowercase()])
-    });
+    let words = written
+        .chars()
+        .enumerate()
+        .flat_map(|(at, c)| (at > 0 && c.is_uppercase()).then_some('_').into_iter().chain([c.to_ascii_lowercase()]));
     let name = match (options.text("rename"), casing) {
         (Some(name), _) => name.to_owned(),
         (_, None | Some("PascalCase")) => written.clone(),

@@ -82,8 +82,8 @@ fn environment_value(machine: &mut Machine, key: &str) -> VmResult<Val> {
 }
 
 fn claim(payload: &str, name: &str) -> VmResult<Val> {
-    let claims: serde_json::Value =
-        serde_json::from_str(payload).map_err(|error| Halt::panic(format!("Failed to parse JWT payload: {error:?}")))?;
+    let claims: serde_json::Value = serde_json::from_str(payload)
+        .map_err(|error| Halt::panic(format!("Failed to parse JWT payload: {error:?}")))?;
     let claim = &claims[name];
     let entries = claim.as_array().map_or(std::slice::from_ref(claim), Vec::as_slice);
     Ok(Val::list(entries.iter().filter_map(|entry| entry.as_str()).map(Val::str)))
