@@ -165,10 +165,6 @@ impl Expander {
         Ok(self.text(first, call, "expected a string literal")?.0)
     }
 
-    fn read_surroundings(&self) {
-        self.surroundings_read.set(self.surroundings_read.get() + 1);
-    }
-
     fn variable(&self, call: &MacroCall) -> Result<(String, Option<&str>), SyntaxError> {
         self.read_surroundings();
         let name = self.only_text(call)?;

@@ -88,6 +88,16 @@ impl Expander {
         self.surroundings_read.get()
     }
 
+    /// Whether the module may turn a lint off. The tree keeps no lint levels, so any mention of its name counts.
+    pub fn may_allow(&self, lint: &str) -> bool {
+        self.read_surroundings();
+        self.files.values().any(|text| text.contains(lint))
+    }
+
+    fn read_surroundings(&self) {
+        self.surroundings_read.set(self.surroundings_read.get() + 1);
+    }
+
     pub fn items(&self, definition: &Macro, call: &MacroCall) -> Result<Vec<Item>, SyntaxError> {
         self.parse(definition, call, |builder, tokens| Ok(builder.file(syn::parse2(tokens)?)?.unwrap_or_default()))
     }
