@@ -49,6 +49,9 @@ impl dyn Any {
     pub fn is<T>(&self) -> bool {
         self.downcast_ref::<T>().is_some()
     }
+    pub fn downcast<T>(self: Box<Self>) -> Result<Box<T>, Box<dyn Any>> {
+        self.downcast_ref::<T>().map(transmute::<&T, Box<T>>).ok_or(self)
+    }
     pub fn downcast_ref<T>(&self) -> Option<&T> {
         Any::__erased(self).get::<T>()
     }

@@ -222,3 +222,21 @@ impl<T: Clone> From<Vec<T>> for Cow<[T]> {
         Cow::Owned(items)
     }
 }
+
+impl<T> Borrow<T> for &mut T {
+    fn borrow(&self) -> &T {
+        &**self
+    }
+}
+
+impl PartialEq<Cow<str>> for String {
+    fn eq(&self, other: &Cow<str>) -> bool {
+        *self.as_str() == **other
+    }
+}
+
+impl PartialEq<Cow<str>> for &str {
+    fn eq(&self, other: &Cow<str>) -> bool {
+        **self == **other
+    }
+}

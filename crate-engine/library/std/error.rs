@@ -37,6 +37,9 @@ impl dyn Error {
     pub fn is<T: Error>(&self) -> bool {
         self.downcast_ref::<T>().is_some()
     }
+    pub fn downcast<T: Error>(self: Box<Self>) -> Result<Box<T>, Box<dyn Error>> {
+        self.downcast_ref::<T>().map(std::intrinsics::transmute::<&T, Box<T>>).ok_or(self)
+    }
     pub fn downcast_ref<T: Error>(&self) -> Option<&T> {
         self.__erased().get::<T>()
     }
@@ -75,5 +78,11 @@ impl From<String> for Box<dyn Error> {
 impl From<&str> for Box<dyn Error> {
     fn from(message: &str) -> Self {
         Box::<Message>::new(Message(message.to_string()))
+    }
+}
+
+impl From<std::borrow::Cow<str>> for Box<dyn Error> {
+    fn from(message: std::borrow::Cow<str>) -> Self {
+        Box::<Message>::new(Message(message.into_owned()))
     }
 }

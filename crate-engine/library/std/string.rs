@@ -262,6 +262,7 @@ string_collects! {
     &char: |text, c| text.push(*c);
     &str: |text, part| text.push_str(part);
     String: |text, part| text.push_str(&part);
+    Box<str>: |text, part| text.push_str(&part);
     Cow<str>: |text, part| text.push_str(&part);
 }
 
@@ -290,3 +291,11 @@ impl Display for FromUtf8Error {
 }
 
 impl std::error::Error for FromUtf8Error {}
+
+impl TryFrom<Vec<u8>> for String {
+    type Error = FromUtf8Error;
+
+    fn try_from(bytes: Vec<u8>) -> Result<String, FromUtf8Error> {
+        String::from_utf8(bytes)
+    }
+}

@@ -66,6 +66,9 @@ impl<T: Ord> BinaryHeap<T> {
         Some(top)
     }
 
+    #[unsupported = "`BinaryHeap::peek_mut`, which restores the heap in a destructor"]
+    pub fn peek_mut(&mut self) -> Option<&mut T>;
+
     pub fn into_sorted_vec(mut self) -> Vec<T> {
         for end in (1..self.items.len()).rev() {
             self.items.swap(0, end);

@@ -11,6 +11,8 @@ pub type NonZeroU32 = NonZero<u32>;
 pub type NonZeroU64 = NonZero<u64>;
 pub type NonZeroU128 = NonZero<u128>;
 pub type NonZeroUsize = NonZero<usize>;
+pub type NonZeroI8 = NonZero<i8>;
+pub type NonZeroI16 = NonZero<i16>;
 pub type NonZeroI32 = NonZero<i32>;
 pub type NonZeroI64 = NonZero<i64>;
 
@@ -85,6 +87,30 @@ impl<T: Shr<usize, Output = T>> Shr<usize> for Wrapping<T> {
     }
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Saturating<T>(pub T);
+
+macro_rules! saturating_operators {
+    ($($Op:ident $op:ident $OpAssign:ident $op_assign:ident $method:ident;)*) => {$(
+        impl<T: Integer> $Op for Saturating<T> {
+            type Output = Self;
+            fn $op(self, rhs: Self) -> Self { Saturating(T::$method(self.0, rhs.0)) }
+        }
+        impl<T: Integer> $OpAssign for Saturating<T> {
+            fn $op_assign(&mut self, rhs: Self) { self.0 = T::$method(self.0, rhs.0) }
+        }
+        impl<T: Integer> $OpAssign<T> for Saturating<T> {
+            fn $op_assign(&mut self, rhs: T) { self.0 = T::$method(self.0, rhs) }
+        }
+    )*};
+}
+
+saturating_operators! {
+    Add add AddAssign add_assign saturating_add;
+    Sub sub SubAssign sub_assign saturating_sub;
+    Mul mul MulAssign mul_assign saturating_mul;
+}
+
 macro_rules! formats_as_its_number {
     ($($Format:ident for $Wrapper:ident),*) => {$(
         impl<T: $Format> $Format for $Wrapper<T> {
@@ -94,3 +120,4 @@ macro_rules! formats_as_its_number {
 }
 
 formats_as_its_number!(Debug for NonZero, Display for NonZero, Debug for Wrapping, Display for Wrapping);
+formats_as_its_number!(Debug for Saturating, Display for Saturating);

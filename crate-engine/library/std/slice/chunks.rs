@@ -90,6 +90,16 @@ impl<T> [T] {
         chunks::<&mut [T]>(self.len(), self, size, true)
     }
 
+    pub const fn as_chunks<const N: usize>(&self) -> (&[[T; N]], &[T]) {
+        let chunks = self.chunks_exact(N);
+        let rest = chunks.remainder();
+        (chunks.map(|chunk| std::array::from_vec::<T, N>(chunk.read_all())).collect::<Vec<[T; N]>>().as_slice(), rest)
+    }
+
+    pub const fn array_windows<const N: usize>(&self) -> IntoIter<&[T; N]> {
+        self.windows(N).filter_map(|window| window.as_array::<N>()).collect::<Vec<&[T; N]>>().into_iter()
+    }
+
     pub fn rchunks(&self, size: usize) -> IntoIter<&[T]> {
         let ends = self.chunks(size).numbers.map(|number| self.len() - number * size);
         ends.map(|end| self.window(end.saturating_sub(size), end)).collect::<Vec<_>>().into_iter()

@@ -36,6 +36,18 @@ lists_are_equatable! {
     [const N: usize] &[T], [U; N];
 }
 
+macro_rules! lists_equal_exclusive_borrows {
+    ($([$($generics:tt)*] $list:ty;)*) => {$(
+        impl<T: PartialEq<U>, U, $($generics)*> PartialEq<$list> for &mut [T] {
+            fn eq(&self, other: &$list) -> bool {
+                equal::<T, U>(&**self, other.as_slice())
+            }
+        }
+    )*};
+}
+
+lists_equal_exclusive_borrows! { [] Vec<U>; [const N: usize] [U; N]; }
+
 macro_rules! lists_are_ordered {
     ($([$($generics:tt)*] $list:ty;)*) => {$(
         impl<T: Eq, $($generics)*> Eq for $list {}
