@@ -30,6 +30,12 @@ impl Items {
         found
     }
 
+    /// Whether the user's crate may implement the trait in a way that Rehearsal cannot read.
+    pub fn has_unknown_impls(&self, trait_id: DefId) -> bool {
+        let mut impls = self.impls_by_trait().get(&trait_id).into_iter().flat_map(|impls| &impls.all);
+        self.has_unknown_items || impls.any(|&id| self.impl_header(id).is_err())
+    }
+
     fn impls_by_trait(&self) -> &FxHashMap<DefId, TraitImpls> {
         self.impls.by_trait.get_or_init(|| {
             let mut by_trait = FxHashMap::<DefId, TraitImpls>::default();

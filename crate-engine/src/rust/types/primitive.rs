@@ -17,7 +17,7 @@ pub enum IntTy {
 }
 
 impl IntTy {
-    const ALL: [IntTy; 12] = {
+    pub const ALL: [IntTy; 12] = {
         use IntTy::*;
         [I8, I16, I32, I64, I128, Isize, U8, U16, U32, U64, U128, Usize]
     };
