@@ -108,24 +108,3 @@ pub struct ClientInfo {
     pub identity: String,
     pub subscriptions: Vec<String>,
 }
-
-/// Asks for some rows of a table, or of a view as it is materialized.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PageRequest {
-    pub table: String,
-    /// For a view, a position among its instances in the description. `None` gives the rows of them all.
-    pub instance: Option<usize>,
-    pub sort_by: Option<usize>,
-    pub descending: bool,
-    pub offset: usize,
-    pub limit: usize,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Page {
-    pub columns: Vec<String>,
-    pub rows: Vec<Cells>,
-    /// The same rows, with each value in SATS-JSON, from which to make an [`Edit`](super::Edit).
-    pub json: Vec<Vec<String>>,
-    pub total: usize,
-}
