@@ -1,8 +1,11 @@
 //! Rehearses a SpacetimeDB publish against an in-memory database.
 
+pub mod host;
 pub mod migrate;
 pub mod program;
 pub mod rust;
+pub mod scenario;
 pub mod schema;
+mod sql;
 pub mod store;
 pub mod value;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
 /// The client who owns the database.
@@ -12,12 +13,29 @@ pub const OWNER: &str = "owner";
 pub enum Action {
     Publish(Publish),
     /// `args` is a JSON array in SATS-JSON.
-    Call { reducer: String, args: String, client: String },
-    Sql { statement: String, client: String },
-    Subscribe { query: String, client: String },
-    Unsubscribe { query: String, client: String },
-    Connect { client: String },
-    Disconnect { client: String },
+    Call {
+        reducer: String,
+        args: String,
+        client: String,
+    },
+    Sql {
+        statement: String,
+        client: String,
+    },
+    Subscribe {
+        query: String,
+        client: String,
+    },
+    Unsubscribe {
+        query: String,
+        client: String,
+    },
+    Connect {
+        client: String,
+    },
+    Disconnect {
+        client: String,
+    },
     /// Sets the fuel that each later function call may spend.
     Budget(u64),
     /// Sets the fuel that each later step may spend before it stops without a verdict.
@@ -81,5 +99,29 @@ impl Action {
     /// A statement by the owner.
     pub fn sql(statement: &str) -> Self {
         Self::Sql { statement: statement.into(), client: OWNER.into() }
+    }
+}
+
+/// One line, such as `call add_player ["Ada"] as alice`.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let by = |client: &str| if client == OWNER { String::new() } else { format!(" as {client}") };
+        match self {
+            Self::Publish(publish) => write!(f, "publish {}", publish.module),
+            Self::Call { reducer, args, client } => write!(f, "call {reducer} {args}{}", by(client)),
+            Self::Sql { statement, client } => write!(f, "sql {statement}{}", by(client)),
+            Self::Subscribe { query, client } => write!(f, "subscribe {query}{}", by(client)),
+            Self::Unsubscribe { query, client } => write!(f, "unsubscribe {query}{}", by(client)),
+            Self::Connect { client } => write!(f, "connect {client}"),
+            Self::Disconnect { client } => write!(f, "disconnect {client}"),
+            Self::Budget(fuel) => write!(f, "budget {fuel}"),
+            Self::WorkCap(fuel) => write!(f, "work_cap {fuel}"),
+            Self::Runner(Runner::Wasm) => write!(f, "runner wasm"),
+            Self::Runner(Runner::JavaScript) => write!(f, "runner javascript"),
+            Self::Advance(by) => write!(f, "advance {}", humantime::format_duration(*by)),
+            Self::DropView(view) => write!(f, "drop_view {view}"),
+            Self::Reconcile => write!(f, "reconcile"),
+            Self::Edit(edit) => write!(f, "edit {}", edit.table),
+        }
     }
 }

@@ -32,7 +32,8 @@ impl Outbox {
     /// `sign` is 1 for an insert and -1 for a delete.
     pub fn send(&mut self, database: &Database, client: &str, subscription: &Subscription, row: &Row, sign: i64) {
         // An enum may have gained variants since the client subscribed.
-        let schema = database.table_by_id(subscription.relation.id).map_or(&subscription.relation.schema, Table::schema);
+        let schema =
+            database.table_by_id(subscription.relation.id).map_or(&subscription.relation.schema, Table::schema);
         let table = self.0.entry(client.into()).or_default().entry(schema.name.to_string()).or_default();
         *table.entry(schema.cells(row)).or_default() += sign;
     }

@@ -74,8 +74,11 @@ impl Turn {
             return Ok(());
         }
         self.server.last_id += 1;
-        let client =
-            Client { sender: Sender::named(name), connection_id: self.server.last_id, subscriptions: imbl::Vector::new() };
+        let client = Client {
+            sender: Sender::named(name),
+            connection_id: self.server.last_id,
+            subscriptions: imbl::Vector::new(),
+        };
         let connected = self.transact(database, |turn, database| {
             database.clients.insert(name.into(), client.clone());
             turn.run_lifecycle(database, Lifecycle::OnConnect, &client.sender, Some(&client))

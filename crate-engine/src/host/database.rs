@@ -29,6 +29,8 @@ pub(super) struct Database {
 
 /// A module that has compiled, and whose declarations are valid.
 pub(super) struct Module {
+    /// The name under which its source was defined.
+    pub name: String,
     pub source: Source,
     pub build_env: BTreeMap<String, String>,
     pub program: Rc<dyn Program>,
@@ -98,7 +100,8 @@ impl Database {
 
     /// The rows of an event table last for one transaction.
     pub fn forget_events(&mut self) {
-        for position in 0..self.store.tables().len() {
+        let count = self.store.tables().len();
+        for position in 0..count {
             if self.store.table(position).is_some_and(|table| table.schema().is_event && !table.is_empty()) {
                 self.store.table_mut(position).map(Table::clear);
             }

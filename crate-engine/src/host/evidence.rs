@@ -26,7 +26,10 @@ pub enum Cause {
     BreaksClients,
     Migration(Failure),
     /// A rule of row-level security is not valid.
-    Filter { sql: String, error: String },
+    Filter {
+        sql: String,
+        error: String,
+    },
     /// This view is not in `st_view` under the name that the module gives it.
     LostView(String),
     /// This view failed on its first read, and the step wrote to what it had read.

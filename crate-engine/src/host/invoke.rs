@@ -46,7 +46,8 @@ impl Turn {
         }
         let meter = self.meter(invocation.function);
         let instance = self.server.statics.instance(&database.module.program);
-        let run = run(instance.ok_or_else(|| Fault::unsupported("the module is already running"))?, &mut context, &meter);
+        let run =
+            run(instance.ok_or_else(|| Fault::unsupported("the module is already running"))?, &mut context, &meter);
         let effects = context.finish();
 
         self.work_done = self.work_done.saturating_add(run.fuel);
@@ -102,7 +103,9 @@ impl Turn {
             Stop::BudgetExceeded { .. } => CallFailure::BudgetExceeded,
             Stop::WorkCap => {
                 let fuel = self.work_done;
-                return Fault::unsupported(format!("stopped after {fuel} fuel, within the budget: raise `work_cap` to go on"));
+                return Fault::unsupported(format!(
+                    "stopped after {fuel} fuel, within the budget: raise `work_cap` to go on"
+                ));
             }
             Stop::Unsupported(unsupported) => return Fault::Unsupported(unsupported),
         };

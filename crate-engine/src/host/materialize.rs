@@ -16,7 +16,8 @@ use std::rc::Rc;
 impl Turn {
     /// Materializes the views that a query reads. A view that fails does not fail the reader.
     pub fn materialize_for(&mut self, database: &mut Database, query: &Query, reader: &Sender) -> Result {
-        let keys: Vec<_> = query.inputs().filter_map(|input| database.instance_behind(input, reader.identity)).collect();
+        let keys: Vec<_> =
+            query.inputs().filter_map(|input| database.instance_behind(input, reader.identity)).collect();
         for key in keys {
             let Some(name) = database.views.catalog.name_of(key.view) else {
                 let lost = Cause::LostView(backing_name(database, &key));
@@ -72,7 +73,13 @@ impl Turn {
     }
 
     /// Runs the module's view of this name for one instance. `reader` is needed only for an instance that is new.
-    fn run_view(&mut self, database: &mut Database, name: &str, key: &InstanceKey, reader: Option<&String>) -> Result {
+    pub fn run_view(
+        &mut self,
+        database: &mut Database,
+        name: &str,
+        key: &InstanceKey,
+        reader: Option<&String>,
+    ) -> Result {
         let schema = database.schema().clone();
         let declared = schema.views.iter().enumerate().find(|(_, view)| &*view.name == name);
         let (Some((position, view)), Some(backing)) = (declared, database.views.catalog.backing(key.view)) else {

@@ -59,7 +59,7 @@ impl Turn {
         Ok(match program.declarations().validate() {
             Ok(schema) => {
                 let (schema, build_env, warnings) = (Rc::new(schema), build_env.clone(), build.warnings);
-                Ok(Rc::new(Module { source, build_env, program, schema, warnings }))
+                Ok(Rc::new(Module { name: name.clone(), source, build_env, program, schema, warnings }))
             }
             Err(invalid) => Err(self.blame(Cause::Invalid(invalid.clone()), Fault::rejected(invalid))),
         })

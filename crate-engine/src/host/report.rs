@@ -98,9 +98,17 @@ pub enum Ending {
     Error(String),
     Stopped(Stop),
     /// A view returned two rows with one primary key.
-    DuplicateKey { column: String, key: String, first: Cells, second: Cells },
+    DuplicateKey {
+        column: String,
+        key: String,
+        first: Cells,
+        second: Cells,
+    },
     /// A view returned a query that the server cannot run.
-    BadQuery { query: String, error: String },
+    BadQuery {
+        query: String,
+        error: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

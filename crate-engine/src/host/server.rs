@@ -3,7 +3,7 @@
 use super::database::Database;
 use super::invoke::Statics;
 use super::turn::Turn;
-use super::{Action, Drift, Evidence, Outcome, Report, Runner};
+use super::{Action, Drift, Evidence, Outcome, Publish, Report, Runner};
 use crate::program::{Build, Compiler, Environment, Program, Source};
 use crate::schema::Schema;
 use crate::store::Store;
@@ -89,6 +89,12 @@ impl Server {
     /// The source of the module that the database runs.
     pub fn running_source(&self) -> Option<&Source> {
         Some(&self.database.as_ref()?.module.source)
+    }
+
+    /// A publish of the running module as it was built, under the name that it had then.
+    pub fn running_publish(&self) -> Option<Publish> {
+        let module = &self.database.as_ref()?.module;
+        Some(Publish { module: module.name.clone(), build_env: module.build_env.clone(), ..Publish::default() })
     }
 
     pub fn program(&self) -> Option<&Rc<dyn Program>> {

@@ -1,11 +1,11 @@
 //! Reads and writes from outside the module: SQL, and the owner's edits.
 
+use super::Edit;
 use super::clients::Sender;
 use super::database::Database;
 use super::read_set::Writes;
 use super::system::SystemTable;
 use super::turn::{CallFailure, Fault, Result, Turn};
-use super::Edit;
 use crate::program::MAX_ROWS;
 use crate::sql::{Effort, Query, Statement, Write};
 use crate::store::{Store, Table};
@@ -94,7 +94,7 @@ impl Turn {
         }
         match self.refresh_views(database, &Writes::between(before, &database.store, touched)) {
             Err(Fault::Function { failure: CallFailure::Failed(why), .. }) => {
-Err(Fault::rejected(format!("The module instance encountered a fatal error: {why}")))
+                Err(Fault::rejected(format!("The module instance encountered a fatal error: {why}")))
             }
             // The server commits the write, and leaves the view as it was.
             Err(Fault::Function { failure: CallFailure::BudgetExceeded, .. }) => Ok(()),
@@ -104,12 +104,16 @@ Err(Fault::rejected(format!("The module instance encountered a fatal error: {why
 
     fn write_system_table(&mut self, database: &mut Database, table: SystemTable, write: Write) -> Result {
         match table {
-            SystemTable::Env => Err(Fault::rejected("Database environment variables can only be changed by publishing")),
+            SystemTable::Env => {
+                Err(Fault::rejected("Database environment variables can only be changed by publishing"))
+            }
             SystemTable::Var => execute(write, &mut database.variables, &mut self.effort).map(drop),
             SystemTable::View => {
                 execute(write, &mut database.views.catalog.rows, &mut self.effort)?;
                 let is_followed = database.views.catalog.differs_only_in_names();
-                is_followed.then_some(()).ok_or_else(|| Fault::unsupported("only `view_name` can be set in `st_view` here"))
+                is_followed
+                    .then_some(())
+                    .ok_or_else(|| Fault::unsupported("only `view_name` can be set in `st_view` here"))
             }
             _ => Err(Fault::unsupported(format!("`{}` cannot be written to here", table.name()))),
         }

@@ -8,17 +8,20 @@ use crate::value::{IntType, Member, Row, Type, Value};
 use std::rc::Rc;
 
 /// The rest of the server's tables. A statement that names one has no verdict.
-const NOT_MODELLED: [&str; 18] = [
+const NOT_MODELLED: [&str; 21] = [
     "st_column",
     "st_column_accessor",
     "st_connection_credentials",
     "st_constraint",
     "st_event_table",
     "st_inbound_msg",
+    "st_inbound_stream",
     "st_index",
     "st_index_accessor",
     "st_module",
     "st_outbound_msg",
+    "st_outbound_stream",
+    "st_outbox",
     "st_row_level_security",
     "st_scheduled",
     "st_sequence",

@@ -29,7 +29,10 @@ pub(super) enum Fault {
     /// The server answers with this result and these messages.
     Refused(Verdict, Vec<String>),
     /// A reducer or a view failed. Each kind of step words that in its own way.
-    Function { failure: CallFailure, trapped: bool },
+    Function {
+        failure: CallFailure,
+        trapped: bool,
+    },
     Unsupported(Unsupported),
 }
 
@@ -83,8 +86,8 @@ impl From<Unknown> for Fault {
 }
 
 impl Turn {
-    pub fn play(server: &mut Server, action: &Action) -> Played {
-        let mut turn = Turn {
+    pub fn new(server: &Server) -> Self {
+        Self {
             server: server.clone(),
             outcome: Outcome::default(),
             report: Report { drift: server.drift(), ..Report::default() },
@@ -93,7 +96,11 @@ impl Turn {
             work_done: 0,
             bytes_logged: 0,
             effort: Effort::default(),
-        };
+        }
+    }
+
+    pub fn play(server: &mut Server, action: &Action) -> Played {
+        let mut turn = Self::new(server);
         let answer = turn.act(action);
         turn.conclude(answer);
         if turn.outcome.result != Verdict::Unsupported {
@@ -114,7 +121,9 @@ impl Turn {
             Action::Connect { client } => self.connect(client)?,
             Action::Disconnect { client } => self.disconnect(client)?,
             Action::Advance(duration) => self.advance(*duration)?,
-            Action::DropView(view) => self.database()?.drop_view(view).ok_or_else(|| Fault::rejected("no such view"))?,
+            Action::DropView(view) => {
+                self.database()?.drop_view(view).ok_or_else(|| Fault::rejected("no such view"))?
+            }
             Action::Reconcile => self.database()?.reconcile(),
             Action::Budget(fuel) => self.server.budget = *fuel,
             Action::WorkCap(fuel) => self.server.work_cap = *fuel,
@@ -158,11 +167,15 @@ impl Turn {
     }
 
     /// Commits what `work` makes of `database`, unless it fails.
-    pub fn transact(&mut self, mut database: Database, work: impl FnOnce(&mut Self, &mut Database) -> Result) -> Result {
+    pub fn transact(
+        &mut self,
+        mut database: Database,
+        work: impl FnOnce(&mut Self, &mut Database) -> Result,
+    ) -> Result {
         match work(self, &mut database) {
             Ok(()) => self.commit(database),
             Err(fault) => {
-                self.evidence.attempt = Some(Server { database: Some(database), ..self.server.clone() });
+                self.evidence.attempt.insert(self.server.clone()).database = Some(database);
                 Err(fault)
             }
         }

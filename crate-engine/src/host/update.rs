@@ -97,7 +97,9 @@ impl Turn {
                 self.blame(Cause::LostView(name.to_string()), fault)
             })?,
             StepKind::AddView | StepKind::AddTable if database.views.catalog.is_taken(name) => {
-                return Err(Fault::unsupported(format!("a view that has drifted from the module holds the name `{name}`")));
+                return Err(Fault::unsupported(format!(
+                    "a view that has drifted from the module holds the name `{name}`"
+                )));
             }
             StepKind::AddView => {
                 if let Some(view) = database.module.schema.view(name) {

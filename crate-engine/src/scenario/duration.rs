@@ -4,7 +4,8 @@ use std::time::Duration;
 
 /// Reads a length of time such as `10m`, `1h 30m` or `250 ms`.
 pub fn parse(text: &str) -> Result<Duration, String> {
-    humantime::parse_duration(text.trim()).map_err(|cause| format!("`{text}` is not a length of time such as \"10m\": {cause}"))
+    humantime::parse_duration(text.trim())
+        .map_err(|cause| format!("`{text}` is not a length of time such as \"10m\": {cause}"))
 }
 
 pub fn print(duration: Duration) -> String {

@@ -26,6 +26,17 @@ pub struct ScenarioError {
     pub cause: String,
 }
 
+impl ScenarioError {
+    fn at(text: &[u8], offset: usize, cause: &str) -> Self {
+        let line = 1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count();
+        Self { line, cause: cause.trim_end().replace('\n', " ") }
+    }
+
+    fn too_long() -> Self {
+        Self { line: 1, cause: format!("a scenario can have at most {} MB", Scenario::MAX_BYTES >> 20) }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -48,14 +59,20 @@ impl Scenario {
     /// The most bytes that a scenario may have.
     pub const MAX_BYTES: usize = 256 << 20;
 
+    /// Reads a file, which must be UTF-8.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ScenarioError> {
+        match std::str::from_utf8(bytes) {
+            Ok(text) => Self::from_toml(text),
+            Err(_) if bytes.len() > Self::MAX_BYTES => Err(ScenarioError::too_long()),
+            Err(error) => Err(ScenarioError::at(bytes, error.valid_up_to(), "the file is not UTF-8: save it as UTF-8")),
+        }
+    }
+
     pub fn from_toml(text: &str) -> Result<Self, ScenarioError> {
-        let error = |offset: usize, cause: &str| ScenarioError {
-            line: 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count(),
-            cause: cause.trim_end().replace('\n', " "),
-        };
+        let error = |offset: usize, cause: &str| ScenarioError::at(text.as_bytes(), offset, cause);
         let malformed = |cause: toml::de::Error| error(cause.span().map_or(0, |span| span.start), cause.message());
         if text.len() > Self::MAX_BYTES {
-            return Err(error(0, &format!("a scenario can have at most {} MB", Self::MAX_BYTES >> 20)));
+            return Err(ScenarioError::too_long());
         }
 
         let document = toml::de::DeTable::parse(text).map_err(malformed)?;

@@ -22,9 +22,21 @@ pub struct Moment {
     pub evidence: Evidence,
     /// The server just before the step.
     pub before: Server,
+    pub after: Server,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Session {
+    /// A session for Rust modules. It has no database yet.
+    pub fn new() -> Self {
+        Self::with_compiler(crate::rust::Compiler::default())
+    }
+
     /// A session whose modules are built by `compiler`. It has no database yet.
     pub fn with_compiler(compiler: impl Compiler + 'static) -> Self {
         Self { server: Server::new(compiler), timeline: imbl::Vector::new() }
@@ -43,7 +55,7 @@ impl Session {
     pub fn play(&mut self, step: impl Into<Step>) -> Rc<Moment> {
         let (step, before) = (step.into(), self.server.clone());
         let Played { outcome, report, evidence } = self.server.play(&step.action);
-        let moment = Rc::new(Moment { step, outcome, report, evidence, before });
+        let moment = Rc::new(Moment { step, outcome, report, evidence, before, after: self.server.clone() });
         self.timeline.push_back(moment.clone());
         moment
     }

@@ -49,7 +49,11 @@ impl Query {
                     Output::Fields(fields) => rows.push(fields.iter().map(|field| field.of(found).clone()).collect()),
                     Output::Count => count += 1,
                 }
-                if rows.len() < limit.min(Effort::RESULT_ROWS + 1) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                if rows.len() < limit.min(Effort::RESULT_ROWS + 1) {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
             })?;
         }
         if let Output::Count = self.output {
@@ -101,7 +105,9 @@ impl Selection {
                 Some((input, rows)) => (input, Access::Given(rows)),
                 None => {
                     let choices = unplaced.map(|(input, table)| (input, self.access(input, table, &placed)));
-                    let Some((input, access)) = choices.min_by_key(|(_, access)| access.rank()) else { return Ok(loops) };
+                    let Some((input, access)) = choices.min_by_key(|(_, access)| access.rank()) else {
+                        return Ok(loops);
+                    };
                     (input, access.prepare(effort)?)
                 }
             };
@@ -177,7 +183,9 @@ fn run(loops: &[Loop<'_>], found: &mut [Row], effort: &mut Effort, visit: Visito
         if let Some(slot) = found.get_mut(outer.input) {
             *slot = row;
         }
-        if outer.conditions.iter().all(|condition| condition.holds(found)) && run(inner, found, effort, visit)?.is_break() {
+        if outer.conditions.iter().all(|condition| condition.holds(found))
+            && run(inner, found, effort, visit)?.is_break()
+        {
             return Ok(ControlFlow::Break(()));
         }
     }

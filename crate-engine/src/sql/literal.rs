@@ -98,7 +98,8 @@ mod tests {
 
     #[test]
     fn a_whole_decimal_is_an_integer() {
-        for (text, value) in [("5", 5), ("+5", 5), ("5.0", 5), ("1e3", 1000), ("-2.50e1", -25), ("-0", 0), ("0e-9", 0)] {
+        for (text, value) in [("5", 5), ("+5", 5), ("5.0", 5), ("1e3", 1000), ("-2.50e1", -25), ("-0", 0), ("0e-9", 0)]
+        {
             assert_eq!(integer(text, IntType::I32), Some(Value::Int(value)), "{text}");
         }
         for text in ["5.5", "1e-1", "1e10", "1e999999999", "", ".", "--1", "0x10", " 1"] {

@@ -13,7 +13,7 @@ mod subscription;
 
 pub use bind::{Binder, Catalog};
 pub use execute::Effort;
-pub use plan::{Input, Query, Relation, Selection, Statement, Write};
+pub use plan::{Input, Query, Relation, Statement, Write};
 pub use subscription::Subscription;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -63,7 +63,9 @@ impl Binder<'_> {
             for sql in self.catalog.filters(&input.relation.schema.name) {
                 let (filter, returned) = self.table_query(&sql)?;
                 for branch in filter.branches {
-                    ways.extend(self.expand(branch, &[guarding, &[id]].concat())?.into_iter().map(|way| (way, returned)));
+                    ways.extend(
+                        self.expand(branch, &[guarding, &[id]].concat())?.into_iter().map(|way| (way, returned)),
+                    );
                 }
             }
             if ways.is_empty() {

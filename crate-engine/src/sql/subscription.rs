@@ -75,7 +75,8 @@ impl Selection {
         let (position, looked_up) =
             if !self.is_narrowed(0, left) && self.is_narrowed(1, right) { (0, left) } else { (1, right) };
         let equals = |column: usize, is_other_side: fn(&Expr) -> bool| {
-            self.comparisons_on(position).any(|(it, is_equality, other)| it == column && is_equality && is_other_side(other))
+            self.comparisons_on(position)
+                .any(|(it, is_equality, other)| it == column && is_equality && is_other_side(other))
         };
         let serves_the_join = |columns: &[usize]| {
             columns.split_last().is_some_and(|(&last, leading)| {

@@ -1,6 +1,6 @@
 //! Whether the engine agrees with a recording, by the rules of `conformance/check`. It runs on any target.
 
-use rehearsal_engine::Scenario;
+use rehearsal_engine::scenario::{Scenario, Session};
 use serde_json::Value;
 
 const EXACT: [&str; 5] = ["result", "steps", "breaks_clients", "columns", "logs"];
@@ -13,12 +13,15 @@ pub fn check(scenario: &str, recording: &str) -> Result<(), String> {
     if recording.len() != scenario.steps.len() {
         return Err(format!("{} outcomes are recorded for {} steps", recording.len(), scenario.steps.len()));
     }
-    let mut session = rehearsal_engine::session();
+    let mut session = Session::new();
     for (number, (want, moment)) in (1..).zip(recording.iter().zip(session.play_all(&scenario))) {
         let got = serde_json::to_value(&moment.outcome).map_err(|error| error.to_string())?;
         if let Some(key) = difference(want, &got) {
             let (action, errors) = (&moment.step.action, &got["errors"]);
-            return Err(format!("step {number}, {action:?}: {key}\nwant {}\n got {}\nerrors {errors}", want[key], got[key]));
+            return Err(format!(
+                "step {number}, {action:?}: {key}\nwant {}\n got {}\nerrors {errors}",
+                want[key], got[key]
+            ));
         }
     }
     Ok(())

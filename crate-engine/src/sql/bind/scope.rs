@@ -59,7 +59,9 @@ impl Scope {
     /// What to take from each match, and the headings and types of that.
     pub fn project(&self, projection: &Projection) -> Result<(Output, Vec<(String, Type)>)> {
         match projection {
-            Projection::Star(None) if self.aliases.len() > 1 => Err(Error::refused("SELECT * is not supported for joins")),
+            Projection::Star(None) if self.aliases.len() > 1 => {
+                Err(Error::refused("SELECT * is not supported for joins"))
+            }
             Projection::Star(alias) => {
                 let (position, relation) = self.input(alias.as_deref())?;
                 let columns = relation.schema.columns.iter().map(|column| (column.name.to_string(), column.ty.clone()));
@@ -106,7 +108,8 @@ impl Scope {
     }
 
     fn inferred(&self, expr: &ast::Expr) -> Result<(Expr, Type)> {
-        let conditions = |all: &[ast::Expr]| all.iter().map(|part| self.checked(part, &Type::Bool)).collect::<Result<_>>();
+        let conditions =
+            |all: &[ast::Expr]| all.iter().map(|part| self.checked(part, &Type::Bool)).collect::<Result<_>>();
         Ok(match expr {
             ast::Expr::Literal(Literal::Bool(value)) => (Expr::Constant(Value::Bool(*value)), Type::Bool),
             ast::Expr::Literal(_) => return Err(Error::refused("Cannot resolve type for literal expression")),
@@ -123,7 +126,8 @@ impl Scope {
                     (left, self.checked(right, &ty)?, ty)
                 };
                 if !has_literals(&ty) {
-                    let invalid = || Error::Refused(format!("Invalid binary operator `{}` for type `{ty}`", how.symbol()));
+                    let invalid =
+                        || Error::Refused(format!("Invalid binary operator `{}` for type `{ty}`", how.symbol()));
                     return Err(ty.opaque().map_or_else(invalid, |path| unknown_type(path)));
                 }
                 (Expr::Compare(left.into(), *how, right.into()), Type::Bool)

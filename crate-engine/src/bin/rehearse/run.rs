@@ -1,0 +1,53 @@
+//! `rehearse run`: plays a scenario.
+
+use crate::account;
+use rehearsal_engine::scenario::{Scenario, Session};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scenario, a TOML file.
+    file: PathBuf,
+    /// Print a JSON array, with one outcome a step.
+    #[arg(long)]
+    json: bool,
+}
+
+/// A scenario that has been played is a success, whatever its steps say.
+pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
+    let scenario = read_scenario(&arguments.file)?;
+    let print = if arguments.json { print_json } else { print_account };
+    match print(&scenario, &mut io::stdout().lock()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write: {error}")),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+pub fn read_scenario(path: &Path) -> Result<Scenario, String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(Scenario::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| format!("{}: {error}", path.display()))?;
+    Scenario::from_bytes(&bytes).map_err(|error| format!("{}: {error}", path.display()))
+}
+
+fn print_json(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "[")?;
+    for (position, moment) in Session::new().play_all(scenario).enumerate() {
+        writeln!(out, "{}", if position == 0 { "" } else { "," })?;
+        out.write_all(&serde_json::to_vec(&moment.outcome)?)?;
+    }
+    writeln!(out, "\n]")
+}
+
+fn print_account(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
+    if !scenario.title.is_empty() {
+        writeln!(out, "{}\n", account::printable(&scenario.title))?;
+    }
+    for (number, moment) in (1..).zip(Session::new().play_all(scenario)) {
+        writeln!(out, "{}", account::of(number, &moment))?;
+    }
+    Ok(())
+}
