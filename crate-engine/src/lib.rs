@@ -1,8 +1,10 @@
 //! Rehearses a SpacetimeDB publish against an in-memory database.
 
+pub mod data;
 pub mod host;
 pub mod migrate;
 pub mod program;
+mod random;
 pub mod rust;
 pub mod scenario;
 pub mod schema;

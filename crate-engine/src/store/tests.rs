@@ -1,21 +1,12 @@
 //! Random writes and schema changes, checked against a plain list of rows.
 
 use super::*;
+use crate::random::Random;
 use crate::schema::{Column, ColumnRule, Index};
 use crate::value::{IntType, Row, Type, Value};
 use std::ops::{Bound, RangeBounds};
 
-/// SplitMix64.
-struct Random(u64);
-
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % bound as u64) as usize
-    }
-
     fn ty(&mut self) -> Type {
         let int = Type::Int;
         let types = [int(IntType::I32), int(IntType::U64), int(IntType::I128), Type::String, Type::F64];
@@ -162,7 +153,7 @@ impl Model {
 fn for_each_seed(test: fn(&mut Random, Model)) {
     for seed in 0..24 {
         println!("seed {seed}");
-        let mut random = Random(seed);
+        let mut random = Random::new(seed);
         let model = Model::new(&mut random);
         test(&mut random, model);
     }

@@ -135,6 +135,15 @@ impl Table {
         self.insert_verbatim(row)
     }
 
+    /// Inserts a row from another database, and moves each sequence past the number that it brings.
+    pub fn restore(&mut self, row: Row) -> Result<Inserted, UniqueViolation> {
+        for (sequence, next) in self.schema.sequences.iter().zip(&mut self.sequences) {
+            let brought = row.get(sequence.column).and_then(Value::as_i128).unwrap_or(0);
+            *next = brought.saturating_add(1).max(*next);
+        }
+        self.insert(row)
+    }
+
     /// Inserts a row, leaving zeros as they are.
     pub fn insert_verbatim(&mut self, row: Row) -> Result<Inserted, UniqueViolation> {
         if let Some((index, holder)) = self.conflict(&row, None) {
@@ -215,7 +224,7 @@ impl Table {
                 && let Some(cell) = Rc::make_mut(&mut row).get_mut(sequence.column)
             {
                 *cell = int.wrapping(*next);
-                *next += 1;
+                *next = next.wrapping_add(1);
             }
         }
         row
