@@ -3,6 +3,7 @@
 pub mod data;
 pub mod host;
 pub mod migrate;
+pub mod probe;
 pub mod program;
 mod random;
 pub mod rust;

@@ -1,5 +1,6 @@
 //! What can be asked of a server.
 
+use crate::data::{Generate, Import};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -49,6 +50,12 @@ pub enum Action {
     Reconcile,
     /// Writes rows as the owner, in one transaction, and runs the views that read them.
     Edit(Edit),
+    /// Adds a file's rows, as `Edit` would.
+    Import(Import),
+    /// Adds made-up rows, as `Edit` would.
+    Generate(Generate),
+    /// Materializes a view, written as after `FROM`, for each identity that is found in the rows.
+    ReadAsEveryone(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -122,6 +129,9 @@ impl fmt::Display for Action {
             Self::DropView(view) => write!(f, "drop_view {view}"),
             Self::Reconcile => write!(f, "reconcile"),
             Self::Edit(edit) => write!(f, "edit {}", edit.table),
+            Self::Import(import) => write!(f, "import {}", import.table),
+            Self::Generate(generate) => write!(f, "generate {} rows of {}", generate.rows, generate.table),
+            Self::ReadAsEveryone(view) => write!(f, "read_as_everyone {view}"),
         }
     }
 }

@@ -4,6 +4,7 @@
 
 mod action;
 mod broadcast;
+mod bulk;
 mod catalog;
 mod clients;
 mod database;

@@ -121,6 +121,10 @@ impl Server {
         self.budget
     }
 
+    pub fn work_cap(&self) -> u64 {
+        self.work_cap
+    }
+
     pub(crate) fn on_progress(&mut self, listener: Listener) {
         self.listener = Some(listener);
     }

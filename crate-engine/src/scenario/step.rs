@@ -1,6 +1,7 @@
 //! One step of a scenario, and how it is written.
 
 use super::duration;
+use crate::data::{DateOrder, Generate, Import};
 use crate::host::{Action, Edit, OWNER, Publish, Runner, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -52,6 +53,9 @@ keys! {
     drop_view "drop_view": String,
     reconcile "reconcile": bool,
     edit "edit": String,
+    import "import": String,
+    generate "generate": String,
+    read_as_everyone "read_as_everyone": String,
     env "env": BTreeMap<String, String>,
     unset_env "unset_env": Vec<String>,
     replace_env "replace_env": bool,
@@ -63,6 +67,11 @@ keys! {
     client "as": String,
     delete "delete": Vec<String>,
     insert "insert": Vec<String>,
+    dates "dates": DateOrder,
+    skip_columns "skip_columns": Vec<String>,
+    data "data": String,
+    rows "rows": u64,
+    seed "seed": u64,
     expect "expect": Verdict,
 }
 
@@ -110,6 +119,15 @@ impl Keys {
         } else if let Some(table) = self.edit.take() {
             let (delete, insert) = (self.delete.take().unwrap_or_default(), self.insert.take().unwrap_or_default());
             Action::Edit(Edit { table, delete, insert })
+        } else if let Some(table) = self.import.take() {
+            let text = self.data.take().ok_or("`import` needs `data`, the text of the file")?;
+            let skip_columns = self.skip_columns.take().unwrap_or_default();
+            Action::Import(Import { table, text, dates: self.dates.take(), skip_columns })
+        } else if let Some(table) = self.generate.take() {
+            let rows = self.rows.take().ok_or("`generate` needs `rows`, how many to add")?;
+            Action::Generate(Generate { table, rows, seed: self.seed.take().unwrap_or_default() })
+        } else if let Some(view) = self.read_as_everyone.take() {
+            Action::ReadAsEveryone(view)
         } else {
             return Err("this step does nothing: it needs a key such as `publish`, `call`, `sql` or `subscribe`".into());
         })
@@ -174,6 +192,14 @@ impl From<Step> for Keys {
             Action::Edit(Edit { table, delete, insert }) => {
                 Self { edit: Some(table), delete: unless_default(delete), insert: unless_default(insert), ..keys }
             }
+            Action::Import(Import { table, text, dates, skip_columns }) => {
+                let skip_columns = unless_default(skip_columns);
+                Self { import: Some(table), data: Some(text), dates, skip_columns, ..keys }
+            }
+            Action::Generate(Generate { table, rows, seed }) => {
+                Self { generate: Some(table), rows: Some(rows), seed: unless_default(seed), ..keys }
+            }
+            Action::ReadAsEveryone(view) => Self { read_as_everyone: Some(view), ..keys },
         }
     }
 }
