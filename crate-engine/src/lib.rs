@@ -1,6 +1,7 @@
 //! Rehearses a SpacetimeDB publish against an in-memory database.
 
 pub mod data;
+pub mod explain;
 pub mod host;
 pub mod migrate;
 pub mod probe;

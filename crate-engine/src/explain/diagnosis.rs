@@ -1,9 +1,25 @@
 //! What Rehearsal adds to the server's words.
 
+use crate::host::{Outcome, Verdict};
 use crate::program::Source;
-use crate::scenario::Step;
+use crate::scenario::{Moment, Step};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+
+/// An outcome with its diagnoses. As JSON it is one object, which has the key `diagnoses` if there are any.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Explained {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diagnoses: Vec<Diagnosis>,
+}
+
+impl From<&Moment> for Explained {
+    fn from(moment: &Moment) -> Self {
+        Self { outcome: moment.outcome.clone(), diagnoses: super::diagnose(moment) }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnosis {
@@ -44,4 +60,6 @@ pub struct Fix {
     pub steps: Vec<Step>,
     /// The edited sources that those steps publish. Any other name means the module that it meant before.
     pub modules: BTreeMap<String, Source>,
+    /// What the last step gave. If another failure was waiting behind this one, the costs say which.
+    pub result: Verdict,
 }

@@ -1,5 +1,36 @@
-//! Why a step failed, and what makes it pass.
+//! Why a step failed or will do harm, and what makes it pass.
+//!
+//! Each file of `causes` recognises one cause, and proposes remedies without knowing whether they work. `trial` plays
+//! each on a snapshot, and only those that remove the cause there become fixes.
 
+mod case;
+mod causes;
 mod diagnosis;
+mod edit;
+mod finding;
+mod preview;
+#[cfg(feature = "cli")]
+mod render;
+mod trial;
+mod words;
 
-pub use diagnosis::{Diagnosis, Fact, Fix, Severity};
+pub use diagnosis::{Diagnosis, Explained, Fact, Fix, Severity};
+#[cfg(feature = "cli")]
+pub use render::render;
+
+use crate::scenario::Moment;
+use case::Case;
+
+/// Playing a remedy costs as much as a publish, so a long list of findings has fixes only at its top.
+const FINDINGS_WITH_FIXES: usize = 6;
+
+/// What went wrong in a step, the cause first, and then what it leaves behind.
+pub fn diagnose(moment: &Moment) -> Vec<Diagnosis> {
+    let case = Case::new(moment);
+    let findings = causes::find(&case);
+    let diagnoses = findings.iter().enumerate().map(|(position, finding)| Diagnosis {
+        fixes: if position < FINDINGS_WITH_FIXES { trial::fixes(&case, finding, &findings) } else { Vec::new() },
+        ..finding.diagnosis.clone()
+    });
+    diagnoses.collect()
+}

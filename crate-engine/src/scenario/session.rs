@@ -25,6 +25,22 @@ pub struct Moment {
     pub after: Server,
 }
 
+impl Moment {
+    pub(crate) fn play(before: &Server, step: Step) -> Self {
+        let mut after = before.clone();
+        let Played { outcome, report, evidence } = after.play(&step.action);
+        Self { step, outcome, report, evidence, before: before.clone(), after }
+    }
+
+    /// The module that the step published or, for any other step, the one that was running.
+    pub fn source(&self) -> Option<&Source> {
+        match &self.step.action {
+            Action::Publish(publish) => self.before.source(&publish.module),
+            _ => self.before.running_source(),
+        }
+    }
+}
+
 impl Default for Session {
     fn default() -> Self {
         Self::new()
@@ -53,9 +69,8 @@ impl Session {
     }
 
     pub fn play(&mut self, step: impl Into<Step>) -> Rc<Moment> {
-        let (step, before) = (step.into(), self.server.clone());
-        let Played { outcome, report, evidence } = self.server.play(&step.action);
-        let moment = Rc::new(Moment { step, outcome, report, evidence, before, after: self.server.clone() });
+        let moment = Rc::new(Moment::play(&self.server, step.into()));
+        self.server = moment.after.clone();
         self.timeline.push_back(moment.clone());
         moment
     }

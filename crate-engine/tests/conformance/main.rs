@@ -1,6 +1,7 @@
 //! Every recorded case, as a test. `cargo test --test conformance views/` runs one folder.
 
 mod agreement;
+mod explanations;
 
 use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
@@ -34,6 +35,11 @@ fn cases() -> io::Result<Vec<Case>> {
 }
 
 fn main() -> io::Result<()> {
-    let trial = |case: Case| Trial::test(case.name, move || Ok(agreement::check(&case.scenario, &case.recording)?));
+    let trial = |Case { name, scenario, recording }| {
+        Trial::test(name, move || {
+            agreement::check(&scenario, &recording)?;
+            Ok(explanations::check(&scenario, &recording)?)
+        })
+    };
     libtest_mimic::run(&Arguments::from_args(), cases()?.into_iter().map(trial).collect()).exit()
 }

@@ -2,6 +2,7 @@
 
 use super::comparison::compare;
 use crate::protocol::{Account, Totals};
+use rehearsal_engine::explain::diagnose;
 use rehearsal_engine::host::{Action, Call, Ending, Outcome, Report, Sent, Server};
 use rehearsal_engine::scenario::Moment;
 use std::cmp::Reverse;
@@ -16,7 +17,7 @@ pub(super) fn of(moment: &Moment, after: &Server) -> Account {
     let mut account = Account {
         outcome: abridge(outcome),
         report: Report { calls: notable(&report.calls), ..report.clone() },
-        diagnoses: Vec::new(),
+        diagnoses: diagnose(moment),
         totals: Totals {
             rows: outcome.rows.len(),
             logs: outcome.logs.len(),

@@ -1,7 +1,7 @@
 //! A played step, as text for a terminal.
 
-use rehearsal_engine::host::{Action, Call, Cells, Ending, Outcome, Stage, Verdict};
-use rehearsal_engine::program::Stop;
+use rehearsal_engine::explain::{diagnose, render};
+use rehearsal_engine::host::{Action, Cells, Outcome, Stage, Verdict};
 use rehearsal_engine::scenario::Moment;
 
 /// `--json` has them all.
@@ -10,18 +10,19 @@ const MAX_LINES_OF_A_KIND: usize = 20;
 pub fn of(number: usize, moment: &Moment) -> String {
     let Moment { step, outcome, report, .. } = moment;
     let mut lines = vec![verdict(moment)];
-    lines.extend(errors(moment));
+    // These have no words of the server's: their diagnoses say it all.
+    if !matches!(outcome.result, Verdict::CompileError | Verdict::Unsupported) {
+        lines.extend(outcome.errors.iter().cloned());
+    }
     lines.extend(outcome.steps.iter().enumerate().map(|(position, step)| {
         format!("plan: {step}{}", if report.failed_step == Some(position) { "  <- failed here" } else { "" })
     }));
-    lines.extend(report.warnings.iter().map(|warning| format!("warning: {}", warning.message)));
-    if outcome.result.passed() {
-        lines.extend(abridged(report.calls.iter().filter_map(failure)));
-    }
     lines.extend(abridged(outcome.logs.iter().map(|line| format!("log: {line}"))));
     lines.extend(table(outcome));
     lines.extend(abridged(sent(outcome)));
     lines.extend(outcome.disconnected.iter().map(|client| format!("disconnected: {client}")));
+    let source = moment.source().cloned().unwrap_or_default();
+    lines.extend(abridged(diagnose(moment).iter().map(|diagnosis| format!("\n{}", render(diagnosis, &source)))));
 
     let body = lines.iter().flat_map(|line| line.trim_end().lines()).map(|line| format!("\n   {line}"));
     printable(&format!("{number}. {}{}", step.action, body.collect::<String>()))
@@ -42,26 +43,6 @@ fn verdict(Moment { step, outcome, report, before, .. }: &Moment) -> String {
         _ => " (the database is as it was)",
     };
     format!("{}{note}", outcome.result)
-}
-
-fn errors(Moment { outcome, report, .. }: &Moment) -> Vec<String> {
-    let compile_errors = report.compile_errors.iter().map(|error| (&error.message, &error.at));
-    let placed = compile_errors.chain(report.unsupported.iter().map(|it| (&it.reason, &it.at)));
-    let placed = placed.map(|(message, at)| at.as_ref().map_or(message.clone(), |at| format!("{at}: {message}")));
-    Some(placed.collect::<Vec<_>>()).filter(|all| !all.is_empty()).unwrap_or_else(|| outcome.errors.clone())
-}
-
-/// A step can pass although a function in it fails, and the server does not say so.
-fn failure(call: &Call) -> Option<String> {
-    let how = match &call.ending {
-        Ending::Returned => return None,
-        Ending::Error(message) => format!("returned an error: {message}"),
-        Ending::Stopped(Stop::BudgetExceeded { .. }) => "ran out of fuel".into(),
-        Ending::Stopped(_) => "trapped".into(),
-        Ending::DuplicateKey { column, key, .. } => format!("returned two rows with {column} = {key}"),
-        Ending::BadQuery { error, .. } => format!("returned a query that cannot run: {error}"),
-    };
-    Some(format!("note: `{}` {how}", call.function))
 }
 
 fn table(Outcome { columns, rows, .. }: &Outcome) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! `rehearse run`: plays a scenario.
 
 use crate::account;
+use rehearsal_engine::explain::Explained;
 use rehearsal_engine::scenario::{Scenario, Session};
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -37,7 +38,7 @@ fn print_json(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "[")?;
     for (position, moment) in Session::new().play_all(scenario).enumerate() {
         writeln!(out, "{}", if position == 0 { "" } else { "," })?;
-        out.write_all(&serde_json::to_vec(&moment.outcome)?)?;
+        out.write_all(&serde_json::to_vec(&Explained::from(&*moment))?)?;
     }
     writeln!(out, "\n]")
 }

@@ -18,6 +18,7 @@ pub mod tokens;
 
 pub use builder::Builder;
 pub use config::{Config, ManifestError};
+pub(crate) use lexeme::{Lexeme, Lexemes};
 pub use modules::{fill_modules, load_crate, resolve_path};
 pub use origins::{parse_tokens, probe_tokens};
 pub use parser::Parser;

@@ -1,0 +1,74 @@
+//! A played step, as those who look for a cause see it.
+
+use super::edit::{self, Patch};
+use super::finding::Remedy;
+use crate::host::{Action, Publish, Server};
+use crate::program::Source;
+use crate::scenario::Moment;
+use crate::schema::{Schema, TableSchema};
+use std::ops::Deref;
+
+pub struct Case<'a> {
+    moment: &'a Moment,
+    /// The step was played to try a remedy, so only the identities and messages of its findings matter.
+    pub is_trial: bool,
+}
+
+impl Deref for Case<'_> {
+    type Target = Moment;
+
+    fn deref(&self) -> &Moment {
+        self.moment
+    }
+}
+
+impl<'a> Case<'a> {
+    pub fn new(moment: &'a Moment) -> Self {
+        Self { moment, is_trial: false }
+    }
+
+    pub fn trial(moment: &'a Moment) -> Self {
+        Self { moment, is_trial: true }
+    }
+
+    pub fn publish(&self) -> Option<&'a Publish> {
+        if let Action::Publish(publish) = &self.moment.step.action { Some(publish) } else { None }
+    }
+
+    pub fn source(&self) -> Option<&'a Source> {
+        self.moment.source()
+    }
+
+    /// The schema of [`source`](Self::source).
+    pub fn schema(&self) -> Option<&'a Schema> {
+        if self.publish().is_some() { self.moment.evidence.schema.as_deref() } else { self.old_schema() }
+    }
+
+    pub fn old_schema(&self) -> Option<&'a Schema> {
+        self.moment.before.schema().map(|schema| &**schema)
+    }
+
+    /// A table as it is, and as the module wants it.
+    pub fn table(&self, name: &str) -> Option<(&'a TableSchema, &'a TableSchema)> {
+        Some((self.old_schema()?.table(name)?, self.schema()?.table(name)?))
+    }
+
+    pub fn row_count(&self, table: &str) -> usize {
+        row_count(&self.moment.before, table)
+    }
+
+    pub fn edit(&self, title: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Option<Remedy> {
+        Some(Remedy { source: Some(edit::apply(self.source()?, patches)?), ..Remedy::new(title) })
+    }
+
+    /// The same publish with other options. `None` if they are no different.
+    pub fn republish(&self, title: impl Into<String>, change: impl FnOnce(&mut Publish)) -> Option<Remedy> {
+        let mut publish = self.publish()?.clone();
+        change(&mut publish);
+        (Some(&publish) != self.publish()).then(|| Remedy { publish: Some(publish), ..Remedy::new(title) })
+    }
+}
+
+pub fn row_count(server: &Server, table: &str) -> usize {
+    server.store().and_then(|store| store.named(table)).map_or(0, |table| table.len())
+}

@@ -1,0 +1,73 @@
+//! The module does not compile. The advice goes by what is written on the line, more than by the error's wording.
+
+mod habits;
+mod names;
+
+use crate::explain::case::Case;
+use crate::explain::edit::Code;
+use crate::explain::finding::{Finding, Remedy};
+use crate::program::BuildMessage;
+use std::ops::Range;
+
+/// The line of an error.
+struct Line<'a> {
+    code: Code<'a>,
+    tokens: Range<usize>,
+    /// The tokens that the error points at.
+    culprit: Range<usize>,
+    message: &'a str,
+}
+
+impl Line<'_> {
+    fn find(&self, spellings: &[&str]) -> Option<usize> {
+        self.tokens.clone().find(|&token| self.code.reads(token, spellings))
+    }
+
+    /// What the message has between backticks.
+    fn quoted(&self) -> impl Iterator<Item = &str> {
+        self.message.split('`').skip(1).step_by(2)
+    }
+}
+
+struct Advice {
+    help: String,
+    remedies: Vec<Remedy>,
+}
+
+impl Advice {
+    fn new(help: impl Into<String>, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        Self { help: help.into(), remedies: remedies.into_iter().collect() }
+    }
+}
+
+pub fn find(case: &Case) -> Vec<Finding> {
+    let errors = &case.report.compile_errors;
+    let finding = |(position, error): (usize, &BuildMessage)| {
+        // Lines move with an edit, so an error is known by its words and by how many earlier ones have them too.
+        let repeats = errors.iter().skip(position).filter(|other| other.message == error.message).count();
+        let finding = Finding::error("compile-error", format_args!("{} {repeats}", error.message), &error.message);
+        let advice = if case.is_trial { None } else { advise(case, error) };
+        let Advice { help, remedies } =
+            advice.unwrap_or_else(|| Advice::new(error.help.clone().unwrap_or_default(), []));
+        let finding = finding.at(&error.at).remedies(remedies);
+        if help.is_empty() { finding } else { finding.fact("Help", help) }
+    };
+    errors.iter().enumerate().map(finding).collect()
+}
+
+fn advise(case: &Case, error: &BuildMessage) -> Option<Advice> {
+    let at = error.at.as_ref()?;
+    let (code, culprit) = Code::at(case.source()?, at)?;
+    let line = Line { tokens: code.line(at.line), code, culprit, message: &error.message };
+    let advisers: [fn(&Case, &Line) -> Option<Advice>; _] = [
+        habits::env_get,
+        habits::first_version,
+        habits::absent_method,
+        habits::private_view,
+        habits::missing_mut,
+        names::missing_field,
+        names::missing_import,
+        names::near_miss,
+    ];
+    advisers.into_iter().find_map(|adviser| adviser(case, &line))
+}

@@ -1,0 +1,59 @@
+//! The module reads a key that has no value.
+
+use crate::explain::Fact;
+use crate::explain::case::Case;
+use crate::explain::edit::Code;
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::words::names;
+use crate::host::{Call, EnvChange};
+
+pub fn find(case: &Case, calls: &[&Call]) -> Vec<Finding> {
+    let declared = case.schema().into_iter().flat_map(|schema| &schema.environment);
+    let unset = declared.filter(|key| case.after.environment().is_some_and(|stored| !stored.contains_key(&*key.name)));
+    let findings = unset.filter_map(|key| {
+        let readers = readers(case, calls, &key.name);
+        let message = format!("The module reads `{}`, which is not set, so it gets `None`.", key.name);
+        let mut finding = Finding::warning("env-unset", &key.name, message);
+        finding.diagnosis.at.clone_from(&readers.first()?.at);
+        let change = case.report.env_changes.iter().find(|change| *change.key == *key.name);
+        Some(finding.facts(readers).remedies(change.and_then(|change| restore(case, &[change]))))
+    });
+    findings.collect()
+}
+
+/// The lines that read a key: first those that were seen to, then the others that name it.
+pub fn readers(case: &Case, calls: &[&Call], key: &str) -> Vec<Fact> {
+    let seen = calls.iter().flat_map(|call| {
+        let reads = call.env_read.iter().filter(|read| read.key == key);
+        reads.map(|read| Fact::new("Read by", format!("`{}`", call.function)).placed(&read.at))
+    });
+    let mut facts: Vec<Fact> = Vec::new();
+    for fact in seen {
+        facts.extend((!facts.contains(&fact)).then_some(fact));
+    }
+    let quoted = format!("\"{key}\"");
+    for code in case.source().into_iter().flat_map(Code::all) {
+        for token in code.find(&["env", ".", key, "("]).chain(code.find(&["env", ".", "get", "(", &quoted])) {
+            let function = code.find(&["fn"]).rfind(|&start| start < token).map(|start| code.spelling(start + 1));
+            let at = Some(code.place(token + 2));
+            if facts.iter().all(|fact| fact.at != at) {
+                facts.push(Fact { at, ..Fact::new("Read by", format!("`{}`", function.unwrap_or_default())) });
+            }
+        }
+    }
+    facts
+}
+
+/// The same publish, but leaving these keys as they are.
+pub fn restore(case: &Case, changes: &[&EnvChange]) -> Option<Remedy> {
+    let keys = names(changes.iter().map(|change| &change.key));
+    case.republish(format!("Leave {keys} as {}", if changes.len() == 1 { "it is" } else { "they are" }), |publish| {
+        for EnvChange { key, before, .. } in changes {
+            publish.unset_env.retain(|unset| unset != key);
+            publish.env.remove(key);
+            if let (Some(value), true) = (before, publish.replace_env || publish.delete_data) {
+                publish.env.insert(key.clone(), value.clone());
+            }
+        }
+    })
+}

@@ -1,0 +1,20 @@
+//! A table becomes an event table, or stops being one.
+
+use crate::explain::case::Case;
+use crate::explain::edit::Arguments;
+use crate::explain::finding::{Finding, Remedy};
+use crate::schema::TableSchema;
+
+pub fn find(case: &Case, table: &TableSchema) -> Finding {
+    let change = if table.is_event { "becomes" } else { "stops being" };
+    let message = format!("`{}` {change} an event table. That is settled when a table is created.", table.name);
+    Finding::error("event-flag-changed", &table.name, message).at(&table.at).remedies(undo(case, table))
+}
+
+fn undo(case: &Case, table: &TableSchema) -> Option<Remedy> {
+    let arguments = Arguments::of(case.source()?, "table", table.at.as_ref()?)?;
+    match table.is_event {
+        true => case.edit("Take `event` away again", arguments.remove("event")),
+        false => case.edit("Put `event` back", arguments.push("event")),
+    }
+}

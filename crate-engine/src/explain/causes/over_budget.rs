@@ -1,0 +1,97 @@
+//! A function runs out of fuel, or a view comes close to that.
+
+use super::run;
+use crate::explain::Fact;
+use crate::explain::case::Case;
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::preview;
+use crate::explain::words::number;
+use crate::host::{Action, Call, Ending, FunctionKind};
+use crate::scenario::Moment;
+
+/// A view that spends this share of its budget, in percent, is warned of.
+const CLOSE: u128 = 80;
+/// How long the search for a budget that would do may run: an endless loop has none.
+const SEARCH_FUEL: u64 = 100_000_000;
+const SEARCH_FACTOR: u64 = 10;
+
+pub fn find(case: &Case, call: &Call) -> Finding {
+    let limit = SEARCH_FUEL.max(call.budget.saturating_mul(SEARCH_FACTOR)).min(case.before.work_cap());
+    let needed = if case.is_trial { None } else { fuel_needed(case, call, limit) };
+    let outlook = match needed {
+        Some(needed) => format!(" It needs about {}.", number(round_up(needed))),
+        None if case.is_trial => String::new(),
+        None => format!(" Nor does it finish with {}.", number(limit)),
+    };
+    let consequence = if call.kind == FunctionKind::View { run::consequence(case) } else { "" };
+    let message =
+        format!("{} used up its budget of {} fuel.{outlook}{consequence}", run::subject(call), number(call.budget));
+    let finding = account(case, call, Finding::error("over-budget", &call.function, message));
+    finding.remedies(needed.map(raise))
+}
+
+pub fn warn(case: &Case, call: &Call) -> Option<Finding> {
+    let share = percent(call.fuel, call.budget);
+    (call.kind == FunctionKind::View && call.ending == Ending::Returned && share >= CLOSE).then(|| {
+        let message = format!(
+            "{} spends {share}% of its budget. Once it runs out, the writes that it follows fail.",
+            run::subject(call)
+        );
+        account(case, call, Finding::warning("near-budget", &call.function, message)).remedies([raise(call.fuel)])
+    })
+}
+
+/// Says where the fuel went.
+fn account(case: &Case, call: &Call, finding: Finding) -> Finding {
+    let spent = |call: &Call| {
+        Fact::new(format!("Fuel of `{}`", call.function), format!("{} of {}", number(call.fuel), number(call.budget)))
+    };
+    let mut others: Vec<&Call> = case.report.calls.iter().filter(|other| other.function != call.function).collect();
+    others.sort_by_key(|other| (&other.function, std::cmp::Reverse(other.fuel)));
+    others.dedup_by_key(|other| &other.function);
+    let sampled = call.fuel_by_line.iter().map(|(_, fuel)| fuel).sum();
+    let shares = call.fuel_by_line.iter().take(3).map(|(at, fuel)| (at, percent(*fuel, sampled)));
+    let lines = shares
+        .filter(|(_, share)| *share > 0)
+        .map(|(at, share)| Fact::new("Spent here", format!("{share}%")).placed(at));
+    finding
+        .at(call.fuel_by_line.first().map(|(at, _)| at))
+        .at(run::stopped_at(call))
+        .at(run::definition(case, call))
+        .facts(run::caller(call))
+        .facts([call].into_iter().chain(others).map(spent))
+        .facts(lines)
+        .facts(run::rows_scanned(call))
+}
+
+/// The most that any call of the step spends, when each may spend `limit`.
+fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Option<u64> {
+    let mut server = case.before.clone();
+    server.play(&Action::Budget(limit));
+    let replayed = Moment::play(&server, case.step.clone());
+    let mut calls = replayed.report.calls.clone();
+    if case.publish().is_some() && case.outcome.result.passed() {
+        let view = case.schema()?.view(&call.function)?;
+        calls.extend(preview::run(case, &replayed.after, [&**view].into_iter(), limit).into_iter().map(|it| it.call));
+    }
+    let runs = || calls.iter().filter(|other| other.function == call.function);
+    let is_finished = runs().count() > 0 && runs().all(|run| run.ending == Ending::Returned);
+    calls.iter().filter(|it| is_finished && it.ending == Ending::Returned).map(|it| it.fuel).max()
+}
+
+/// Leaves room, because fuel is an estimate and tables grow.
+fn raise(needed: u64) -> Remedy {
+    let budget = round_up(needed.saturating_mul(2));
+    let remedy = Remedy::first(format!("Raise the budget to {}", number(budget)), Action::Budget(budget));
+    remedy.costing("The budget is the server's setting, and holds for every function.")
+}
+
+/// To two significant digits.
+fn round_up(fuel: u64) -> u64 {
+    let unit = 10u64.pow(fuel.checked_ilog10().unwrap_or(0).saturating_sub(1));
+    fuel.div_ceil(unit).saturating_mul(unit)
+}
+
+fn percent(part: u64, whole: u64) -> u128 {
+    (u128::from(part) * 100).checked_div(whole.into()).unwrap_or(0)
+}

@@ -1,0 +1,12 @@
+//! A view returns a query that the server cannot run.
+
+use super::run;
+use crate::explain::case::Case;
+use crate::explain::finding::Finding;
+use crate::host::Call;
+
+pub fn find(case: &Case, call: &Call, query: &str, error: &str) -> Finding {
+    let (subject, error, consequence) = (run::subject(call), run::sentence(error), run::consequence(case));
+    let message = format!("{subject} builds a query that the server cannot run: {error}{consequence}");
+    Finding::error("view-bad-query", &call.function, message).at(run::definition(case, call)).fact("Query", query)
+}

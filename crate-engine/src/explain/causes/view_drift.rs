@@ -1,0 +1,53 @@
+//! The database's catalog of views no longer matches the running module.
+
+use super::last_resorts::delete_data;
+use crate::explain::case::Case;
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::words::names;
+use crate::host::{Action, Drift};
+
+pub const CODE: &str = "view-drift";
+
+pub fn find(case: &Case, view: &str) -> Finding {
+    let message = format!(
+        "The running module declares the view `{view}`, but the database has lost it. The server plans from the module \
+         and not from the database, so it looks for a view that is not there."
+    );
+    let at = case.schema().and_then(|schema| schema.view(view)?.at.as_ref());
+    describe(case, &case.report.drift, Finding::error(CODE, "", message).at(at)).remedies(delete_data(case))
+}
+
+pub fn warn(case: &Case) -> Option<Finding> {
+    let drift = case.after.drift();
+    let at = case.schema()?.view(drift.lost.first()?)?.at.as_ref();
+    let message = format!(
+        "The database still lacks {}. Nobody can read it, and the next publish that keeps its clients will fail.",
+        names(&drift.lost)
+    );
+    Some(describe(case, &drift, Finding::warning(CODE, "", message).at(at)))
+}
+
+fn describe(case: &Case, drift: &Drift, finding: Finding) -> Finding {
+    let declared: Vec<&str> =
+        case.old_schema().iter().flat_map(|schema| &schema.views).map(|view| &*view.name).collect();
+    let kept = declared.iter().copied().filter(|view| drift.lost.iter().all(|lost| lost != view));
+    let reconcile = Remedy::first("Rebuild the catalog of views (only in Rehearsal)", Action::Reconcile)
+        .costing("The real server has no such command. This shows what the publish does once the drift is gone.");
+    finding
+        .fact("The module's views", names(&declared))
+        .fact("The database's views", names(kept.chain(drift.stray.iter().map(String::as_str))))
+        .fact(
+            "Works on the real server",
+            "Deleting all data. If the row in `st_view` was only renamed, renaming it back.",
+        )
+        .fact("Does not work", "Removing, renaming or reshaping the view, or inserting its row into `st_view`.")
+        .remedies(rename_back(drift))
+        .remedies([reconcile])
+}
+
+fn rename_back(drift: &Drift) -> Option<Remedy> {
+    let ([lost], [stray]) = (&drift.lost[..], &drift.stray[..]) else { return None };
+    let statement =
+        format!("UPDATE st_view SET view_name = '{lost}' WHERE view_name = '{}'", stray.replace('\'', "''"));
+    Some(Remedy::first(format!("Rename `{stray}` back to `{lost}` in `st_view`"), Action::sql(&statement)))
+}

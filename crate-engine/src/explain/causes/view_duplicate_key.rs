@@ -1,0 +1,28 @@
+//! A view returns two rows with one primary key.
+
+use super::run;
+use crate::explain::Fact;
+use crate::explain::case::Case;
+use crate::explain::edit::Arguments;
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::words::{self, brief};
+use crate::host::{Call, Cells};
+
+pub fn find(case: &Case, call: &Call, column: &str, key: &str, rows: [&Cells; 2]) -> Finding {
+    let (subject, key, consequence) = (run::subject(call), brief(key), run::consequence(case));
+    let message = format!("{subject} returned two rows whose primary key `{column}` is `{key}`.{consequence}");
+    let view = case.schema().and_then(|schema| schema.view(&call.function));
+    let columns = || view.into_iter().flat_map(|view| &view.columns).map(|column| &column.name);
+    let rows = ["First row", "Second row"].into_iter().zip(rows);
+    Finding::error("view-duplicate-key", &call.function, message)
+        .at(run::definition(case, call))
+        .facts(run::caller(call))
+        .facts(rows.map(|(label, cells)| Fact::new(label, words::row(columns(), cells))))
+        .remedies(drop_key(case, call))
+}
+
+fn drop_key(case: &Case, call: &Call) -> Option<Remedy> {
+    let patch = Arguments::of(case.source()?, "view", run::definition(case, call)?)?.remove("primary_key");
+    let remedy = case.edit(format!("Take the primary key off `{}`", call.function), patch)?;
+    Some(remedy.costing("Clients see a changed row as a delete and an insert, and not as an update."))
+}

@@ -1,0 +1,52 @@
+//! A publish that disconnects clients does not run the views that it keeps.
+
+use super::run;
+use crate::explain::case::Case;
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::preview::Preview;
+use crate::explain::words::names;
+use crate::host::{Ending, Publish};
+
+pub const CODE: &str = "view-stale";
+
+/// Any key will do: the server stores one that is not declared.
+const KEY: &str = "RERUN_VIEWS";
+
+pub fn find(case: &Case, Preview { call, rows, stored }: &Preview) -> Option<Finding> {
+    let stored = stored.as_ref().filter(|_| call.ending == Ending::Returned)?;
+    let instances = case.after.describe().database?.instances;
+    let instance =
+        instances.iter().find(|it| (&it.view, &it.sender, &it.args) == (&call.function, &call.sender, &call.args))?;
+    let read = call.tables_read.iter().map(|read| &read.table);
+    let unfollowed: Vec<&String> = read.filter(|table| !instance.follows.contains(table)).collect();
+    let harm = if !unfollowed.is_empty() {
+        format!("will not be updated by writes to {}", names(unfollowed))
+    } else if rows.len() != stored.len() || !rows.scan().all(|row| stored.contains(&row)) {
+        "keeps its old rows until the next write to what it read".into()
+    } else {
+        return None;
+    };
+    let message = format!("{} {harm}, because a publish that disconnects clients runs no view.", run::subject(call));
+    let finding = Finding::warning(CODE, &call.function, message).at(run::definition(case, call));
+    Some(finding.facts(run::caller(call)).remedies(rerun(case)))
+}
+
+/// A change to the environment alone runs every view. Beside a new module, it does so only if one has read a key.
+fn rerun(case: &Case) -> Vec<Remedy> {
+    let last: Option<u32> = case.before.environment().and_then(|stored| stored.get(KEY)?.parse().ok());
+    let value = last.unwrap_or(0).wrapping_add(1).to_string();
+    let change = |publish: &mut Publish| drop(publish.env.insert(KEY.into(), value.clone()));
+    let title = "Run the views by changing a key";
+    let at_once = case.republish(title, change);
+    let afterwards = case.republish(title, |publish| {
+        *publish =
+            Publish { module: publish.module.clone(), build_env: publish.build_env.clone(), ..Publish::default() };
+        change(publish);
+    });
+    let afterwards = afterwards.map(|remedy| {
+        let remedy = Remedy { preparation: vec![case.step.action.clone()], ..remedy };
+        remedy.costing("Takes a second publish, and the view is stale until then.")
+    });
+    let remedies = at_once.into_iter().chain(afterwards);
+    remedies.map(|remedy| remedy.costing(format!("Stores the key `{KEY}`, which nothing reads."))).collect()
+}

@@ -1,0 +1,136 @@
+//! Plays remedies on snapshots, keeps those that work, and finds what else they do.
+
+use super::case::{Case, row_count};
+use super::finding::{Finding, Remedy};
+use super::words::{count, listed};
+use super::{Fix, causes};
+use crate::host::{Action, Cause, Publish, Verdict};
+use crate::program::Source;
+use crate::scenario::Moment;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// `known` are all of the step's findings.
+pub fn fixes(case: &Case, finding: &Finding, known: &[Finding]) -> Vec<Fix> {
+    let mut fixes: Vec<Fix> = Vec::new();
+    for remedy in &finding.remedies {
+        if fixes.iter().all(|fix| fix.title != remedy.title) {
+            fixes.extend(prove(case, remedy, finding, known));
+        }
+    }
+    fixes.sort_by_key(|fix| !fix.result.passed());
+    fixes
+}
+
+fn prove(case: &Case, remedy: &Remedy, finding: &Finding, known: &[Finding]) -> Option<Fix> {
+    let trial = Trial::of(case, remedy)?;
+    let last = trial.moments.last()?;
+    let mut found = causes::find(&Case::trial(last));
+    if found.iter().any(|left| left.identity == finding.identity) {
+        return None;
+    }
+    let next_failure = found.iter().find(|it| it.is_error()).map(|it| it.diagnosis.message.clone());
+    found.retain(|it| known.iter().all(|earlier| earlier.identity != it.identity));
+    if !is_progress(case, last, &found) {
+        return None;
+    }
+    let harms = found.into_iter().filter(causes::is_harm).map(|it| it.diagnosis.message);
+    let next_failure = next_failure.map(|message| format!("Another failure remains. {message}"));
+    let costs = [trial.lost_rows(case), trial.disconnection(), remedy.costs.clone(), harms.collect()].concat();
+    Some(Fix {
+        title: remedy.title.clone(),
+        costs: costs.into_iter().chain(next_failure).collect(),
+        result: last.outcome.result,
+        steps: trial.moments.iter().map(|moment| moment.step.clone()).collect(),
+        modules: trial.modules,
+    })
+}
+
+/// Whether the remedy broke nothing. A failure that is new must be one that the old failure could have hidden.
+fn is_progress(case: &Case, retried: &Moment, new: &[Finding]) -> bool {
+    let (before, after) = (case.report.stages.last(), retried.report.stages.last());
+    let has_new_error = new.iter().any(Finding::is_error);
+    match retried.outcome.result {
+        Verdict::Unsupported => false,
+        passed if passed.passed() => !has_new_error,
+        _ if case.outcome.result.passed() || case.publish().is_none() => false,
+        // These stages report all that is wrong at once, so they hide nothing from themselves.
+        Verdict::CompileError | Verdict::AutoMigrateError if after == before => !has_new_error,
+        _ => after >= before,
+    }
+}
+
+struct Trial {
+    moments: Vec<Moment>,
+    modules: BTreeMap<String, Source>,
+}
+
+impl Trial {
+    /// `None` if a step before the last one fails.
+    fn of(case: &Case, remedy: &Remedy) -> Option<Self> {
+        let mut actions = remedy.preparation.clone();
+        let mut modules = BTreeMap::new();
+        let publish = remedy.publish.as_ref().or(case.publish()).cloned();
+        let mut publishing = |suffix: &str, source: &Source| {
+            let base = publish.clone().or_else(|| case.before.running_publish())?;
+            let module = format!("{}_{suffix}", base.module);
+            modules.insert(module.clone(), source.clone());
+            Some(Action::Publish(Publish { module, ..base }))
+        };
+        if let Some(source) = &remedy.interim {
+            actions.push(publishing("interim", source)?);
+        }
+        if let Some(source) = &remedy.source {
+            actions.push(publishing("fixed", source)?);
+        }
+        match publish {
+            Some(_) if remedy.source.is_some() => {}
+            Some(publish) => actions.push(Action::Publish(publish)),
+            None => actions.push(case.step.action.clone()),
+        }
+
+        let mut server = case.before.clone();
+        modules.iter().for_each(|(name, source)| server.define(name, source.clone()));
+        let mut moments: Vec<Moment> = Vec::new();
+        for action in actions {
+            if moments.last().is_some_and(|earlier| !earlier.outcome.result.passed()) {
+                return None;
+            }
+            let mut moment = Moment::play(&server, action.clone().into());
+            // A remedy that needs the disconnect brings it along, unless the disconnect is what it should avoid.
+            if let (Action::Publish(publish), true) = (action, breaks_clients(&moment) && !breaks_clients(case)) {
+                moment = Moment::play(&server, Action::Publish(Publish { break_clients: true, ..publish }).into());
+            }
+            server = moment.after.clone();
+            moments.push(moment);
+        }
+        Some(Self { moments, modules })
+    }
+
+    fn lost_rows(&self, case: &Case) -> Vec<String> {
+        let starts_afresh = |moment: &Moment| moment.outcome.result == Verdict::Created;
+        let tables = case.old_schema().into_iter().flat_map(|schema| &schema.tables);
+        let losses = tables.filter_map(|table| {
+            // What a reducer deletes when it is called again is its job, and no cost of the fix.
+            let ours = self.moments.iter().take(self.moments.len() - usize::from(case.publish().is_none()));
+            let left = ours.map(|it| if starts_afresh(it) { 0 } else { row_count(&it.after, &table.name) }).min()?;
+            let lost = case.row_count(&table.name).saturating_sub(left);
+            (lost > 0).then(|| format!("{} of `{}`", count(lost, "row"), table.name))
+        });
+        let losses: Vec<String> = losses.collect();
+        Vec::from_iter((!losses.is_empty()).then(|| format!("Deletes {}.", listed(losses))))
+    }
+
+    fn disconnection(&self) -> Vec<String> {
+        let outcomes = || self.moments.iter().map(|moment| &moment.outcome);
+        let clients: BTreeSet<&String> = outcomes().flat_map(|outcome| &outcome.disconnected).collect();
+        if !clients.is_empty() {
+            vec![format!("Disconnects {}.", listed(clients))]
+        } else {
+            Vec::from_iter(outcomes().any(|it| it.breaks_clients).then(|| "Disconnects every client.".into()))
+        }
+    }
+}
+
+fn breaks_clients(moment: &Moment) -> bool {
+    matches!(moment.evidence.cause, Some(Cause::BreaksClients))
+}
