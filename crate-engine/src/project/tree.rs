@@ -22,7 +22,11 @@ pub struct Tree {
 pub enum Search {
     /// Put these files among the tree's texts, and search again.
     Needs(Vec<String>),
-    Found(Source),
+    Found {
+        /// The folder that holds `lib.rs`.
+        sources: String,
+        source: Source,
+    },
     /// The folders of the modules that the tree has.
     Several(Vec<String>),
     Nothing,
@@ -35,8 +39,8 @@ impl Tree {
     }
 
     pub fn search(&self) -> Search {
-        let found = self.module_folder().and_then(|(folder, sources)| self.module(&folder, &sources));
-        found.map_or_else(|unfinished| unfinished, Search::Found)
+        let read = |(folder, sources): (String, String)| Ok(Search::Found { source: self.module(&folder, &sources)?, sources });
+        self.module_folder().and_then(read).unwrap_or_else(|unfinished| unfinished)
     }
 
     fn listed(&self) -> impl Iterator<Item = &str> {
@@ -183,15 +187,15 @@ mod tests {
         }
     }
 
-    fn found(files: &[(&str, &str)]) -> Search {
-        Search::Found(files.iter().copied().collect())
+    fn found(sources: &str, files: &[(&str, &str)]) -> Search {
+        Search::Found { sources: sources.into(), source: files.iter().copied().collect() }
     }
 
     #[test]
     fn a_module_is_found_from_its_sources_its_folder_or_above() {
         for top in ["", "src/", "game/server/src/"] {
             let (root, view) = (format!("{top}lib.rs"), format!("{top}views/top.rs"));
-            let expected = found(&[("lib.rs", "a"), ("views/top.rs", "b")]);
+            let expected = found(top.trim_end_matches('/'), &[("lib.rs", "a"), ("views/top.rs", "b")]);
             assert_eq!(search(&[(&root, "\u{feff}a"), (&view, "b"), ("README.md", "")], None), expected);
         }
     }
@@ -206,14 +210,14 @@ mod tests {
             ("server/src/._lib.rs", "litter"),
             ("server/src/lib.rs", "server"),
         ];
-        assert_eq!(search(&files, None), found(&[("Cargo.toml", MODULE), ("lib.rs", "server")]));
+        assert_eq!(search(&files, None), found("server/src", &[("Cargo.toml", MODULE), ("lib.rs", "server")]));
     }
 
     #[test]
     fn the_user_chooses_among_several() {
         let files = [("a/src/lib.rs", "a"), ("ab/src/lib.rs", "b")];
         assert_eq!(search(&files, None), Search::Several(vec!["a".into(), "ab".into()]));
-        assert_eq!(search(&files, Some("ab")), found(&[("lib.rs", "b")]));
+        assert_eq!(search(&files, Some("ab")), found("ab/src", &[("lib.rs", "b")]));
         assert_eq!(search(&[("notes.txt", "")], None), Search::Nothing);
     }
 
@@ -222,14 +226,14 @@ mod tests {
         let root = "#[path = \"../../shared.rs\"] mod shared; include_str!(\"gone.txt\");";
         let shared = "include_str!(\n  \"server/map.json\")";
         let files = [("server/src/lib.rs", root), ("shared.rs", shared), ("server/map.json", "{}"), ("x.json", "")];
-        assert_eq!(search(&files, None), found(&[("lib.rs", root), ("../../shared.rs", shared), ("../map.json", "{}")]));
+        assert_eq!(search(&files, None), found("server/src", &[("lib.rs", root), ("../../shared.rs", shared), ("../map.json", "{}")]));
     }
 
     #[test]
     fn a_manifest_brings_what_it_inherits() {
         let workspace = "[workspace.package]\nedition = \"2021\"\n[profile.release]\nlto = true";
         let files = [("../Cargo.toml", workspace), ("Cargo.toml", "package.edition.workspace = true"), ("src/lib.rs", "")];
-        let Search::Found(source) = search(&files, None) else { panic!("there is a module") };
+        let Search::Found { source, .. } = search(&files, None) else { panic!("there is a module") };
         let expected = "package.edition.workspace = true\nworkspace.package.edition = \"2021\"";
         assert_eq!(source.file(Source::MANIFEST).unwrap().parse::<Table>(), expected.parse());
     }

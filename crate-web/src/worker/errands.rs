@@ -51,15 +51,15 @@ pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Answer
 
 fn play(session: &mut Session, step: Step) -> Answer {
     #[derive(Serialize)]
-    struct Timed<'a> {
+    struct Timed {
         #[serde(flatten)]
-        explained: Explained<'a>,
+        explained: Explained,
         micros: u64,
     }
 
     let start = milliseconds();
     let moment = session.play(step);
-    let explained = Explained::new(&moment);
+    let explained = Explained::from(&*moment);
     json(&Timed { explained, micros: ((milliseconds() - start) * 1000.0).ceil() as u64 })
 }
 

@@ -4,10 +4,29 @@ use rehearsal_engine::program::Source;
 use rehearsal_engine::project::{Search, Tree};
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
-pub fn read_module(folder: &Path) -> Result<Source, String> {
+#[derive(Default)]
+pub struct Module {
+    pub source: Source,
+    /// The folder that holds `lib.rs`.
+    pub sources: PathBuf,
+}
+
+impl Module {
+    /// The path of one of its files from the current folder, as git spells it.
+    pub fn path_of(&self, file: &str) -> String {
+        let home = self.sources.parent().filter(|_| file == Source::MANIFEST).unwrap_or(&self.sources);
+        slashed(&home.join(file).components().filter(|part| *part != Component::CurDir).collect::<PathBuf>())
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub fn read_folder(folder: &Path) -> Result<Module, String> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         // Cargo marks its build folders so, whatever they are called.
         let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
@@ -16,13 +35,13 @@ pub fn read_module(folder: &Path) -> Result<Source, String> {
     let mut paths = Vec::new();
     for entry in walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
         match entry {
-            Ok(entry) => paths.extend(entry.path().strip_prefix(folder).map(|it| it.to_string_lossy().replace('\\', "/"))),
+            Ok(entry) => paths.extend(entry.path().strip_prefix(folder).map(slashed)),
             Err(cause) if cause.depth() == 0 => return Err(cause.to_string()),
             // A broken link or a closed folder matters only if the module names a file in it, which is then said.
             Err(_) => {}
         }
     }
-    search(&folder.display().to_string(), paths, |path| match fs::read_to_string(folder.join(path)) {
+    search(folder, &folder.display().to_string(), paths, |path| match fs::read_to_string(folder.join(path)) {
         Ok(text) => Ok(Some(text)),
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(format!("{}: {cause}", folder.join(path).display())),
@@ -30,14 +49,14 @@ pub fn read_module(folder: &Path) -> Result<Source, String> {
 }
 
 /// The module that was in `folder`, a path from the current one, at this revision.
-pub fn read_revision(revision: &str, folder: &Path) -> Result<Source, String> {
+pub fn read_revision(revision: &str, folder: &Path) -> Result<Module, String> {
     let tree = git(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")])
         .map_err(|cause| format!("`{revision}` is neither a folder nor a git revision ({cause})"))?;
-    let object = |path: &str| format!("{}:./{}", tree.trim(), folder.join(path).to_string_lossy().replace('\\', "/"));
-    let place = format!("{} at {revision}", folder.display());
+    let object = |path: &str| format!("{}:./{}", tree.trim(), slashed(&folder.join(path)));
+    let place = format!("{} at {revision}", Path::new(".").join(folder).display());
     let listing = git(&["ls-tree", "-r", "-z", "--name-only", "--full-tree", &object("")])
         .map_err(|_| format!("there is no folder {place}"))?;
-    search(&place, listing.split('\0').map(String::from).collect(), |path| Ok(git(&["cat-file", "blob", &object(path)]).ok()))
+    search(folder, &place, listing.split('\0').map(String::from).collect(), |path| Ok(git(&["cat-file", "blob", &object(path)]).ok()))
 }
 
 fn git(arguments: &[&str]) -> Result<String, String> {
@@ -48,7 +67,7 @@ fn git(arguments: &[&str]) -> Result<String, String> {
     String::from_utf8(output.stdout).map_err(|cause| cause.to_string())
 }
 
-fn search(place: &str, paths: Vec<String>, read: impl Fn(&str) -> Result<Option<String>, String>) -> Result<Source, String> {
+fn search(folder: &Path, place: &str, paths: Vec<String>, read: impl Fn(&str) -> Result<Option<String>, String>) -> Result<Module, String> {
     let mut tree = Tree { paths, ..Tree::default() };
     loop {
         match tree.search() {
@@ -58,7 +77,7 @@ fn search(place: &str, paths: Vec<String>, read: impl Fn(&str) -> Result<Option<
                     tree.texts.insert(path, text);
                 }
             }
-            Search::Found(source) => return Ok(source),
+            Search::Found { sources, source } => return Ok(Module { source, sources: folder.join(sources) }),
             Search::Several(folders) => {
                 return Err(format!("{place} has several modules, so name the folder of one: {}", folders.join(", ")));
             }

@@ -132,7 +132,7 @@ async fn find_module(ui: Ui, files: Files, chosen: Option<String>) -> Result<Ope
     loop {
         match ui.ask(Errand::FindModule(tree.clone())).await? {
             Search::Needs(paths) => tree.texts.extend(paths.iter().cloned().zip(files.read(paths.clone()).await?)),
-            Search::Found(source) => return Ok(Opened::Module { name, source }),
+            Search::Found { source, .. } => return Ok(Opened::Module { name, source }),
             Search::Several(folders) => return Ok(Opened::Several(files, folders)),
             Search::Nothing => return Err(format!("{name} has no Rust module: there is no src/lib.rs in it.")),
         }

@@ -1,0 +1,161 @@
+//! What `rehearse check` is told, and the files that this names.
+
+use crate::folder::{self, Module};
+use clap::ValueEnum;
+use rehearsal_engine::data::{DateOrder, Generate, Import, read_env_file};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exits with 0 for will pass, 1 for will fail, 2 for a wrong call and 3 for cannot tell.")]
+pub struct Arguments {
+    /// The deployed module: a folder, or else a git revision.
+    #[arg(long, value_name = "OLD")]
+    pub from: String,
+    /// The module to publish: a folder, or else a git revision.
+    #[arg(long, value_name = "NEW", default_value = ".")]
+    pub to: String,
+    /// The module's folder inside OLD and NEW, where they hold several.
+    #[arg(long, value_name = "FOLDER")]
+    path: Option<PathBuf>,
+
+    /// A table's rows, as CSV, JSON, JSON Lines or the output of `spacetime sql`. The table defaults to the file's name.
+    #[arg(long, value_name = "[TABLE=]FILE", num_args = 1.., help_heading = "The database")]
+    data: Vec<String>,
+    /// How to read a date such as 01/02/2024.
+    #[arg(long, value_name = "ORDER", help_heading = "The database")]
+    dates: Option<Dates>,
+    /// A column of a data file to leave out.
+    #[arg(long, value_name = "TABLE.COLUMN", help_heading = "The database")]
+    skip_column: Vec<String>,
+    /// Add plausible rows to a table.
+    #[arg(long, value_name = "TABLE=ROWS", value_parser = generated, help_heading = "The database")]
+    pub generate: Vec<Generate>,
+    /// Create the database without running `init`.
+    #[arg(long, help_heading = "The database")]
+    pub skip_init: bool,
+    /// A view that nobody reads, so that it is not materialized. `*` is all of them.
+    #[arg(long, value_name = "VIEW", help_heading = "The database")]
+    pub unread: Vec<String>,
+    /// How clients read a view that has parameters, such as 'top(10)'.
+    #[arg(long, value_name = "VIEW(ARGS)", help_heading = "The database")]
+    pub read: Vec<String>,
+    /// The deployed environment, as a .env file.
+    #[arg(long, value_name = "FILE", visible_alias = "old-env", help_heading = "The database")]
+    from_env: Option<PathBuf>,
+
+    /// The whole environment after the publish, as a .env file. Without it, the environment stays.
+    #[arg(long, value_name = "FILE", visible_alias = "new-env", help_heading = "The publish")]
+    to_env: Option<PathBuf>,
+    /// What `env!` and `option_env!` see, as a .env file.
+    #[arg(long, value_name = "FILE", help_heading = "The publish")]
+    build_env: Option<PathBuf>,
+    /// Allow the publish to disconnect clients.
+    #[arg(long, help_heading = "The publish")]
+    pub break_clients: bool,
+    /// The fuel that one call of a view may spend. The default is the server's.
+    #[arg(long, value_name = "FUEL", value_parser = number, help_heading = "The publish")]
+    pub budget: Option<u64>,
+    /// The fuel after which Rehearsal stops a step, and cannot tell.
+    #[arg(long, value_name = "FUEL", value_parser = number, help_heading = "The publish")]
+    pub work_cap: Option<u64>,
+
+    /// How to print the verdict and its diagnoses.
+    #[arg(long, default_value = "text", help_heading = "Output")]
+    format: Format,
+    /// Short for `--format json`.
+    #[arg(long, conflicts_with = "format", help_heading = "Output")]
+    json: bool,
+    /// Do not mask the values from .env files.
+    #[arg(long, help_heading = "Output")]
+    pub show_secrets: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    /// Annotations for GitHub Actions.
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Dates {
+    DayFirst,
+    MonthFirst,
+}
+
+type Values = BTreeMap<String, String>;
+
+pub struct Environments {
+    pub old: Values,
+    pub new: Option<Values>,
+    pub build: Values,
+}
+
+impl Environments {
+    pub fn values(&self) -> impl Iterator<Item = &String> {
+        [&self.old, &self.build].into_iter().chain(&self.new).flat_map(Values::values)
+    }
+}
+
+impl Arguments {
+    pub fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+
+    pub fn module(&self, place: &str) -> Result<Module, String> {
+        let inside = self.path.clone().unwrap_or_default();
+        if Path::new(place).is_dir() {
+            folder::read_folder(&Path::new(place).join(inside))
+        } else {
+            folder::read_revision(place, &inside)
+        }
+    }
+
+    pub fn environments(&self) -> Result<Environments, String> {
+        let values = |path: &PathBuf| read_env_file(&read(path)?).map_err(|cause| format!("{}: {cause}", path.display()));
+        let given = |path: &Option<PathBuf>| path.as_ref().map(values).transpose();
+        Ok(Environments {
+            old: given(&self.from_env)?.unwrap_or_default(),
+            new: given(&self.to_env)?,
+            build: given(&self.build_env)?.unwrap_or_default(),
+        })
+    }
+
+    /// Each data file's path, and its import.
+    pub fn imports(&self) -> impl Iterator<Item = Result<(&str, Import), String>> {
+        self.data.iter().map(|data| {
+            let stem = || Path::new(data).file_prefix().unwrap_or_default().to_string_lossy().into_owned();
+            let (table, path) = match data.split_once('=') {
+                Some((table, path)) if !Path::new(data).exists() => (table.to_owned(), path),
+                _ => (stem(), data.as_str()),
+            };
+            let skipped = self.skip_column.iter().filter_map(|column| column.strip_prefix(&table)?.strip_prefix('.'));
+            let skip_columns = skipped.map(String::from).collect();
+            let dates = self.dates.map(|dates| match dates {
+                Dates::DayFirst => DateOrder::DayFirst,
+                Dates::MonthFirst => DateOrder::MonthFirst,
+            });
+            Ok((path, Import { text: read(Path::new(path))?, table, dates, skip_columns }))
+        })
+    }
+}
+
+fn read(path: &Path) -> Result<String, String> {
+    let text = match fs::metadata(path) {
+        Ok(file) if file.len() > Import::MAX_BYTES as u64 => Err(format!("a file can have at most {} MB", Import::MAX_BYTES >> 20)),
+        _ => fs::read_to_string(path).map_err(|cause| cause.to_string()),
+    };
+    text.map_err(|cause| format!("{}: {cause}", path.display()))
+}
+
+fn number(text: &str) -> Result<u64, &'static str> {
+    text.replace(['_', ','], "").parse().map_err(|_| "write a whole number, such as 1_000_000")
+}
+
+fn generated(text: &str) -> Result<Generate, &'static str> {
+    let (table, rows) = text.split_once('=').ok_or("write a table and a number of rows, such as player=10000")?;
+    Ok(Generate { table: table.into(), rows: number(rows)?, seed: 0 })
+}
