@@ -11,7 +11,7 @@ use std::rc::Rc;
 /// The server numbers a module's views from here, and also its tables.
 pub(super) const FIRST_ID: u32 = 4096;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Catalog {
     /// `st_view`, which the owner can change with SQL.
     pub rows: Table,
@@ -21,7 +21,7 @@ pub(super) struct Catalog {
 }
 
 /// The table that holds a view's rows.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Backing {
     pub view_id: u32,
     pub table_id: u32,

@@ -45,6 +45,8 @@ impl Turn {
             return Err(Fault::unsupported(format!("one step can make at most {MAX_CALLS} calls here")));
         }
         let meter = self.meter(invocation.function);
+        #[cfg(test)]
+        let meter = super::tests::faults::starve(meter, self.report.calls.len());
         let instance = self.server.statics.instance(&database.module.program);
         let run =
             run(instance.ok_or_else(|| Fault::unsupported("the module is already running"))?, &mut context, &meter);

@@ -24,6 +24,8 @@ mod schedule;
 mod server;
 mod statement;
 mod system;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod turn;
 mod update;

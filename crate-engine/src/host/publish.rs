@@ -102,6 +102,8 @@ impl Turn {
             self.blame(Cause::Environment(refusal), fault)
         })?;
         database.environment = Rc::new(values);
+        #[cfg(test)]
+        super::tests::faults::interrupt()?;
         Ok(())
     }
 

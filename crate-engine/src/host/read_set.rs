@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Tables go by the server's numbers. A table that gains a column gets a new one, and so is no longer followed.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct ReadSet {
     pub whole_tables: BTreeSet<u32>,
     /// The keys that were looked up, by the table and the columns of the index.

@@ -13,7 +13,7 @@ use std::time::Duration;
 const VIEW_LIFETIME: i64 = 10 * 60 * 1_000_000;
 
 /// The rows that are waiting to run. As on the server, a timer does nothing if its row has changed or gone.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Timers {
     queue: imbl::OrdMap<Slot, Timer>,
     slots: imbl::OrdMap<Timer, Slot>,

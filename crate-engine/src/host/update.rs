@@ -39,6 +39,8 @@ impl Turn {
             turn.migrate(database, &plan)?;
             turn.refresh_after_migration(&before, database, &plan)?;
             database.restart_timers(turn.server.clock);
+            #[cfg(test)]
+            super::tests::faults::interrupt()?;
             turn.enter(Stage::Commit);
             Ok(())
         });
@@ -113,6 +115,8 @@ impl Turn {
         }
         migration.run(step).map_err(|failure| self.migration_fault(failure))?;
         database.store = migration.store().clone();
+        #[cfg(test)]
+        super::tests::faults::interrupt()?;
         Ok(())
     }
 

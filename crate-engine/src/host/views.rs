@@ -7,7 +7,7 @@ use crate::store::Table;
 use crate::value::{U256, Value};
 use std::rc::Rc;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Views {
     pub catalog: Catalog,
     pub instances: imbl::OrdMap<InstanceKey, Instance>,
@@ -23,7 +23,7 @@ pub(super) struct InstanceKey {
     pub args: Vec<Value>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Instance {
     /// The name of the client that the sender is.
     pub client: Option<String>,

@@ -128,3 +128,49 @@ impl Scenario {
         Ok(text)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const EVERY_STEP: &str = r#"title = "All \"of\" them"
+steps = [
+  { publish = "v1", env = { A = "b\nc" }, unset_env = ["D"], break_clients = true, expect = "Created" },
+  { publish = "v2", replace_env = true, delete_data = true, build_env = { E = "f" }, skip_init = true },
+  { call = "add", args = '["Ada"]', as = "alice" }, { sql = "SELECT * FROM t" },
+  { subscribe = "SELECT * FROM t" }, { unsubscribe = "SELECT * FROM t" }, { connect = "bob" }, { disconnect = "bob" },
+  { budget = 5 }, { work_cap = 6 }, { runner = "javascript" }, { advance = "1h 30m" }, { drop_view = "v" },
+  { reconcile = true }, { edit = "t", delete = ["[1]"], insert = ["[2]"] },
+]
+[modules]
+v1 = '''
+mod a;
+'''
+v2 = { "lib.rs" = "mod a;", "a.rs" = "// ''' \\" }
+"#;
+
+    #[test]
+    fn what_is_written_reads_back_the_same() {
+        let scenario = Scenario::from_toml(EVERY_STEP).unwrap();
+        assert_eq!(scenario.steps.len(), 15);
+        assert_eq!(Scenario::from_toml(&scenario.to_toml().unwrap()), Ok(scenario));
+    }
+
+    #[test]
+    fn a_mistake_is_given_with_its_line() {
+        for (text, line, cause) in [
+            (&b"title = 'x'"[..], 1, "missing field `steps`"),
+            (b"steps = [\n{ publish = 'v9' }]", 2, "there is no module `v9`"),
+            (b"steps = [\n\n{ cal = 'add' }]", 3, "unknown field `cal`"),
+            (b"steps = [\n{ sql = 'x', args = '[]' }]", 2, "`args` cannot be in the same step as `sql`"),
+            (b"steps = [\n{ as = 'alice' }]", 2, "this step does nothing"),
+            (b"steps = [\n{ advance = 'soon' }]", 2, "`soon` is not a length of time"),
+            (b"steps = []\n[modules]\nv1 = { 'main.rs' = '' }", 3, "has no file `lib.rs`"),
+            (b"\nformat = 2\nnew_key = 1", 2, "needs a newer Rehearsal"),
+            (b"steps = []\ntitle = 'caf\xe9'", 2, "not UTF-8"),
+        ] {
+            let error = Scenario::from_bytes(text).unwrap_err();
+            assert!(error.line == line && error.cause.contains(cause), "{error}");
+        }
+    }
+}

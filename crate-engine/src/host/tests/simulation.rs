@@ -1,0 +1,186 @@
+//! Seeded random steps, with the invariants checked after each.
+//!
+//! `REHEARSAL_STEPS=1000000 cargo test --release --lib simulation` runs more of them.
+
+use super::contents;
+use crate::host::database::Database;
+use crate::host::turn::Turn;
+use crate::host::views::InstanceKey;
+use crate::host::{Action, Cells, Ending, Publish, Runner, Server, Verdict};
+use crate::scenario::{Moment, Session};
+use crate::sql::{Effort, Input};
+use crate::store::{KeyRange, Table};
+use crate::value::Row;
+use fastrand::Rng;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+const STEPS_IN_A_RUN: u64 = 150;
+const DEFAULT_STEPS: u64 = 3_000;
+
+/// A line of the module that ends in a comment with one of these words is in some versions and not in others.
+const FEATURES: [&str; 7] = ["unique", "indexed", "wide", "visits", "guarded", "brittle", "podium"];
+const QUERIES: [&str; 9] = [
+    "SELECT * FROM member",
+    "SELECT * FROM member WHERE score > 4",
+    "SELECT m.* FROM member m JOIN team t ON m.team = t.id WHERE t.open = true",
+    "SELECT * FROM visit",
+    "SELECT * FROM mine",
+    "SELECT * FROM roster(1)",
+    "SELECT * FROM roster(2)",
+    "SELECT * FROM podium",
+    "SELECT * FROM team",
+];
+
+fn source(version: u8) -> String {
+    let is_off = |word: &str| FEATURES.iter().position(|it| *it == word).is_some_and(|bit| version & 1 << bit == 0);
+    let lines = include_str!("guild.rs.in").lines().filter(|line| !line.rsplit("// ").next().is_some_and(is_off));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+fn random_action(rng: &mut Rng, session: &mut Session) -> Action {
+    let client = pick(rng, &["owner", "ada", "bo"]).to_owned();
+    let (a, b, query) = (rng.u32(1..8), rng.u32(1..10), pick(rng, &QUERIES).to_owned());
+    let running = session.server().running_publish().and_then(|publish| publish.module.parse::<u8>().ok());
+    match if running.is_some() { rng.u32(..40) } else { 0 } {
+        0..5 => {
+            let version = running.map_or(rng.u8(..128), |running| (running ^ 1 << rng.u8(..8)) & 127);
+            session.define(&version.to_string(), source(version).as_str().into());
+            let env = (rng.u8(..3) == 0).then(|| ("DIVISOR".into(), pick(rng, &["1", "2", "3", "0", "x"]).into()));
+            Action::Publish(Publish {
+                module: version.to_string(),
+                env: env.into_iter().collect(),
+                replace_env: rng.u8(..6) == 0,
+                break_clients: rng.bool(),
+                delete_data: rng.u8(..40) == 0,
+                ..Publish::default()
+            })
+        }
+        5..15 => Action::Call { reducer: "join".into(), args: format!("[{a}, {b}]"), client },
+        15..18 => Action::call("transfer", &format!("[{a}, {b}]")),
+        18 => Action::call("curse", &format!("[{a}, {b}]")),
+        19..21 => Action::sql(&format!("INSERT INTO team (id, open) VALUES ({a}, {})", rng.bool())),
+        21 => Action::sql(&format!("UPDATE team SET open = {} WHERE id < {a}", rng.bool())),
+        22 => Action::sql(&format!("UPDATE member SET score = {b} WHERE team = {a}")),
+        23..25 => Action::sql(&format!("DELETE FROM member WHERE score = {b} OR team = {a}")),
+        25..28 => Action::Sql { statement: query, client },
+        28..33 => Action::Subscribe { query, client },
+        33 => Action::Unsubscribe { query, client },
+        34 => Action::Disconnect { client },
+        35 => Action::Advance(Duration::from_secs(pick(rng, &[3, 20, 700]))),
+        36 => Action::Budget(pick(rng, &[4_000, Server::DEFAULT_BUDGET, Server::DEFAULT_BUDGET])),
+        37 => Action::Runner(pick(rng, &[Runner::Wasm, Runner::JavaScript])),
+        38 if rng.u8(..3) == 0 => Action::DropView(pick(rng, &["mine", "podium"]).into()),
+        _ => Action::Reconcile,
+    }
+}
+
+fn sorted(rows: impl Iterator<Item = Row>) -> Vec<Row> {
+    let mut rows: Vec<Row> = rows.collect();
+    rows.sort();
+    rows
+}
+
+fn indexes_agree(table: &Table) -> bool {
+    let rows = sorted(table.scan());
+    let agrees = |index| sorted(table.range(index, KeyRange::equal(&[]))) == rows;
+    rows.len() == table.len() && (0..table.schema().indexes.len()).all(agrees)
+}
+
+/// Whether running the view now would give the same rows, from the same reads.
+fn is_fresh(server: &Server, key: &InstanceKey) -> bool {
+    let compare = || {
+        let mut database = server.database.clone()?;
+        let (stored, name) = (database.views.instances.remove(key)?, database.views.catalog.name_of(key.view)?);
+        let mut turn = Turn::new(server);
+        turn.server.budget = Server::DEFAULT_BUDGET;
+        turn.run_view(&mut database, &name, key, None).ok()?;
+        let again = database.views.instances.get(key)?;
+        Some(again.read_set == stored.read_set && sorted(again.rows.scan()) == sorted(stored.rows.scan()))
+    };
+    compare() == Some(true)
+}
+
+type Copies = BTreeMap<(String, String, Cells), i64>;
+
+/// Adds up the rows of every subscription, each run from scratch.
+fn count_subscribed_rows(database: &Database, sign: i64, copies: &mut Copies) {
+    for (name, client) in &database.clients {
+        for (_, subscription) in &client.subscriptions {
+            let tables = |input: &Input| database.rows_behind(input, client.sender.identity);
+            let schema = &subscription.relation.schema;
+            for row in subscription.query.run(&tables, &mut Effort::default()).unwrap() {
+                *copies.entry((name.clone(), schema.name.to_string(), schema.cells(&row))).or_default() += sign;
+            }
+        }
+    }
+}
+
+fn sent_matches_queries(moment: &Moment, before: &Database, after: &Database) -> bool {
+    let mut copies = Copies::new();
+    count_subscribed_rows(before, 1, &mut copies);
+    count_subscribed_rows(after, -1, &mut copies);
+    for (client, tables) in &moment.outcome.sent {
+        for (table, sent) in tables {
+            for (row, sign) in sent.insert.iter().map(|row| (row, 1)).chain(sent.delete.iter().map(|row| (row, -1))) {
+                *copies.entry((client.clone(), table.clone(), row.clone())).or_default() += sign;
+            }
+        }
+    }
+    copies.values().all(|count| *count == 0)
+}
+
+/// The first invariant that the step broke.
+fn broken_invariant(moment: &Moment, contents_before: &str) -> Option<&'static str> {
+    let Moment { step, outcome, report, before, after, .. } = moment;
+    let is_write = match &step.action {
+        Action::Sql { statement, .. } => !statement.starts_with("SELECT"),
+        Action::Publish(_) => outcome.result == Verdict::UpdatePerformed,
+        action => matches!(action, Action::Call { .. } | Action::Advance(_)),
+    };
+    // A refused subscriber stays connected, and a deleted database stays deleted.
+    let is_two_things =
+        matches!(&step.action, Action::Subscribe { .. } | Action::Publish(Publish { delete_data: true, .. }));
+    if matches!(outcome.result, Verdict::Unsupported | Verdict::CompileError) {
+        return Some("every step has the server's verdict");
+    }
+    if !outcome.result.passed() && !is_two_things && (contents(after) != contents_before || !outcome.sent.is_empty()) {
+        return Some("a failed step changes nothing");
+    }
+    if contents(before) != contents_before || before.clone().play(&step.action).outcome != *outcome {
+        return Some("a snapshot stays as it was, and plays the step alike");
+    }
+    let (old, new) = before.database.as_ref().zip(after.database.as_ref())?;
+    if !new.store.tables().all(indexes_agree) {
+        return Some("every index agrees with its table");
+    }
+    if is_write && !sent_matches_queries(moment, old, new) {
+        return Some("subscribers are sent the change in their queries");
+    }
+    let went_well = is_write && report.calls.iter().all(|call| call.ending == Ending::Returned);
+    let went_stale = |key| new.views.is_materialized(key) && !is_fresh(after, key) && is_fresh(before, key);
+    (went_well && old.views.instances.keys().any(went_stale)).then_some("a write runs the views that it changes")
+}
+
+#[test]
+fn random_steps_keep_the_invariants() {
+    let steps = std::env::var("REHEARSAL_STEPS").map_or(DEFAULT_STEPS, |steps| steps.parse().unwrap());
+    let (blank, mut results) = (Session::new(), BTreeSet::new());
+    for seed in 0..steps.div_ceil(STEPS_IN_A_RUN) {
+        let (mut rng, mut session) = (Rng::with_seed(seed), blank.clone());
+        for _ in 0..STEPS_IN_A_RUN {
+            let (action, before) = (random_action(&mut rng, &mut session), contents(session.server()));
+            let moment = session.play(action);
+            if let Some(invariant) = broken_invariant(&moment, &before) {
+                let scenario = session.scenario().to_toml().unwrap();
+                panic!("{scenario}\n# Seed {seed}. The last step breaks \"{invariant}\": {:?}", moment.outcome);
+            }
+            results.insert(moment.outcome.result.to_string());
+        }
+    }
+    assert_eq!(results.len(), 11, "every result of the server's should come up: {results:?}");
+}
