@@ -12,6 +12,7 @@ mod describe;
 mod description;
 mod environment;
 mod evidence;
+mod inspect;
 mod invoke;
 mod materialize;
 mod outcome;
@@ -38,6 +39,7 @@ pub use description::{
 };
 pub use environment::{EnvProblem, EnvRefusal};
 pub use evidence::{Cause, Evidence};
+pub use inspect::{FunctionStatus, Inspection};
 pub use outcome::{Cells, Outcome, Sent, Verdict};
 pub use page::{Page, PageRequest};
 pub use report::{Call, Drift, Ending, EnvChange, FunctionKind, LastRow, Report, Stage, TableRead};

@@ -86,9 +86,12 @@ pub struct Call {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum FunctionKind {
     Reducer,
     View,
+    /// Listed by an inspection, and never run.
+    Procedure,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
