@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod expand;
+pub mod flow;
 pub mod items;
 pub mod library;
 pub mod natives;
@@ -9,6 +10,7 @@ pub mod problem;
 pub mod syntax;
 pub mod traits;
 pub mod types;
+pub mod validity;
 pub mod vm;
 
 pub use unwired::Compiler;

@@ -42,7 +42,7 @@ impl TypeScope<'_> {
         }
     }
 
-    pub(super) fn constant_value(&self, id: DefId, span: Span) -> Checked<i128> {
+    pub fn constant_value(&self, id: DefId, span: Span) -> Checked<i128> {
         let items = self.items.owner(id);
         let DefKind::Const(constant) = &items.def(id).kind else { return Err(too_hard(span)) };
         let value = constant.value.as_ref().ok_or_else(|| too_hard(span))?;

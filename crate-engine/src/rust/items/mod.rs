@@ -4,6 +4,7 @@
 //! beyond its name is worked out when it is first asked for.
 
 mod bounds;
+mod clashes;
 mod collect;
 mod const_int;
 mod display;

@@ -181,6 +181,9 @@ impl Builder<'_> {
         };
         let mut built = Vec::with_capacity(fields.len());
         for (index, field) in fields.iter().enumerate() {
+            if !self.config.is_library && self.site.is_none() {
+                refuse_elided_lifetime(&field.ty)?;
+            }
             let ty = self.ty(&field.ty)?;
             let name = field.ident.as_ref().map_or_else(|| Ident::new(index.to_string(), ty.span), |it| self.ident(it));
             built.push(Field { name, visibility: self.visibility(&field.vis)?, ty });
@@ -231,6 +234,25 @@ impl Builder<'_> {
         }
         let name = rename.or_else(|| segments.last().map(|segment| segment.ident.clone()));
         imports.push(Import { path: self.path_of(global, segments), name });
+    }
+}
+
+/// A field has no parameter to take a lifetime from.
+fn refuse_elided_lifetime(ty: &syn::Type) -> syn::Result<()> {
+    match ty {
+        syn::Type::Reference(it) if it.lifetime.is_none() => {
+            Err(syn::Error::new(it.and_token.span, "missing lifetime specifier"))
+        }
+        syn::Type::Array(syn::TypeArray { elem, .. }) => refuse_elided_lifetime(elem),
+        syn::Type::Tuple(it) => it.elems.iter().try_for_each(refuse_elided_lifetime),
+        syn::Type::Path(it) => it.path.segments.iter().try_for_each(|segment| match &segment.arguments {
+            syn::PathArguments::AngleBracketed(it) => it.args.iter().try_for_each(|argument| match argument {
+                syn::GenericArgument::Type(ty) => refuse_elided_lifetime(ty),
+                _ => Ok(()),
+            }),
+            _ => Ok(()),
+        }),
+        _ => Ok(()),
     }
 }
 
