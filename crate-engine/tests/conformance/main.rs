@@ -2,6 +2,8 @@
 
 mod agreement;
 mod explanations;
+mod limits;
+mod mistakes;
 
 use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
@@ -41,5 +43,11 @@ fn main() -> io::Result<()> {
             Ok(explanations::check(&scenario, &recording)?)
         })
     };
-    libtest_mimic::run(&Arguments::from_args(), cases()?.into_iter().map(trial).collect()).exit()
+    let mut trials: Vec<_> = cases()?.into_iter().map(trial).collect();
+    for path in entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/mistakes"))? {
+        let topic = path.file_stem().unwrap_or_default().to_string_lossy();
+        trials.extend(mistakes::trials(&topic, &fs::read_to_string(&path)?));
+    }
+    trials.extend(limits::CASES.iter().map(|case| Trial::test(format!("limits/{}", case.name), || Ok(case.check()?))));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

@@ -26,7 +26,9 @@ impl Items {
         let scope = self.module(module);
         // The library's modules and constructors may stand in namespaces where the real ones do not.
         let is_sure = |import: &Import| match self.import_target(module, import, namespace) {
-            Some(Res::Def(id)) => !self.is_library(id) || namespace == Namespace::Type || self.def(id).as_fn().is_some(),
+            Some(Res::Def(id)) => {
+                !self.is_library(id) || namespace == Namespace::Type || self.def(id).as_fn().is_some()
+            }
             Some(Res::Module(id)) => !self.is_library_module(id),
             _ => false,
         };

@@ -28,7 +28,9 @@ pub(super) fn check(items: &Items, id: DefId, adt: &Adt) -> Checked<()> {
         return Err(Problem::error(adt.name.span, message));
     }
     match first_repeat(items.discriminants(id)?, |&&value| value) {
-        Some(value) => Err(Problem::error(adt.name.span, format!("discriminant value `{value}` assigned more than once"))),
+        Some(value) => {
+            Err(Problem::error(adt.name.span, format!("discriminant value `{value}` assigned more than once")))
+        }
         None => Ok(()),
     }
 }

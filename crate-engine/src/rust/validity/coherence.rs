@@ -37,7 +37,10 @@ impl<'a> Coherence<'a> {
         };
         let (name, subject) = (items.show_trait(of), items.show(of.self_ty()));
         let blamed = if items.def(earlier).is_generated { earlier } else { id };
-        Err(Problem::error(items.def(blamed).span, format!("conflicting implementations of trait `{name}` for type `{subject}`")))
+        Err(Problem::error(
+            items.def(blamed).span,
+            format!("conflicting implementations of trait `{name}` for type `{subject}`"),
+        ))
     }
 
     fn admit_inherent(&mut self, id: DefId, subject: &'a Ty) -> Checked<()> {
@@ -50,7 +53,10 @@ impl<'a> Coherence<'a> {
             let name = &items.def(member).name;
             if let Some(earlier) = self.inherent_members.insert((subject, name), member) {
                 let blamed = if items.def(earlier).parent == Some(id) { member } else { earlier };
-                return Err(Problem::error(items.def(blamed).span, format!("duplicate definitions with name `{name}`")));
+                return Err(Problem::error(
+                    items.def(blamed).span,
+                    format!("duplicate definitions with name `{name}`"),
+                ));
             }
         }
         Ok(())

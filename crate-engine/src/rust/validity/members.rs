@@ -35,7 +35,10 @@ pub(super) fn check(items: &Items, id: DefId) -> Checked<()> {
     let missing = required.filter(|member| counterpart(items, id, member).is_none());
     let missing: Vec<_> = missing.map(|member| format!("`{}`", member.name)).collect();
     if is_faithful && items.is_fully_known(id) && !missing.is_empty() {
-        return Err(Problem::error(def.span, format!("not all trait items implemented, missing: {}", missing.join(", "))));
+        return Err(Problem::error(
+            def.span,
+            format!("not all trait items implemented, missing: {}", missing.join(", ")),
+        ));
     }
     Ok(())
 }
@@ -54,7 +57,10 @@ fn check_signature(items: &Items, of: &TraitRef, declared: DefId, given: DefId) 
     let (wanted, found) = (model.params.len(), function.params.len());
     if wanted != found || model.has_receiver != function.has_receiver {
         let span = function.params.first().map_or(function.name.span, |(pattern, _)| pattern.span);
-        return Err(Problem::error(span, format!("method `{name}` does not take the parameters that its trait declares")));
+        return Err(Problem::error(
+            span,
+            format!("method `{name}` does not take the parameters that its trait declares"),
+        ));
     }
     if items.generics(declared).identity.len() > of.args.len() {
         return Ok(());

@@ -41,9 +41,10 @@ fn check_shareable(items: &Items, id: DefId, constant: &Constant) -> Checked<()>
     let is_local = |name: &str| matches!(name, "Cell" | "RefCell" | "OnceCell" | "LazyCell" | "Rc");
     let is_of_std = |adt| items.crate_name(items.def(adt).module) == "std";
     match ty.head() {
-        Head::Adt(adt) if !is_mutable && is_of_std(adt) && is_local(&items.def(adt).name) => {
-            Err(Problem::error(constant.ty.span, format!("`{}` cannot be shared between threads safely", items.show(ty))))
-        }
+        Head::Adt(adt) if !is_mutable && is_of_std(adt) && is_local(&items.def(adt).name) => Err(Problem::error(
+            constant.ty.span,
+            format!("`{}` cannot be shared between threads safely", items.show(ty)),
+        )),
         _ => Ok(()),
     }
 }

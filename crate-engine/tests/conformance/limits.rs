@@ -1,0 +1,143 @@
+//! Source that is built to be too much. It runs on any target.
+
+use rehearsal_engine::host::Verdict::{self, CompileError, Failed, Unsupported};
+use rehearsal_engine::scenario::{Scenario, Session};
+
+const MANY: usize = 50_000;
+
+pub struct Case {
+    pub name: &'static str,
+    /// The body of a reducer.
+    body: fn() -> String,
+    verdict: Verdict,
+    /// A part of the message.
+    words: &'static str,
+}
+
+fn nested(open: &str, middle: &str, close: &str, depth: usize) -> String {
+    format!("{}{middle}{}", open.repeat(depth), close.repeat(depth))
+}
+
+fn numbered(count: usize, line: fn(usize, usize) -> String) -> String {
+    (1..count).map(|number| line(number - 1, number) + "\n").collect()
+}
+
+const fn refused(name: &'static str, words: &'static str, body: fn() -> String) -> Case {
+    Case { name, body, verdict: Unsupported, words }
+}
+
+const fn runs(name: &'static str, body: fn() -> String) -> Case {
+    Case { name, body, verdict: Verdict::Committed, words: "" }
+}
+
+pub const CASES: &[Case] = &[
+    refused("brackets", "nested levels", || nested("(", "", ")", MANY)),
+    refused("blocks", "nested levels", || nested("{", "", "}", MANY)),
+    refused("unclosed brackets", "nested levels", || "[".repeat(MANY)),
+    refused("negations", "nested levels", || nested("!", "true;", "", MANY)),
+    refused("borrows", "nested levels", || nested("&", "1;", "", MANY)),
+    refused("generics", "nested levels", || format!("let _: {};", nested("Vec<", "u8", ">", MANY))),
+    refused("closures", "nested levels", || nested("|| ", "1;", "", MANY)),
+    refused("assignments", "nested levels", || nested("_ = ", "1;", "", MANY)),
+    refused("a sum", "chained operations", || nested("1 + ", "1;", "", MANY)),
+    refused("method calls", "chained operations", || nested("", "1u8", ".clone()", MANY)),
+    refused("else ifs", "chained operations", || nested("if false {} else ", "{}", "", MANY)),
+    refused("modules", "nested levels", || nested("mod m {", "", "}", MANY)),
+    refused("a long item", "2 MiB", || "();\n".repeat(600_000)),
+    refused("a long file", "8 MiB", || "// a comment\n".repeat(700_000)),
+    refused("a macro that doubles", "limit", || {
+        "macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*) } } m!(x);".into()
+    }),
+    refused("a macro that recurses", "limit", || "macro_rules! m { () => { m!() } } m!();".into()),
+    refused("a macro that forks", "limit", || {
+        format!(
+            "macro_rules! m {{ () => {{}}; (x $($t:tt)*) => {{ m!($($t)*); m!($($t)*); }} }} m!({});",
+            "x ".repeat(60)
+        )
+    }),
+    refused("endless instantiation", "", || "fn f<T>(t: T) { f((t,)) } f(0);".into()),
+    refused("instantiation that forks", "", || "fn f<T: Copy>(t: T) { f((t,)); f([t]) } f(0);".into()),
+    refused("a type that doubles", "", || {
+        format!("let v0 = 0u8; {}", numbered(100, |a, b| format!("let v{b} = (v{a}, v{a});")))
+    }),
+    refused("aliases that double", "", || {
+        format!("type T0 = u8; {} let _ = T59::default();", numbered(60, |a, b| format!("type T{b} = (T{a}, T{a});")))
+    }),
+    refused("a bound without end", "", || {
+        "trait T {} impl<A> T for A where Vec<A>: T {} fn f(_: impl T) {} f(0u8);".into()
+    }),
+    refused("a constant of itself", "", || "const A: u8 = B; const B: u8 = A; assert!(A == 0);".into()),
+    refused("a match that is a puzzle", "intricate", || {
+        let arm = |at: usize| format!("({}v{}) => {{}}", "_, ".repeat(at), ", _".repeat(39 - at));
+        let arms = (0..39).map(|at| arm(at).replace('v', "true | false").replace(", _)", ", true)"));
+        format!(
+            "match ({}) {{ {} }}",
+            "true, ".repeat(40),
+            arms.chain([arm(39).replace('v', "false")]).collect::<String>()
+        )
+    }),
+    refused("a huge vector", "memory", || "drop(vec![1u64; 4_000_000_000]);".into()),
+    refused("a string that doubles", "", || "let mut s = String::from(\"x\"); loop { s = s.repeat(2); }".into()),
+    refused("a string that adds itself", "", || "let mut s = String::from(\"x\"); loop { s = s.clone() + &s; }".into()),
+    refused("an endless loop", "fuel", || "loop {}".into()),
+    Case {
+        name: "endless recursion",
+        body: || "fn f(n: u64) -> u64 { f(n + 1) ^ f(n) } f(0);".into(),
+        verdict: Failed,
+        words: "",
+    },
+    Case { name: "closing brackets", body: || ")".repeat(MANY), verdict: CompileError, words: "delimiter" },
+    runs("blocks at the limit", || nested("{", "", "}", 120)),
+    runs("ifs at the limit", || nested("if true {", "", "}", 60)),
+    runs("calls at the limit", || nested("Some(", "1", ")", 120) + ";"),
+    runs("closures at the limit", || nested("|| ", "1;", "", 120)),
+    runs("a sum at the limit", || nested("1 + ", "1;", "", 1000)),
+    runs("conditions at the limit", || nested("true && ", "true;", "", 1000)),
+    runs("method calls at the limit", || nested("", "1u8", ".clone()", 1000) + ";"),
+    runs("else ifs at the limit", || nested("if false {} else ", "{}", "", 990)),
+    runs("a macro at the limit", || {
+        format!("macro_rules! m {{ () => {{ 0 }}; (x $($t:tt)*) => {{ 1 + m!($($t)*) }} }} m!({});", "x ".repeat(120))
+    }),
+    runs("many statements", || {
+        format!("let v0 = String::new(); {}", numbered(5000, |a, b| format!("let v{b} = v{a};")))
+    }),
+    runs("a long chain of calls", || {
+        format!("fn f0() {{}} {} f4999();", numbered(5000, |a, b| format!("fn f{b}() {{ f{a}() }}")))
+    }),
+    runs("a long list is dropped", || {
+        "struct L(Option<Box<L>>); let mut l = L(None); for _ in 0..200_000 { l = L(Some(Box::new(l))); }".into()
+    }),
+];
+
+const STEPS: &str = r#"
+steps = [{ publish = "before" }, { publish = "after" }, { call = "run" }, { sql = "SELECT * FROM note" }]
+modules = { before = "", after = "" }
+"#;
+
+impl Case {
+    /// The first step that does not pass has the verdict, and leaves the database as it was.
+    pub fn check(&self) -> Result<(), String> {
+        let module = |body: &str| {
+            let table = "use spacetimedb::*; #[table(accessor = note)] struct Note { id: u8 }";
+            format!(
+                "{table}\n#[reducer] fn run(ctx: &ReducerContext) {{ ctx.db.note().insert(Note {{ id: 1 }});\n{body}\n}}"
+            )
+        };
+        let mut scenario = Scenario::from_toml(STEPS).map_err(|error| error.to_string())?;
+        scenario
+            .modules
+            .insert("before".into(), "#[spacetimedb::table(accessor = note)] struct Note { id: u8 }".into());
+        scenario.modules.insert("after".into(), module(&(self.body)()).as_str().into());
+        let moments: Vec<_> = Session::new().play_all(&scenario).collect();
+        let [_, publish, call, query] = &moments[..] else { return Err("a step was not played".into()) };
+        let outcome = if publish.outcome.result.passed() { &call.outcome } else { &publish.outcome };
+        let is_unchanged = query.outcome.result.passed() && query.outcome.rows.is_empty();
+        if outcome.result == self.verdict
+            && outcome.errors.concat().contains(self.words)
+            && is_unchanged != self.verdict.passed()
+        {
+            return Ok(());
+        }
+        Err(format!("{} {:?}, then the rows {:?}", outcome.result, outcome.errors, query.outcome.rows))
+    }
+}
