@@ -1,12 +1,24 @@
 //! The machine that runs lowered functions.
 
+pub mod arithmetic;
+mod census;
+pub mod code;
 mod compare;
+mod execute;
+mod fields;
+mod fuel;
+mod functions;
 mod halt;
+mod limits;
 mod machine;
 mod place;
+mod statics;
 mod val;
 
+pub use fields::Fields;
+pub use functions::{Functions, Link};
 pub use halt::{Halt, VmResult};
-pub use machine::Machine;
-pub use place::{Place, Root};
-pub use val::{Fields, Val};
+pub use machine::{Machine, run};
+pub use place::{Place, Root, in_cell};
+pub use statics::Statics;
+pub use val::Val;

@@ -2,13 +2,12 @@
 //!
 //! Aggregates are reference-counted and copied on write. `&T` and `Box<T>` are the value itself; `&mut T` is a place.
 
-use super::{Halt, Place, VmResult};
+use super::place::Steps;
+use super::{Fields, Halt, Place, VmResult};
 use crate::rust::types::IntTy;
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
-
-pub type Fields = Rc<[Val]>;
 
 #[derive(Clone, Debug, Default)]
 pub enum Val {
@@ -22,10 +21,10 @@ pub enum Val {
     U64(u64),
     F32(f32),
     F64(f64),
-    /// A place on the stack: its slot, and up to eight short steps down from there.
+    /// A place on the stack: its slot, and a few steps down from there.
     Ref {
         slot: u32,
-        steps: u64,
+        steps: Steps,
     },
     I128(Rc<i128>),
     U128(Rc<u128>),
@@ -101,15 +100,58 @@ impl Val {
     /// As [`Val::wrapping`], for a type of at most 64 bits.
     #[inline(always)]
     pub fn wrapping_narrow(ty: IntTy, bits: i64) -> Val {
+        let unused = 64u32.wrapping_sub(ty.bits()) % 64;
         match ty {
-            IntTy::I8 => Val::Int((bits as i8).into()),
-            IntTy::I16 => Val::Int((bits as i16).into()),
-            IntTy::I32 | IntTy::Isize => Val::Int((bits as i32).into()),
-            IntTy::U8 => Val::Int((bits as u8).into()),
-            IntTy::U16 => Val::Int((bits as u16).into()),
-            IntTy::U32 | IntTy::Usize => Val::Int((bits as u32).into()),
-            IntTy::I64 | IntTy::I128 => Val::Int(bits),
-            IntTy::U64 | IntTy::U128 => Val::U64(bits as u64),
+            IntTy::U64 => Val::U64(bits as u64),
+            _ if ty.is_signed() => Val::Int(bits << unused >> unused),
+            _ => Val::Int(((bits as u64) << unused >> unused) as i64),
+        }
+    }
+
+    /// Whether it owns nothing, so that dropping it is no work.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        matches!(self, Val::Unit | Val::None | Val::Int(_) | Val::U64(_) | Val::F32(_) | Val::F64(_) | Val::Ref { .. })
+    }
+
+    /// As `drop`, with the common case inline.
+    #[inline(always)]
+    pub fn discard(self) {
+        if self.is_plain() { std::mem::forget(self) } else { drop(self) }
+    }
+
+    /// As an assignment, with the common case inline.
+    #[inline(always)]
+    pub fn set(&mut self, value: Val) {
+        if self.is_plain() { std::mem::forget(std::mem::replace(self, value)) } else { *self = value }
+    }
+
+    /// As `clone`, with the common cases inline.
+    #[inline(always)]
+    pub fn copy(&self) -> Val {
+        match *self {
+            Val::Int(value) => Val::Int(value),
+            Val::Ref { slot, steps } => Val::Ref { slot, steps },
+            _ => self.clone(),
+        }
+    }
+
+    /// The index of an enum's variant, unless the enum is `Option`.
+    #[inline(always)]
+    pub fn variant(&self) -> u32 {
+        match *self {
+            Val::Int(variant) => variant as u32,
+            Val::Record(variant, _) => variant,
+            _ => 0,
+        }
+    }
+
+    /// A field or an element, no longer shared with any copy of the whole.
+    #[inline(always)]
+    pub fn part_mut(&mut self, index: usize) -> Option<&mut Val> {
+        match self {
+            Val::Record(_, fields) => fields.make_mut().get_mut(index),
+            _ => self.as_vec_mut().ok()?.get_mut(index),
         }
     }
 
@@ -192,6 +234,7 @@ impl Val {
     }
 
     /// The fields of a struct, tuple or variant.
+    #[inline(always)]
     pub fn fields(&self) -> &[Val] {
         match self {
             Val::Record(_, fields) => fields,

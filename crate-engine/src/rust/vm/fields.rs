@@ -1,0 +1,103 @@
+//! The fields of a record.
+
+use super::Val;
+use std::cell::{Cell, RefCell};
+use std::mem::take;
+use std::rc::Rc;
+
+/// Every recursive type passes through a record, so here is where dropping a long boxed list is kept from using up
+/// the real stack.
+#[derive(Clone, Debug)]
+pub struct Fields(Rc<[Val]>);
+
+impl Fields {
+    pub(super) fn shared(&self) -> &Rc<[Val]> {
+        &self.0
+    }
+
+    #[inline(always)]
+    pub fn unshared(&mut self) -> Option<&mut [Val]> {
+        Rc::get_mut(&mut self.0)
+    }
+
+    #[inline(always)]
+    pub fn make_mut(&mut self) -> &mut [Val] {
+        Rc::make_mut(&mut self.0)
+    }
+}
+
+impl std::ops::Deref for Fields {
+    type Target = [Val];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Val] {
+        &self.0
+    }
+}
+
+impl<const N: usize> From<[Val; N]> for Fields {
+    fn from(values: [Val; N]) -> Fields {
+        Fields(Rc::new(values))
+    }
+}
+
+impl From<Vec<Val>> for Fields {
+    fn from(values: Vec<Val>) -> Fields {
+        Fields(values.into())
+    }
+}
+
+impl FromIterator<Val> for Fields {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Val>>(values: I) -> Fields {
+        Fields(values.into_iter().collect())
+    }
+}
+
+const MAX_DROP_DEPTH: u32 = 64;
+
+thread_local! {
+    static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
+    /// What was too deep to drop on the spot.
+    static POSTPONED: RefCell<Vec<Val>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Drop for Fields {
+    #[inline]
+    fn drop(&mut self) {
+        for field in self.unshared().into_iter().flatten() {
+            if matches!(field, Val::Record(..) | Val::List(_) | Val::Window(_) | Val::Cell(_) | Val::Place(_)) {
+                drop_nested(take(field));
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn drop_nested(value: Val) {
+    let depth = DROP_DEPTH.get();
+    // While the thread is ending the list may be gone, and then values are dropped on the spot.
+    if depth == MAX_DROP_DEPTH {
+        return POSTPONED.try_with(|postponed| postponed.borrow_mut().push(value)).unwrap_or_default();
+    }
+    DROP_DEPTH.set(depth + 1);
+    drop(value);
+    while depth == 0
+        && let Ok(Some(value)) = POSTPONED.try_with(|postponed| postponed.borrow_mut().pop())
+    {
+        drop(value);
+    }
+    DROP_DEPTH.set(depth);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_of_a_million_links_is_dropped_whole() {
+        let end = Rc::new(String::new());
+        drop((0..1_000_000).fold(Val::Str(end.clone()), |rest, _| Val::record([Val::Int(0), rest])));
+        assert_eq!(Rc::strong_count(&end), 1);
+    }
+}

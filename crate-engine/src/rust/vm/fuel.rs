@@ -1,0 +1,107 @@
+//! Counts a run's fuel. The loop only counts down to a checkpoint, where all the rarer duties are seen to.
+
+use super::limits::{self, MAX_CONSTANT_FUEL, MAX_MEMORY};
+use super::machine::{Frame, Machine};
+use super::{Halt, VmResult, census};
+use crate::program::Meter;
+use crate::rust::syntax::SourceMap;
+use crate::rust::syntax::ast::Span;
+use crate::value::Location;
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+const PROGRESS_INTERVAL: u64 = 1 << 22;
+/// About the most memory that one fuel can buy, which tells how soon the limit could be reached.
+const BYTES_PER_FUEL: u64 = 8;
+const SHORTEST_CENSUS_INTERVAL: u64 = 1 << 24;
+
+pub(super) struct Fuel {
+    pub until_checkpoint: i64,
+    /// The fuel that will have been spent at the next checkpoint.
+    checkpoint: u64,
+    meter: Meter,
+    sampled: u64,
+    by_span: FxHashMap<Span, u64>,
+    next_progress: u64,
+    next_census: u64,
+}
+
+impl Fuel {
+    /// More than any budget, and too little to overflow.
+    pub const LARGEST_CHARGE: u64 = 1 << 61;
+
+    pub fn new(meter: &Meter) -> Fuel {
+        Fuel {
+            until_checkpoint: 0,
+            checkpoint: 0,
+            meter: meter.clone(),
+            sampled: 0,
+            by_span: FxHashMap::default(),
+            next_progress: PROGRESS_INTERVAL,
+            next_census: MAX_MEMORY / BYTES_PER_FUEL,
+        }
+    }
+
+    pub fn for_constants(&self) -> Fuel {
+        Fuel::new(&Meter { budget: MAX_CONSTANT_FUEL, work_left: MAX_CONSTANT_FUEL, progress: None })
+    }
+
+    fn spent(&self) -> u64 {
+        self.checkpoint.saturating_add_signed(-self.until_checkpoint)
+    }
+
+    fn limit(&self) -> u64 {
+        self.meter.budget.min(self.meter.work_left)
+    }
+
+    pub fn is_over_budget(&self) -> bool {
+        self.spent() > self.meter.budget
+    }
+
+    pub fn total(&self) -> u64 {
+        self.spent().min(self.meter.budget)
+    }
+
+    /// The largest first.
+    pub fn by_line(&self, map: &SourceMap) -> Vec<(Location, u64)> {
+        let mut located: Vec<_> =
+            self.by_span.iter().filter_map(|(span, fuel)| Some((map.locate(*span)?, *fuel))).collect();
+        located.sort();
+        let mut lines = BTreeMap::new();
+        for (at, fuel) in located {
+            lines.entry((at.file.clone(), at.line)).or_insert((at, 0)).1 += fuel;
+        }
+        let mut lines: Vec<_> = lines.into_values().collect();
+        lines.sort_by_key(|(_, fuel)| Reverse(*fuel));
+        lines
+    }
+}
+
+impl Machine<'_> {
+    #[cold]
+    pub(super) fn checkpoint(&mut self) -> VmResult<()> {
+        let fuel = &mut self.fuel;
+        let spent = fuel.spent();
+        if let Some(span) = self.frames.iter().rev().find_map(Frame::span) {
+            *fuel.by_span.entry(span).or_default() += spent.min(fuel.limit()).saturating_sub(fuel.sampled);
+        }
+        fuel.sampled = spent;
+        if spent > fuel.limit() {
+            return Err(Box::new(Halt::OutOfFuel));
+        }
+        if let Some(progress) = fuel.meter.progress.as_ref().filter(|_| spent >= fuel.next_progress) {
+            progress(spent);
+            fuel.next_progress = spent + PROGRESS_INTERVAL;
+        }
+        if spent >= fuel.next_census {
+            let bytes = census::bytes_held(self.stack.iter().take(self.high_water).chain(self.statics.values()));
+            let room = MAX_MEMORY.checked_sub(bytes).ok_or_else(limits::too_much_memory)?;
+            fuel.next_census = spent + (room / BYTES_PER_FUEL).max(SHORTEST_CENSUS_INTERVAL);
+        }
+        // Uneven intervals keep the samples from falling in step with a loop.
+        let interval = ((spent / 64).clamp(128, 1 << 15) + spent % 251).min(fuel.limit() - spent);
+        (fuel.checkpoint, fuel.until_checkpoint) = (spent + interval, interval as i64);
+        Ok(())
+    }
+}
