@@ -1,6 +1,7 @@
 /// An iterator over `items[front..back]`, whose `$take` gives the item at an index.
 macro_rules! list_iterator {
     ($Iter:ident, $Items:ty, $Item:ty, |$items:ident, $index:ident| $take:expr) => {
+        #[list_iterator]
         pub struct $Iter<T> {
             pub(crate) items: $Items,
             pub(crate) front: usize,

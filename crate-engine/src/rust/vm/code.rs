@@ -76,7 +76,7 @@ pub enum Instruction {
     BranchWith { when: Orderings, left: Reg, right: i32, target: Target },
     BranchNone { is_none: bool, value: Reg, target: Target },
     BranchUnlessVariant { value: Reg, variant: u32, target: Target },
-    /// Adds one to the counter, and jumps if it is still below the end.
+    /// Adds one to the counter, and jumps unless that is the end.
     Step { counter: Reg, end: Reg, target: Target },
 
     Record { to: Reg, variant: u32, fields: Operands },
@@ -86,9 +86,9 @@ pub enum Instruction {
     /// Empties the field, unless the record is shared.
     TakeField { to: Reg, record: Reg, field: u32 },
     SetField { record: Reg, field: u32, value: Operand },
-    Element { to: Reg, list: Reg, index: Reg },
+    Element { to: Reg, list: Operand, index: Reg },
     SetElement { list: Reg, index: Reg, value: Operand },
-    Length { to: Reg, list: Reg },
+    Length { to: Reg, list: Operand },
 
     Borrow { to: Reg, register: Reg },
     BorrowField { to: Reg, place: Reg, field: u32 },
@@ -134,4 +134,12 @@ pub struct Function {
     pub natives: Vec<(Native, Instantiation)>,
     /// The result of a constant's initializer, once it is known.
     pub value: OnceCell<Val>,
+}
+
+impl Function {
+    /// What it returns, if it does nothing else.
+    pub fn literal(&self) -> Option<&Val> {
+        let &Instruction::Return { value: Operand::Constant(index), .. } = self.code.first()? else { return None };
+        self.constants.get(usize::from(index))
+    }
 }

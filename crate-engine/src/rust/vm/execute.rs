@@ -45,6 +45,19 @@ impl<'a> Machine<'a> {
                     fetch(registers, function, $operand)
                 };
             }
+            macro_rules! look {
+                ($operand:expr, |$value:ident| $work:expr) => {{
+                    let $value = match $operand {
+                        Operand::Copy(register) | Operand::Take(register) => &at!(register),
+                        Operand::Constant(index) => &function.constants[usize::from(index)],
+                    };
+                    let result = attempt!($work);
+                    if let Operand::Take(register) = $operand {
+                        set!(register, Val::Unit);
+                    }
+                    result
+                }};
+            }
             // Work that needs more of the machine than this frame's registers.
             macro_rules! beyond {
                 ($work:expr) => {{
@@ -129,11 +142,11 @@ impl<'a> Machine<'a> {
                 }
                 Instruction::BranchWith { when, left, right, target } => {
                     let order = match at!(left) {
-                        Val::Int(left) => left.cmp(&right.into()),
-                        Val::U64(left) => left.cmp(&(right as u64)),
-                        _ => break Halt::mismatch("an integer"),
+                        Val::Int(left) => Some(left.cmp(&right.into())),
+                        Val::U64(left) => Some(left.cmp(&(right as u64))),
+                        ref other => other.compare(&Val::Int(right.into())),
                     };
-                    jump_if!(when.has(Some(order)), target);
+                    jump_if!(when.has(order), target);
                 }
                 Instruction::BranchNone { is_none, value, target } => {
                     jump_if!(matches!(at!(value), Val::None) == is_none, target);
@@ -145,11 +158,11 @@ impl<'a> Machine<'a> {
                     let end = attempt!(at!(end).as_i64());
                     let next = match &mut at!(counter) {
                         Val::Int(counter) => {
-                            *counter += 1;
+                            *counter = counter.wrapping_add(1);
                             *counter
                         }
                         Val::U64(counter) => {
-                            *counter += 1;
+                            *counter = counter.wrapping_add(1);
                             *counter as i64
                         }
                         _ => break Halt::mismatch("a counter"),
@@ -164,24 +177,21 @@ impl<'a> Machine<'a> {
                     set!(to, Val::list(function.operands[items.range()].iter().map(|&item| fetch!(item))));
                 }
                 Instruction::Variant { to, value } => set!(to, Val::Int(at!(value).variant().into())),
-                Instruction::Field { to, record: Operand::Copy(record), field } => {
-                    set!(to, attempt!(field_of(&at!(record), field)));
-                }
-                Instruction::Field { to, record, field } => set!(to, attempt!(field_of(&fetch!(record), field))),
+                Instruction::Field { to, record, field } => set!(to, look!(record, |it| field_of(it, field))),
                 Instruction::TakeField { to, record, field } => set!(to, attempt!(take_field(&mut at!(record), field))),
                 Instruction::SetField { record, field, value } => {
                     let value = fetch!(value);
                     attempt!(set_part(&mut at!(record), field as usize, value));
                 }
                 Instruction::Element { to, list, index } => {
-                    let (items, index) = (attempt!(at!(list).as_slice()), attempt!(at!(index).as_usize()));
-                    set!(to, attempt!(items.get(index).ok_or_else(|| place::out_of_bounds(items.len(), index))).copy());
+                    let index = attempt!(at!(index).as_usize());
+ set!(to, look!(list, |it| element_of(it, index)));
                 }
                 Instruction::SetElement { list, index, value } => {
                     let (value, index) = (fetch!(value), attempt!(at!(index).as_usize()));
                     attempt!(set_element(&Val::Unit, &mut at!(list), index, value));
                 }
-                Instruction::Length { to, list } => set!(to, Val::usize(attempt!(at!(list).as_slice()).len())),
+                Instruction::Length { to, list } => set!(to, Val::usize(look!(list, |it| it.as_slice().map(<[Val]>::len)))),
 
                 Instruction::Borrow { to, register } => {
                     set!(to, Val::Ref { slot: base as u32 + u32::from(register), steps: Steps::NONE });
@@ -303,6 +313,12 @@ fn gather(registers: &mut Registers, function: &Function, operands: &[Operand]) 
 #[inline(always)]
 fn field_of(record: &Val, field: u32) -> VmResult<Val> {
     record.fields().get(field as usize).map(Val::copy).ok_or_else(no_field)
+}
+
+#[inline(always)]
+fn element_of(list: &Val, index: usize) -> VmResult<Val> {
+    let items = list.as_slice()?;
+    items.get(index).map(Val::copy).ok_or_else(|| place::out_of_bounds(items.len(), index))
 }
 
 fn take_field(record: &mut Val, field: u32) -> VmResult<Val> {
