@@ -5,6 +5,7 @@ pub mod expand;
 pub mod flow;
 pub mod items;
 pub mod library;
+pub mod lower;
 pub mod natives;
 pub mod problem;
 pub mod syntax;

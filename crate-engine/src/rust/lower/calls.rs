@@ -34,7 +34,14 @@ impl Lowering<'_> {
         self.call_value(&ty, value, args, output, goal)
     }
 
-    pub fn call_value(&mut self, ty: &Ty, callee: Value, mut args: Vec<Value>, output: &Ty, goal: Goal) -> Checked<Value> {
+    pub fn call_value(
+        &mut self,
+        ty: &Ty,
+        callee: Value,
+        mut args: Vec<Value>,
+        output: &Ty,
+        goal: Goal,
+    ) -> Checked<Value> {
         let ty = self.linker.represented(ty);
         match (ty.head(), ty.args()) {
             (Head::FnItem(def), types) => self.call_function(def, types, args, output, goal),
@@ -73,7 +80,14 @@ impl Lowering<'_> {
         self.call_function(method, types, args, output, goal)
     }
 
-    fn call_function(&mut self, def: DefId, types: &[Ty], mut args: Vec<Value>, output: &Ty, goal: Goal) -> Checked<Value> {
+    fn call_function(
+        &mut self,
+        def: DefId,
+        types: &[Ty],
+        mut args: Vec<Value>,
+        output: &Ty,
+        goal: Goal,
+    ) -> Checked<Value> {
         if let Some(value) = self.structural_method(def, types, &args, output, goal) {
             return Ok(value);
         }
@@ -103,11 +117,19 @@ impl Lowering<'_> {
     }
 
     /// `clone`, `cmp` or `partial_cmp` where the machine's own would do.
-    fn structural_method(&mut self, def: DefId, types: &[Ty], args: &[Value], output: &Ty, goal: Goal) -> Option<Value> {
+    fn structural_method(
+        &mut self,
+        def: DefId,
+        types: &[Ty],
+        args: &[Value],
+        output: &Ty,
+        goal: Goal,
+    ) -> Option<Value> {
         let (owner, ty) = (self.items.def(def).parent?, types.first()?);
-        let which = [Lang::Clone, Lang::Ord, Lang::PartialOrd].into_iter().find(|&item| self.items.lang(item) == owner)?;
+        let which =
+            [Lang::Clone, Lang::Ord, Lang::PartialOrd].into_iter().find(|&item| self.items.lang(item) == owner)?;
         match (&*self.items.def(def).name, args) {
-            ("clone", [original]) if self.holds(Fact::IsStructural(owner), ty) => Some(if self.holds(Fact::IsCopy, ty) {
+            ("clone", [original]) if self.holds(Fact::Structural(owner), ty) => Some(if self.holds(Fact::Copy, ty) {
                 original.clone()
             } else {
                 self.runtime(runtime::clone, args.to_vec(), output, goal)
@@ -137,7 +159,8 @@ impl Lowering<'_> {
     }
 
     fn call_pointer(&mut self, pointer: Value, args: Vec<Value>, output: &Ty, goal: Goal) -> Value {
-        let (pointer, to, args) = (self.code.in_register(pointer), self.destination(goal, output), self.code.arguments(args));
+        let (pointer, to, args) =
+            (self.code.in_register(pointer), self.destination(goal, output), self.code.arguments(args));
         self.code.emit(Instruction::CallPointer { to, pointer, args });
         Value::Register(to)
     }
@@ -149,7 +172,10 @@ impl Lowering<'_> {
         let (method, receiver) = (self.code.register(false), self.code.register(!is_place));
         self.code.emit(Instruction::Method { to: method, object, selector });
         let unwrap = if is_place { runtime::behind_mut } else { runtime::behind };
-        (Value::Register(method), self.code.native(receiver, unwrap, Instantiation::default(), vec![Value::Register(given)]))
+        (
+            Value::Register(method),
+            self.code.native(receiver, unwrap, Instantiation::default(), vec![Value::Register(given)]),
+        )
     }
 
     fn call_native(&mut self, name: &str, types: &[Ty], args: Vec<Value>, output: &Ty, goal: Goal) -> Checked<Value> {

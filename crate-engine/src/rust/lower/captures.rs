@@ -51,7 +51,8 @@ impl Linker {
                 continue;
             }
             let ty = self.instances.concrete(&body[local].ty, args, body[local].span)?;
-            let is_consumed = || uses.contains(&(local, Use::Consumed)) && ty.head() != Head::RefMut && !self.holds(Fact::IsCopy, &ty);
+            let is_consumed =
+                || uses.contains(&(local, Use::Consumed)) && ty.head() != Head::RefMut && !self.holds(Fact::Copy, &ty);
             let mode = match (closure.is_move || is_consumed(), uses.contains(&(local, Use::Changed))) {
                 (false, false) => CaptureMode::Shared,
                 (true, false) => CaptureMode::Moved,
@@ -68,7 +69,7 @@ impl Linker {
         match capture.mode {
             CaptureMode::Shared => true,
             CaptureMode::Place => false,
-            CaptureMode::Moved | CaptureMode::Cell => self.holds(Fact::IsCopy, &capture.ty),
+            CaptureMode::Moved | CaptureMode::Cell => self.holds(Fact::Copy, &capture.ty),
         }
     }
 }
@@ -103,7 +104,9 @@ fn add_operands(body: &Body, expr: ExprId, how: Use, pending: &mut Vec<(ExprId, 
         ExprKind::Field(whole, _) | ExprKind::Deref(whole) => pending.push((whole, of_part)),
         ExprKind::Index(list, index) => pending.extend([(list, of_part), consumed(index)]),
         ExprKind::Borrow { mutable, place } => pending.push((place, if mutable { Use::Changed } else { Use::Read })),
-        ExprKind::Call(callee, ref args) => pending.extend(args.iter().copied().map(consumed).chain([(callee, Use::Read)])),
+        ExprKind::Call(callee, ref args) => {
+            pending.extend(args.iter().copied().map(consumed).chain([(callee, Use::Read)]))
+        }
         ExprKind::Record { ref fields, base, .. } => {
             pending.extend(fields.iter().map(|field| consumed(field.1)).chain(base.map(|base| (base, Use::Read))));
         }
@@ -124,14 +127,18 @@ fn add_operands(body: &Body, expr: ExprId, how: Use, pending: &mut Vec<(ExprId, 
             for statement in statements {
                 match *statement {
                     Statement::Let { pattern, value, otherwise } => {
-                        pending.extend(value.map(|value| (value, matched(pattern))).into_iter().chain(otherwise.map(consumed)));
+                        pending.extend(
+                            value.map(|value| (value, matched(pattern))).into_iter().chain(otherwise.map(consumed)),
+                        );
                     }
                     Statement::Expr(expr) => pending.push(consumed(expr)),
                 }
             }
             pending.extend(tail.map(consumed));
         }
-        ExprKind::If(condition, then, otherwise) => pending.extend([condition, then].into_iter().chain(otherwise).map(consumed)),
+        ExprKind::If(condition, then, otherwise) => {
+            pending.extend([condition, then].into_iter().chain(otherwise).map(consumed))
+        }
         ExprKind::Let(pattern, scrutinee) => pending.push((scrutinee, matched(pattern))),
         ExprKind::Match(scrutinee, ref arms) => {
             let is_changed = arms.iter().any(|arm| borrows_mutably(body, arm.pattern));

@@ -43,7 +43,8 @@ impl Lowering<'_> {
                 let is_place = matches!(capture.mode, CaptureMode::Place | CaptureMode::Cell);
                 let to = this.code.register(!is_place && this.linker.is_heavy(&capture.ty));
                 this.code.emit(Instruction::Field { to, record, field });
-                this.locals[capture.local.0 as usize] = Some(if is_place { Location::behind(to) } else { Location::register(to) });
+                this.locals[capture.local.0 as usize] =
+                    Some(if is_place { Location::behind(to) } else { Location::register(to) });
             }
             Ok(())
         })?;

@@ -176,7 +176,8 @@ impl Lowering<'_> {
             ([_, from], [_, to]) if from == to => Value::Register(whole),
             ([_, from], [_, to]) => {
                 let error = self.read(&location.clone().then(Step::Field(0)), from, Goal::Any);
-                let error = self.call_trait((Lang::From, "from"), &[to.clone(), from.clone()], vec![error], to, Goal::Any)?;
+                let error =
+                    self.call_trait((Lang::From, "from"), &[to.clone(), from.clone()], vec![error], to, Goal::Any)?;
                 self.record(ERR, vec![error], Goal::Any)
             }
             _ => Value::Constant(Val::None),

@@ -46,16 +46,20 @@ impl Lowering<'_> {
             ExprKind::Const(def, ref args) => self.constant(def, args, ty, goal),
             ExprKind::Closure => self.closure(ty, goal),
 
-            ExprKind::Local(_) | ExprKind::Static(_) | ExprKind::Field(..) | ExprKind::Deref(_) | ExprKind::Index(..) => {
-                self.location(expr, false).and_then(|location| self.consume(&location, ty, goal))
-            }
+            ExprKind::Local(_)
+            | ExprKind::Static(_)
+            | ExprKind::Field(..)
+            | ExprKind::Deref(_)
+            | ExprKind::Index(..) => self.location(expr, false).and_then(|location| self.consume(&location, ty, goal)),
             ExprKind::Borrow { mutable, place } => self.borrow_of(place, mutable, goal),
             ExprKind::Call(callee, ref args) => self.call(callee, args, ty, goal),
             ExprKind::Record { variant, ref fields, base } => self.record_literal(ty, variant, fields, base, goal),
             ExprKind::Array(ref items) => self.array(items, ty, goal),
             ExprKind::Repeat(item) => self.repeat(item, ty),
 
-            ExprKind::Not(_) | ExprKind::Let(..) if ty.head() == Head::Bool && self.is_test(expr)? => self.test(expr, goal),
+            ExprKind::Not(_) | ExprKind::Let(..) if ty.head() == Head::Bool && self.is_test(expr)? => {
+                self.test(expr, goal)
+            }
             ExprKind::Not(operand) => self.unary(Lang::Not, operand, ty, goal),
             ExprKind::Neg(operand) => self.unary(Lang::Neg, operand, ty, goal),
             ExprKind::Binary(..) if self.is_test(expr)? => self.test(expr, goal),
@@ -142,7 +146,9 @@ impl Lowering<'_> {
             ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Str(_) | ExprKind::Const(..) | ExprKind::Local(_) => true,
             ExprKind::Field(inner, _) | ExprKind::Deref(inner) | ExprKind::Cast(inner) => self.is_inert(inner),
             ExprKind::Borrow { mutable: false, place } => self.is_inert(place),
-            ExprKind::Binary(_, left, right) | ExprKind::Index(left, right) => self.is_inert(right) && self.is_inert(left),
+            ExprKind::Binary(_, left, right) | ExprKind::Index(left, right) => {
+                self.is_inert(right) && self.is_inert(left)
+            }
             _ => false,
         }
     }
@@ -214,7 +220,7 @@ impl Lowering<'_> {
 
     fn repeat(&mut self, item: ExprId, ty: &Ty) -> Checked<Value> {
         let Some(Head::Const(length)) = ty.args().get(1).map(Ty::head) else { return Err(self.internal("a length")) };
-        let (length, is_copy) = (Value::Constant(Val::Int(length)), self.holds(Fact::IsCopy, &self.ty(item)?));
+        let (length, is_copy) = (Value::Constant(Val::Int(length)), self.holds(Fact::Copy, &self.ty(item)?));
         let first = if is_copy { self.value(item)? } else { Value::UNIT };
         let list = self.runtime(self.native_named("list::filled")?, vec![first, length.clone()], ty, Goal::Any);
         if !is_copy {

@@ -11,19 +11,19 @@ const MAX_PARTS: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Fact {
-    IsCopy,
+    Copy,
     /// It holds a loan of a `RefCell` or a lock, and so must be let go exactly when Rust drops it.
-    IsGuard,
+    Guard,
     /// The machine's own copy, equality or order is what this trait's impl gives.
-    IsStructural(DefId),
+    Structural(DefId),
     /// That holds for each of those traits that the type has, and for `Hash`.
-    IsWhollyStructural,
+    WhollyStructural,
 }
 
 impl Linker {
     pub(super) fn holds(&self, fact: Fact, ty: &Ty) -> bool {
         if ty.is_scalar() {
-            return fact != Fact::IsGuard;
+            return fact != Fact::Guard;
         }
         let key = (fact, ty.clone());
         if let Some(&known) = self.facts.borrow().get(&key) {
@@ -31,10 +31,10 @@ impl Linker {
         }
         let items = &self.instances.items;
         let holds = match fact {
-            Fact::IsCopy => self.is_copy(ty),
-            Fact::IsGuard => self.is_guard(ty),
-            Fact::IsStructural(trait_id) => self.is_structural(ty, trait_id, false),
-            Fact::IsWhollyStructural => [Lang::Clone, Lang::PartialEq, Lang::PartialOrd, Lang::Ord, Lang::Hash]
+            Fact::Copy => self.is_copy(ty),
+            Fact::Guard => self.is_guard(ty),
+            Fact::Structural(trait_id) => self.is_structural(ty, trait_id, false),
+            Fact::WhollyStructural => [Lang::Clone, Lang::PartialEq, Lang::PartialOrd, Lang::Ord, Lang::Hash]
                 .into_iter()
                 .all(|item| self.is_structural(ty, items.lang(item), true)),
         };
@@ -52,7 +52,7 @@ impl Linker {
     }
 
     fn is_guard(&self, ty: &Ty) -> bool {
-        let holds_guard = || ty.args().iter().any(|arg| self.holds(Fact::IsGuard, arg));
+        let holds_guard = || ty.args().iter().any(|arg| self.holds(Fact::Guard, arg));
         match ty.head() {
             Head::Adt(id) => self.instances.items.def(id).has_attribute("guard") || holds_guard(),
             Head::Tuple | Head::Array => holds_guard(),
@@ -70,7 +70,12 @@ impl Linker {
             }
             match ty.head() {
                 _ if seen.len() > MAX_PARTS => return false,
-                Head::Str | Head::Never | Head::Const(_) | Head::FnItem(_) | Head::Constructor(..) | Head::FnPointer => {}
+                Head::Str
+                | Head::Never
+                | Head::Const(_)
+                | Head::FnItem(_)
+                | Head::Constructor(..)
+                | Head::FnPointer => {}
                 Head::Ref if is_clone => {}
                 Head::Adt(id) if is_clone && items.is_any(id, &[Lang::Rc, Lang::Arc]) => {}
                 Head::Ref | Head::Tuple | Head::Array | Head::Slice => pending.extend_from_slice(ty.args()),
@@ -78,7 +83,9 @@ impl Linker {
                 Head::Adt(id) if items.def(id).has_attribute("opaque") => pending.extend_from_slice(ty.args()),
                 Head::Adt(id) => {
                     for variant in 0..items.variants(id).len() {
-                        let Ok(fields) = self.instances.field_types(&ty, variant, Span::default()) else { return false };
+                        let Ok(fields) = self.instances.field_types(&ty, variant, Span::default()) else {
+                            return false;
+                        };
                         pending.extend(fields);
                     }
                 }
@@ -119,7 +126,9 @@ impl Linker {
             Head::Adt(id) if let Some([payload]) = items.as_lang(ty, Lang::Option) => {
                 self.represented(payload).head() == Head::Adt(id) || self.is_heavy(payload)
             }
-            Head::Adt(id) => items.def(id).has_attribute("opaque") || items.variants(id).iter().any(|it| !it.fields.is_empty()),
+            Head::Adt(id) => {
+                items.def(id).has_attribute("opaque") || items.variants(id).iter().any(|it| !it.fields.is_empty())
+            }
             Head::Tuple => !ty.is_unit(),
             Head::RefMut | Head::Never | Head::FnItem(_) | Head::Constructor(..) | Head::FnPointer => false,
             _ => !ty.is_scalar(),

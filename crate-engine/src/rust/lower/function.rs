@@ -210,7 +210,7 @@ impl Lowering<'_> {
     /// Puts a register in the current scope.
     pub fn hold(&mut self, register: Reg, ty: &Ty) {
         if self.code[register].is_heavy {
-            let is_guard = self.holds(Fact::IsGuard, ty);
+            let is_guard = self.holds(Fact::Guard, ty);
             (self.code[register].is_guard, self.code[register].is_pinned) = (is_guard, is_guard);
             self.held.push(register);
         }

@@ -20,14 +20,16 @@ impl Lowering<'_> {
         Ok(match (name, types.first()) {
             ("transmute", _) => first,
             ("panic", _) => self.runtime(runtime::panic, args, output, goal),
-            ("unsupported", _) => self.runtime(runtime::unsupported, args, output, goal),
+            ("unsupported", _) if let Some(Val::Str(reason)) = first.as_constant() => {
+                return Err(self.unsupported(&**reason));
+            }
             ("variant_index", Some(ty)) => self.variant_index(first, ty),
             ("discriminant", Some(ty)) => {
                 let discriminant = self.discriminant(first, ty)?;
                 self.convert(discriminant, Scalar::Int(IntTy::I64), goal)
             }
             ("type_name", Some(ty)) => Value::Constant(Val::str(self.items.show_in_full(ty))),
-            ("is_structural", Some(ty)) => Value::Constant(Val::bool(self.holds(Fact::IsWhollyStructural, ty))),
+            ("is_structural", Some(ty)) => Value::Constant(Val::bool(self.holds(Fact::WhollyStructural, ty))),
             ("size_of", Some(ty)) => match self.size_and_alignment(ty, MAX_MEASURED_DEPTH) {
                 Some((size, _)) => Value::Constant(Val::wrapping(IntTy::Usize, size.into())),
                 None => return Err(self.unsupported(format!("the size of `{}`", self.items.show(ty)))),
@@ -87,8 +89,12 @@ impl Lowering<'_> {
                 let (size, alignment) = self.size_and_alignment(element, depth)?;
                 Some((size.checked_mul(length as u64)?, alignment))
             }
-            (Head::Adt(id), _) if items.is_any(id, &[Lang::Vec, Lang::String]) => Some((3 * POINTER_BYTES, POINTER_BYTES)),
-            (Head::Adt(id), _) if items.is_library(id) || items.is_enum(id) || items.def(id).has_attribute("repr") => None,
+            (Head::Adt(id), _) if items.is_any(id, &[Lang::Vec, Lang::String]) => {
+                Some((3 * POINTER_BYTES, POINTER_BYTES))
+            }
+            (Head::Adt(id), _) if items.is_library(id) || items.is_enum(id) || items.def(id).has_attribute("repr") => {
+                None
+            }
             (Head::Adt(_) | Head::Tuple, _) => {
                 let (mut total, mut largest) = (0u64, 1);
                 for field in self.linker.instances.field_types(ty, 0, self.code.span).ok()? {

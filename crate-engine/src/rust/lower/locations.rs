@@ -82,7 +82,7 @@ impl Lowering<'_> {
 
     fn temporary(&mut self, expr: ExprId, mutable: bool) -> Checked<Location> {
         let ty = self.ty(expr)?;
-        if !mutable && !self.holds(Fact::IsGuard, &ty) {
+        if !mutable && !self.holds(Fact::Guard, &ty) {
             let value = self.value(expr)?;
             return Ok(Location::register(self.code.in_register(value)).borrowed());
         }
@@ -152,7 +152,7 @@ impl Lowering<'_> {
         let ty = self.ty(expr)?;
         match self.body[expr].kind {
             ExprKind::Deref(pointer) if self.body[pointer].ty.head() == Head::Ref => self.shared(pointer, goal),
-            ref kind if !kind.is_place() && !self.holds(Fact::IsGuard, &ty) => {
+            ref kind if !kind.is_place() && !self.holds(Fact::Guard, &ty) => {
                 self.lower(expr, if let Goal::Into(_) = goal { goal } else { Goal::Any })
             }
             _ => {
@@ -175,7 +175,7 @@ impl Lowering<'_> {
         let root = self.code[location.root];
         // The last use of any other register is found later, with no need to know its type.
         let may_move = location.is_owned && (root.is_mutable || root.is_pinned) && self.linker.is_heavy(ty);
-        if may_move && !self.holds(Fact::IsCopy, ty) {
+        if may_move && !self.holds(Fact::Copy, ty) {
             match location.steps[..] {
                 [] => return Ok(Value::Moved(location.root)),
                 [Step::Field(field)] => {
@@ -187,7 +187,7 @@ impl Lowering<'_> {
             }
         }
         let value = self.read(location, ty, goal);
-        if matches!(ty.head(), Head::Closure(..)) && self.holds(Fact::IsCopy, ty) {
+        if matches!(ty.head(), Head::Closure(..)) && self.holds(Fact::Copy, ty) {
             return self.copy_closure(value, ty);
         }
         Ok(value)

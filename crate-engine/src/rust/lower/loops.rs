@@ -31,7 +31,8 @@ impl Lowering<'_> {
         goal: Goal,
     ) -> Checked<Value> {
         let (goal, value) = self.joined(goal, ty);
-        let (scope, is_false, end, start) = (self.scope(), self.code.label(), self.code.label(), self.code.label_here());
+        let (scope, is_false, end, start) =
+            (self.scope(), self.code.label(), self.code.label(), self.code.label_here());
         self.exits.push(Exit { label, on_break: end, on_continue: start, goal, scope });
         if let Some(condition) = condition {
             self.branch(condition, false, is_false)?;
@@ -97,11 +98,16 @@ impl Lowering<'_> {
 
     fn over_list(&mut self, list: Reg, is_place: bool, part: Option<[Reg; 2]>, round: Round) -> Checked<()> {
         let list = if is_place { Location::behind(list) } else { Location::register(list) };
-        let [index, end] = part.unwrap_or_else(|| [self.code.copied(Value::Constant(Val::Int(0)), false), self.length(&list)]);
+        let [index, end] =
+            part.unwrap_or_else(|| [self.code.copied(Value::Constant(Val::Int(0)), false), self.length(&list)]);
         let item_ty = self.concrete(&self.body[round.pattern].ty)?;
         self.count_up(index, end, |this| {
             let element = list.then(Step::Element(index));
-            let item = if is_place { Value::Register(this.borrow(&element)) } else { this.read(&element, &item_ty, Goal::Any) };
+            let item = if is_place {
+                Value::Register(this.borrow(&element))
+            } else {
+                this.read(&element, &item_ty, Goal::Any)
+            };
             let item = this.code.in_register(item);
             this.round(round, &Location::register(item))
         })
@@ -137,7 +143,8 @@ impl Lowering<'_> {
         let place = Value::Register(self.borrow(&Location::register(iterator)));
         let option = self.items.lang_type(Lang::Option, [self.concrete(&self.body[round.pattern].ty)?]);
         let start = self.code.label_here();
-        let next = self.call_trait((Lang::Iterator, "next"), std::slice::from_ref(ty), vec![place], &option, Goal::Any)?;
+        let next =
+            self.call_trait((Lang::Iterator, "next"), std::slice::from_ref(ty), vec![place], &option, Goal::Any)?;
         let next = self.code.in_register(next);
         self.jump_unless_variant(next, &option, SOME, round.end);
         self.round(round, &self.field_of_variant(Location::register(next), &option, 0))?;

@@ -61,11 +61,14 @@ enum Key {
     Shim { callee: Ty, signature: Ty },
 }
 
+/// What a function refers to, and where.
+type References = Rc<[(Reached, Span)]>;
+
 struct Entry {
     key: Key,
     generation: u32,
     /// Known once it is lowered.
-    reached: Option<Checked<Rc<[(Reached, Span)]>>>,
+    reached: Option<Checked<References>>,
 }
 
 impl Linker {
@@ -87,7 +90,8 @@ impl Linker {
         match self.entry_point(def, type_args) {
             Ok(function) => vm::run(self, function, args, statics, host, meter),
             Err(problem) => {
-                let stop = Stop::Unsupported(Unsupported { at: self.map.locate(problem.span), reason: problem.message });
+                let stop =
+                    Stop::Unsupported(Unsupported { at: self.map.locate(problem.span), reason: problem.message });
                 Run { result: Err(stop), fuel: 0, logs: Vec::new(), fuel_by_line: Vec::new() }
             }
         }
@@ -123,7 +127,9 @@ impl Linker {
     fn pointer_to(&self, callee: &Ty, signature: &Ty, generation: u32, span: Span) -> Checked<FunctionId> {
         let key = match callee.head() {
             Head::Closure(..) => Key::Closure(callee.clone()),
-            Head::FnItem(def) if let Instance::Item(def, args) = self.instances.resolve(def, callee.args(), span)? => {
+            Head::FnItem(def)
+                if let Instance::Item(def, args) = self.instances.resolve(def, callee.args(), span)? =>
+            {
                 Key::Item(def, args)
             }
             _ => Key::Shim { callee: callee.clone(), signature: signature.clone() },
@@ -132,7 +138,7 @@ impl Linker {
     }
 
     /// Lowers a function if that is still to do, and gives what it refers to.
-    fn lower(&self, id: FunctionId) -> Checked<Rc<[(Reached, Span)]>> {
+    fn lower(&self, id: FunctionId) -> Checked<References> {
         let (key, generation) = match self.entries.borrow().get(id.0 as usize) {
             Some(Entry { reached: Some(reached), .. }) => return reached.clone(),
             Some(entry) => (entry.key.clone(), entry.generation),

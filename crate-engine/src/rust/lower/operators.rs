@@ -258,7 +258,7 @@ impl Lowering<'_> {
         let is_text = |ty: &Ty| ty.head() == Head::Str || self.items.as_lang(ty, Lang::String).is_some();
         left.zip(right).is_some_and(|(left, right)| {
             is_text(left) && is_text(right)
-                || left == right && self.holds(Fact::IsStructural(self.items.lang(comparison)), left)
+                || left == right && self.holds(Fact::Structural(self.items.lang(comparison)), left)
         })
     }
 
@@ -270,10 +270,17 @@ impl Lowering<'_> {
             _ => None,
         };
         let instruction = match (&left, &right, immediate) {
-            (Value::Constant(left), Value::Constant(right), _) if when.has(left.compare(right)) => Instruction::Jump { target },
+            (Value::Constant(left), Value::Constant(right), _) if when.has(left.compare(right)) => {
+                Instruction::Jump { target }
+            }
             (Value::Constant(_), Value::Constant(_), _) => return,
             (_, _, Some(right)) => Instruction::BranchWith { when, left: self.code.in_register(left), right, target },
-            _ => Instruction::Branch { when, left: self.code.in_register(left), right: self.code.in_register(right), target },
+            _ => Instruction::Branch {
+                when,
+                left: self.code.in_register(left),
+                right: self.code.in_register(right),
+                target,
+            },
         };
         self.code.emit(instruction);
     }

@@ -38,7 +38,9 @@ impl Lowering<'_> {
         let (location, ty) = (self.location(expr, mutable)?, self.ty(expr)?);
         if !mutable {
             let value = self.read(&location, &ty, Goal::Any);
-            return Ok(location.as_register().map_or_else(|| Location::register(self.code.in_register(value)), |_| location));
+            return Ok(location
+                .as_register()
+                .map_or_else(|| Location::register(self.code.in_register(value)), |_| location));
         }
         Ok(if location.may_be_out_of_bounds() { Location::behind(self.borrow(&location)) } else { location })
     }
@@ -80,7 +82,13 @@ impl Lowering<'_> {
             PatternKind::Value(expected) => self.require(location, &ty, Orderings::EQUAL, Some(expected), mismatch)?,
             PatternKind::Range { start, end, inclusive } => {
                 self.require(location, &ty, Orderings::AT_LEAST, start, mismatch)?;
-                self.require(location, &ty, if inclusive { Orderings::AT_MOST } else { Orderings::LESS }, end, mismatch)?;
+                self.require(
+                    location,
+                    &ty,
+                    if inclusive { Orderings::AT_MOST } else { Orderings::LESS },
+                    end,
+                    mismatch,
+                )?;
             }
             PatternKind::Record { variant, ref fields } => {
                 let mut location = location.clone();
@@ -100,7 +108,9 @@ impl Lowering<'_> {
                     self.pattern(sub, &self.field_of_variant(location.clone(), &ty, field), mismatch)?;
                 }
             }
-            PatternKind::List { ref before, rest, ref after } => self.list_pattern(before, rest, after, location, mismatch)?,
+            PatternKind::List { ref before, rest, ref after } => {
+                self.list_pattern(before, rest, after, location, mismatch)?
+            }
             PatternKind::Or(ref alternatives) => {
                 self.declare_bindings(pattern)?;
                 let matched = self.code.label();
@@ -117,7 +127,14 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn require(&mut self, at: &Location, ty: &Ty, holds: Orderings, bound: Option<ExprId>, mismatch: Label) -> Checked<()> {
+    fn require(
+        &mut self,
+        at: &Location,
+        ty: &Ty,
+        holds: Orderings,
+        bound: Option<ExprId>,
+        mismatch: Label,
+    ) -> Checked<()> {
         if let Some(bound) = bound {
             let (value, bound) = (self.read(at, ty, Goal::Any), self.value(bound)?);
             self.compare_and_jump(!holds, value, bound, mismatch);
@@ -163,7 +180,8 @@ impl Lowering<'_> {
         }
         let Some(rest) = rest.filter(|&rest| !matches!(self.body[rest].kind, PatternKind::Wild)) else { return Ok(()) };
         let (end, is_borrowed) = (from_end(self, after.len()), borrows_mutably(self.body, rest));
-        let (native, whole) = if is_borrowed { ("list::window_mut", self.borrow(list)) } else { ("list::window", self.read_whole(list)) };
+        let (native, whole) =
+            if is_borrowed { ("list::window_mut", self.borrow(list)) } else { ("list::window", self.read_whole(list)) };
         let (to, args) = (self.code.register(!is_borrowed), vec![Value::Register(whole), count(before.len()), end]);
         self.code.native(to, self.native_named(native)?, Default::default(), args);
         self.pattern(rest, &if is_borrowed { Location::behind(to) } else { Location::register(to) }, mismatch)
@@ -192,7 +210,7 @@ impl Lowering<'_> {
         let value = match mode {
             BindingMode::RefMut => Value::Register(self.borrow(location)),
             // Other values are left in place, for the arms that follow if this one's guard fails.
-            BindingMode::Move if self.holds(Fact::IsGuard, &ty) => self.consume(location, &ty, goal)?,
+            BindingMode::Move if self.holds(Fact::Guard, &ty) => self.consume(location, &ty, goal)?,
             BindingMode::Move | BindingMode::Ref => self.read(location, &ty, goal),
         };
         match register {
@@ -204,7 +222,7 @@ impl Lowering<'_> {
 
     /// Whether a local can be just a name for a value, with no register of its own.
     pub fn is_nameable(&self, local: LocalId, ty: &Ty) -> bool {
-        !self.body[local].is_mutable && !self.holds(Fact::IsGuard, ty)
+        !self.body[local].is_mutable && !self.holds(Fact::Guard, ty)
     }
 
     pub fn name(&mut self, local: LocalId, value: Value, ty: &Ty) {

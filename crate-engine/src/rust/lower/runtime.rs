@@ -13,10 +13,6 @@ pub fn panic(_: &mut Machine, _: &Instantiation, args: &mut [Val]) -> VmResult<V
     Err(Halt::panic(args[0].as_str()?))
 }
 
-pub fn unsupported(_: &mut Machine, _: &Instantiation, args: &mut [Val]) -> VmResult<Val> {
-    Err(Halt::unsupported(args[0].as_str()?))
-}
-
 pub fn unmatched(_: &mut Machine, _: &Instantiation, _: &mut [Val]) -> VmResult<Val> {
     Err(Halt::mismatch("an arm that matches"))
 }

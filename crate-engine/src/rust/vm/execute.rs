@@ -185,13 +185,15 @@ impl<'a> Machine<'a> {
                 }
                 Instruction::Element { to, list, index } => {
                     let index = attempt!(at!(index).as_usize());
- set!(to, look!(list, |it| element_of(it, index)));
+                    set!(to, look!(list, |it| element_of(it, index)));
                 }
                 Instruction::SetElement { list, index, value } => {
                     let (value, index) = (fetch!(value), attempt!(at!(index).as_usize()));
                     attempt!(set_element(&Val::Unit, &mut at!(list), index, value));
                 }
-                Instruction::Length { to, list } => set!(to, Val::usize(look!(list, |it| it.as_slice().map(<[Val]>::len)))),
+                Instruction::Length { to, list } => {
+                    set!(to, Val::usize(look!(list, |it| it.as_slice().map(<[Val]>::len))))
+                }
 
                 Instruction::Borrow { to, register } => {
                     set!(to, Val::Ref { slot: base as u32 + u32::from(register), steps: Steps::NONE });
@@ -261,8 +263,8 @@ impl<'a> Machine<'a> {
                     self.fuel.until_checkpoint -= i64::from(fuel);
                     let Some(finished) = self.frames.pop() else { break broken() };
                     let Some(caller) = self.frames.last().filter(|_| self.frames.len() >= floor) else {
- return Ok(value);
- };
+                        return Ok(value);
+                    };
                     (function, base, pc) = (caller.function, caller.base, caller.pc);
                     code = &function.code;
                     registers = attempt!(window(&mut self.stack, base));

@@ -145,18 +145,13 @@ impl Machine<'_> {
         })
     }
 
-    /// The user's line that is running.
-    pub fn user_location(&self) -> Option<crate::value::Location> {
-        None
-    }
-
     /// Adds a line to the log, at the user's line that is running.
     pub fn log(&mut self, level: LogLevel, message: String) -> VmResult<()> {
         self.log_bytes += message.len() + limits::BYTES_PER_LOG_LINE;
         if self.log_bytes > MAX_LOG_BYTES {
             return Err(limits::exceeded(format!("more than {} MiB of logs in one call", MAX_LOG_BYTES >> 20)));
         }
-        self.logs.push(LogLine { level, message, at: self.location() });
+        self.logs.push(LogLine { level, message, at: self.user_location() });
         Ok(())
     }
 }
@@ -243,7 +238,8 @@ impl<'a> Machine<'a> {
         Ok(value)
     }
 
-    fn location(&self) -> Option<Location> {
+    /// The user's line that is running.
+    pub fn user_location(&self) -> Option<Location> {
         self.frames.iter().rev().find_map(|frame| self.linker.source_map().locate(frame.span()?))
     }
 
@@ -274,7 +270,7 @@ impl<'a> Machine<'a> {
         let stack = self.stack_trace();
         match halt {
             Halt::Panic(message) => {
-                self.logs.push(LogLine { level: LogLevel::Panic, message: message.clone(), at: self.location() });
+                self.logs.push(LogLine { level: LogLevel::Panic, message: message.clone(), at: self.user_location() });
                 Stop::Panic { message, stack }
             }
             Halt::Trap(reason) => Stop::Trap { reason, stack },
@@ -282,7 +278,7 @@ impl<'a> Machine<'a> {
             Halt::OutOfFuel => Stop::WorkCap,
             Halt::Unsupported(reason) => {
                 let at = self.lack.and_then(|span| self.linker.source_map().locate(span));
-                Stop::Unsupported(Unsupported { reason, at: at.or_else(|| self.location()) })
+                Stop::Unsupported(Unsupported { reason, at: at.or_else(|| self.user_location()) })
             }
         }
     }

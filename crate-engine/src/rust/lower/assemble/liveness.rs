@@ -52,7 +52,8 @@ fn register_of(operand: &Operand) -> Option<Reg> {
 }
 
 pub(super) fn release_dead_values(function: &mut Function, registers: &[Register], parameters: usize) {
-    let is_tracked = |register: Reg| matches!(registers[usize::from(register)], Register { is_heavy: true, is_pinned: false, .. });
+    let is_tracked =
+        |register: Reg| matches!(registers[usize::from(register)], Register { is_heavy: true, is_pinned: false, .. });
     let flow = Flow::new(function, is_tracked);
     // An instruction, and a register to release before it.
     let mut releases = Vec::new();
@@ -100,7 +101,8 @@ fn take_operand(function: &mut Function, at: usize, register: Reg) -> bool {
 
 /// Adds the releases, and leaves out the instructions that do nothing.
 fn insert(function: &mut Function, registers: &[Register], mut releases: &[(usize, Reg)]) {
-    let needs_scope = |register: &Reg| matches!(registers[usize::from(*register)], Register { is_heavy: true, is_pinned: true, .. });
+    let needs_scope =
+        |register: &Reg| matches!(registers[usize::from(*register)], Register { is_heavy: true, is_pinned: true, .. });
     let pinned: Vec<Reg> = (0..function.registers).filter(needs_scope).collect();
     let (code, spans) = (take(&mut function.code), take(&mut function.spans));
     let mut positions = Vec::with_capacity(code.len());

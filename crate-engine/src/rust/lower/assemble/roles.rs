@@ -51,10 +51,14 @@ pub fn roles(instruction: &mut Instruction) -> Roles<'_> {
             Roles { operand: Some(value), ..base }
         }
         Jump { target } => Roles { target: Some(target), goes_on: false, ..base },
-        Branch { left, right, target, .. } => Roles { reads: [Some(*left), Some(*right)], target: Some(target), ..base },
+        Branch { left, right, target, .. } => {
+            Roles { reads: [Some(*left), Some(*right)], target: Some(target), ..base }
+        }
         BranchWith { left: value, target, .. }
         | BranchNone { value, target, .. }
-        | BranchUnlessVariant { value, target, .. } => Roles { reads: [Some(*value), None], target: Some(target), ..base },
+        | BranchUnlessVariant { value, target, .. } => {
+            Roles { reads: [Some(*value), None], target: Some(target), ..base }
+        }
         Step { target, .. } => Roles { target: Some(target), ..base },
         Return { value, .. } => Roles { operand: Some(value), goes_on: false, ..base },
     }
