@@ -6,6 +6,7 @@ pub mod host;
 pub mod migrate;
 pub mod probe;
 pub mod program;
+pub mod project;
 mod random;
 pub mod rust;
 pub mod scenario;

@@ -45,6 +45,7 @@ export type Step = { expect?: Verdict } & (
   | { reconcile: true }
   | { edit: string; delete?: string[]; insert?: string[] }
   | { import: string; data: string; dates?: "day-first" | "month-first"; skip_columns?: string[] }
+  | { read_as_everyone: string }
   | { generate: string; rows: number; seed?: number }
 );
 

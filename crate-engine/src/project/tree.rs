@@ -39,7 +39,9 @@ impl Tree {
     }
 
     pub fn search(&self) -> Search {
-        let read = |(folder, sources): (String, String)| Ok(Search::Found { source: self.module(&folder, &sources)?, sources });
+        let read = |(folder, sources): (String, String)| {
+            Ok(Search::Found { source: self.module(&folder, &sources)?, sources })
+        };
         self.module_folder().and_then(read).unwrap_or_else(|unfinished| unfinished)
     }
 
@@ -57,7 +59,8 @@ impl Tree {
         }
 
         let manifests = self.read(folders.keys().map(|folder| join(folder, Source::MANIFEST)))?;
-        let is_module = |folder: &str| manifests.get(&join(folder, Source::MANIFEST)).is_some_and(|it| uses_bindings(it));
+        let is_module =
+            |folder: &str| manifests.get(&join(folder, Source::MANIFEST)).is_some_and(|it| uses_bindings(it));
         if folders.keys().any(|folder| is_module(folder)) {
             folders.retain(|folder, _| is_module(folder));
         }
@@ -135,7 +138,9 @@ fn workspace_of(manifest: &str) -> Option<Table> {
 /// The paths in `include_str!("..")` and `#[path = ".."]`.
 fn named_files(text: &str) -> impl Iterator<Item = &str> {
     let after = ["include_str!", "#[path"].into_iter().flat_map(|marker| text.split(marker).skip(1));
-    after.filter_map(|rest| rest.trim_start_matches(['(', '=', ' ', '\t', '\r', '\n']).strip_prefix('"')?.split('"').next())
+    after.filter_map(|rest| {
+        rest.trim_start_matches(['(', '=', ' ', '\t', '\r', '\n']).strip_prefix('"')?.split('"').next()
+    })
 }
 
 fn parent(path: &str) -> &str {
@@ -226,13 +231,17 @@ mod tests {
         let root = "#[path = \"../../shared.rs\"] mod shared; include_str!(\"gone.txt\");";
         let shared = "include_str!(\n  \"server/map.json\")";
         let files = [("server/src/lib.rs", root), ("shared.rs", shared), ("server/map.json", "{}"), ("x.json", "")];
-        assert_eq!(search(&files, None), found("server/src", &[("lib.rs", root), ("../../shared.rs", shared), ("../map.json", "{}")]));
+        assert_eq!(
+            search(&files, None),
+            found("server/src", &[("lib.rs", root), ("../../shared.rs", shared), ("../map.json", "{}")])
+        );
     }
 
     #[test]
     fn a_manifest_brings_what_it_inherits() {
         let workspace = "[workspace.package]\nedition = \"2021\"\n[profile.release]\nlto = true";
-        let files = [("../Cargo.toml", workspace), ("Cargo.toml", "package.edition.workspace = true"), ("src/lib.rs", "")];
+        let files =
+            [("../Cargo.toml", workspace), ("Cargo.toml", "package.edition.workspace = true"), ("src/lib.rs", "")];
         let Search::Found { source, .. } = search(&files, None) else { panic!("there is a module") };
         let expected = "package.edition.workspace = true\nworkspace.package.edition = \"2021\"";
         assert_eq!(source.file(Source::MANIFEST).unwrap().parse::<Table>(), expected.parse());

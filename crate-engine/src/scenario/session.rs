@@ -26,6 +26,11 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// Whether the step gave the result that it expects, if it expects one.
+    pub fn is_as_expected(&self) -> bool {
+        self.step.expect.is_none_or(|expected| expected == self.outcome.result)
+    }
+
     pub(crate) fn play(before: &Server, step: Step) -> Self {
         let mut after = before.clone();
         let Played { outcome, report, evidence } = after.play(&step.action);

@@ -56,7 +56,9 @@ pub fn read_revision(revision: &str, folder: &Path) -> Result<Module, String> {
     let place = format!("{} at {revision}", Path::new(".").join(folder).display());
     let listing = git(&["ls-tree", "-r", "-z", "--name-only", "--full-tree", &object("")])
         .map_err(|_| format!("there is no folder {place}"))?;
-    search(folder, &place, listing.split('\0').map(String::from).collect(), |path| Ok(git(&["cat-file", "blob", &object(path)]).ok()))
+    search(folder, &place, listing.split('\0').map(String::from).collect(), |path| {
+        Ok(git(&["cat-file", "blob", &object(path)]).ok())
+    })
 }
 
 fn git(arguments: &[&str]) -> Result<String, String> {
@@ -67,7 +69,12 @@ fn git(arguments: &[&str]) -> Result<String, String> {
     String::from_utf8(output.stdout).map_err(|cause| cause.to_string())
 }
 
-fn search(folder: &Path, place: &str, paths: Vec<String>, read: impl Fn(&str) -> Result<Option<String>, String>) -> Result<Module, String> {
+fn search(
+    folder: &Path,
+    place: &str,
+    paths: Vec<String>,
+    read: impl Fn(&str) -> Result<Option<String>, String>,
+) -> Result<Module, String> {
     let mut tree = Tree { paths, ..Tree::default() };
     loop {
         match tree.search() {

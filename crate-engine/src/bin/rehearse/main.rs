@@ -1,7 +1,10 @@
 //! The command line.
 
 mod account;
+mod check;
+mod folder;
 mod run;
+mod test;
 
 use clap::Parser;
 use std::process::ExitCode;
@@ -12,6 +15,10 @@ use std::process::ExitCode;
 enum Command {
     /// Play a scenario, and print what the server says to each step.
     Run(run::Arguments),
+    /// Tell whether a module can be published over the deployed one.
+    Check(Box<check::Arguments>),
+    /// Play scenarios, and fail if a step's result is not the one that it expects.
+    Test(test::Arguments),
 }
 
 /// The exit code when the input cannot be used. It is also clap's, for bad arguments.
@@ -20,6 +27,8 @@ const BAD_INPUT: u8 = 2;
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Check(arguments) => check::check(&arguments),
+        Command::Test(arguments) => test::test(&arguments),
     };
     result.unwrap_or_else(|message| {
         eprintln!("rehearse: {message}");

@@ -19,7 +19,9 @@ pub fn test(arguments: &Arguments) -> Result<ExitCode, String> {
     let files = arguments.paths.iter().map(|path| scenario_files(path)).collect::<Result<Vec<_>, _>>()?.concat();
     let scenarios = files.iter().map(|file| read_scenario(file)).collect::<Result<Vec<_>, _>>()?;
     if scenarios.iter().flat_map(|scenario| &scenario.steps).all(|step| step.expect.is_none()) {
-        return Err("there is nothing to test: give a step a result to expect, such as `expect = \"UpdatePerformed\"`".into());
+        return Err(
+            "there is nothing to test: give a step a result to expect, such as `expect = \"UpdatePerformed\"`".into()
+        );
     }
 
     // The exit code is the result, so a reader who has gone away changes nothing.
@@ -32,7 +34,11 @@ pub fn test(arguments: &Arguments) -> Result<ExitCode, String> {
         if let Some((number, moment)) = surprise {
             failed += 1;
             let expected = moment.step.expect.map_or("a result".into(), |verdict| verdict.to_string());
-            say(format!("expected {expected}, got {}, in step {}\n", moment.outcome.result, account::of(number, &moment)));
+            say(format!(
+                "expected {expected}, got {}, in step {}\n",
+                moment.outcome.result,
+                account::of(number, &moment)
+            ));
         }
     }
     say(format!("{} passed, {failed} failed", files.len() - failed));

@@ -60,7 +60,7 @@ fn findings(ui: &Ui, Survey { tried, untried, failures }: &Survey, query: Option
 
 fn how(ending: &Ending) -> String {
     match ending {
-        Ending::Stopped(Stop::Panic(panic)) => format!("It panics: {}", panic.message),
+        Ending::Stopped(Stop::Panic { message, .. }) => format!("It panics: {message}"),
         Ending::Stopped(Stop::BudgetExceeded { .. }) => "It exhausts the budget.".into(),
         Ending::DuplicateKey { column, key, .. } => format!("It gives two rows with {column} = {key}."),
         Ending::BadQuery { error, .. } | Ending::Error(error) => error.clone(),

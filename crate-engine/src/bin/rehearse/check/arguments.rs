@@ -115,7 +115,8 @@ impl Arguments {
     }
 
     pub fn environments(&self) -> Result<Environments, String> {
-        let values = |path: &PathBuf| read_env_file(&read(path)?).map_err(|cause| format!("{}: {cause}", path.display()));
+        let values =
+            |path: &PathBuf| read_env_file(&read(path)?).map_err(|cause| format!("{}: {cause}", path.display()));
         let given = |path: &Option<PathBuf>| path.as_ref().map(values).transpose();
         Ok(Environments {
             old: given(&self.from_env)?.unwrap_or_default(),
@@ -145,7 +146,9 @@ impl Arguments {
 
 fn read(path: &Path) -> Result<String, String> {
     let text = match fs::metadata(path) {
-        Ok(file) if file.len() > Import::MAX_BYTES as u64 => Err(format!("a file can have at most {} MB", Import::MAX_BYTES >> 20)),
+        Ok(file) if file.len() > Import::MAX_BYTES as u64 => {
+            Err(format!("a file can have at most {} MB", Import::MAX_BYTES >> 20))
+        }
         _ => fs::read_to_string(path).map_err(|cause| cause.to_string()),
     };
     text.map_err(|cause| format!("{}: {cause}", path.display()))

@@ -25,7 +25,9 @@ impl Deployment {
         let (mut session, progress) = (Session::new(), Rc::new(Progress::new()));
         // The session outlives the line on the terminal, which is wiped when this is dropped.
         let line = Rc::downgrade(&progress);
-        session.on_progress(move |it| line.upgrade().iter().for_each(|line| line.show(&format!("{}: {} fuel", it.function, it.fuel))));
+        session.on_progress(move |it| {
+            line.upgrade().iter().for_each(|line| line.show(&format!("{}: {} fuel", it.function, it.fuel)))
+        });
         session.define("old", source);
         if let Some(cap) = arguments.work_cap {
             session.play(Action::WorkCap(cap));
@@ -74,7 +76,11 @@ impl Deployment {
         let survives = |view: &str| publish.after.schema().is_some_and(|schema| schema.view(view).is_some());
         let runs_views = publish.outcome.result.passed() && publish.outcome.result != Verdict::NoUpdateNeeded;
         let unknown = self.unknown_views.iter().filter(|(view, _)| runs_views && survives(view));
-        unknown.map(|(view, cause)| format!("the view `{view}` could not be materialized (see --read and --unread): {cause}")).collect()
+        unknown
+            .map(|(view, cause)| {
+                format!("the view `{view}` could not be materialized (see --read and --unread): {cause}")
+            })
+            .collect()
     }
 
     fn require(&mut self, subject: &str, action: Action) -> Result<bool, String> {
@@ -102,7 +108,8 @@ impl Deployment {
             senders.push(OWNER.into());
         }
         for view in &views {
-            let mut readings: Vec<String> = read.iter().filter(|reading| view_of(reading) == view.name).cloned().collect();
+            let mut readings: Vec<String> =
+                read.iter().filter(|reading| view_of(reading) == view.name).cloned().collect();
             if readings.is_empty() && !unread.iter().any(|name| name == "*" || *name == view.name) {
                 readings.push(self.assumed_reading(view));
             }
@@ -128,7 +135,8 @@ impl Deployment {
         for (done, sender) in senders.iter().enumerate() {
             self.progress.show(&format!("{}: reader {} of {}", view.name, done + 1, senders.len()));
             let mut trial = self.session.clone();
-            let moment = trial.play(Action::Sql { statement: format!("SELECT * FROM {reading} LIMIT 1"), client: sender.clone() });
+            let moment = trial
+                .play(Action::Sql { statement: format!("SELECT * FROM {reading} LIMIT 1"), client: sender.clone() });
             if !moment.outcome.result.passed() {
                 self.unknown_views.insert(view.name.clone(), complaint(&moment));
                 break;
@@ -139,8 +147,15 @@ impl Deployment {
             }
         }
         if let Some(first) = failures.first() {
-            let whom = if view.anonymous { String::new() } else { format!(" for {} of its readers, such as {first}", failures.len()) };
-            self.notes.push(format!("`{}` already fails in the deployed module{whom}, and is not materialized there", view.name));
+            let whom = if view.anonymous {
+                String::new()
+            } else {
+                format!(" for {} of its readers, such as {first}", failures.len())
+            };
+            self.notes.push(format!(
+                "`{}` already fails in the deployed module{whom}, and is not materialized there",
+                view.name
+            ));
         }
     }
 }

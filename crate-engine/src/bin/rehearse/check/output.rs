@@ -29,7 +29,8 @@ pub struct Conclusion {
 
 pub fn print(conclusion: &Conclusion, mask: &Mask, format: Format) -> Result<(), String> {
     let shown = || -> serde_json::Result<String> {
-        let module = Module { source: masked(&conclusion.module.source, mask)?, sources: conclusion.module.sources.clone() };
+        let module =
+            Module { source: masked(&conclusion.module.source, mask)?, sources: conclusion.module.sources.clone() };
         let conclusion = Conclusion { module, ..masked(conclusion, mask)? };
         Ok(match format {
             Format::Text => printable(&conclusion.text()),
@@ -53,7 +54,9 @@ fn masked<T: Serialize + DeserializeOwned>(data: &T, mask: &Mask) -> serde_json:
                 for (key, field) in fields.iter_mut().filter(|(key, _)| !OWN_WORDS.contains(&key.as_str())) {
                     match field {
                         // A user's key may be spelled like one of ours.
-                        Value::Object(values) if key.ends_with("env") => values.values_mut().for_each(|it| cover(it, mask)),
+                        Value::Object(values) if key.ends_with("env") => {
+                            values.values_mut().for_each(|it| cover(it, mask))
+                        }
                         _ => cover(field, mask),
                     }
                 }
@@ -106,15 +109,20 @@ impl Conclusion {
             Forecast::WillFail => "error",
             Forecast::CannotTell => "warning",
         };
-        lines.push(format!("::{level} title=Rehearsal::{}", escaped(format!("{}\n{}", self.headline(), reasons.join("\n")).trim_end())));
+        lines.push(format!(
+            "::{level} title=Rehearsal::{}",
+            escaped(format!("{}\n{}", self.headline(), reasons.join("\n")).trim_end())
+        ));
         lines.join("\n")
     }
 
     fn annotation(&self, diagnosis: &Diagnosis) -> String {
         let property = |text: &str| escaped(text).replace(':', "%3A").replace(',', "%2C");
-        let place = diagnosis.at.as_ref().and_then(|at| at.rsplit_once(':')).map(|(file, line)| {
-            format!("file={},line={},", property(&self.module.path_of(file)), property(line))
-        });
+        let place = diagnosis
+            .at
+            .as_ref()
+            .and_then(|at| at.rsplit_once(':'))
+            .map(|(file, line)| format!("file={},line={},", property(&self.module.path_of(file)), property(line)));
         let facts = diagnosis.evidence.iter().map(|fact| format!("\n{}: {}", fact.label, fact.text));
         let fixes = diagnosis.fixes.iter().map(|fix| format!("\nfix: {}", fix.title));
         let message = diagnosis.message.clone() + &facts.chain(fixes).collect::<String>();
