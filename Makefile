@@ -35,9 +35,28 @@ test-browser: dist
 	@scripts/setup browser
 	npm test
 
+PYTHON := conformance/check tools/reference/record tools/generator/generate tools/generator/*.py
 lint:
-	@scripts/setup wasm npm
+	@scripts/setup wasm npm python
+	ruff check $(PYTHON) && ruff format --check $(PYTHON)
+	mypy --strict --scripts-are-modules --cache-dir target/mypy $(PYTHON)
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- --deny warnings
 	cargo clippy --package rehearsal-web --package rehearsal-tests-wasm --all-targets --target wasm32-unknown-unknown -- --deny warnings
 	npm run lint
+
+.PHONY: record differential
+
+# Records cases again on the real host, whose first build takes about 15 minutes: make record CASES=conformance/views
+CASES ?= conformance
+record:
+	@scripts/setup wasm
+	tools/reference/record $(CASES)
+
+# Plays random scenarios on both the real host and the engine, and lists the differences.
+SEED ?= 1
+FAMILIES ?= 30
+differential: cli
+	tools/generator/generate target/generated/$(SEED) --seed $(SEED) --families $(FAMILIES)
+	$(MAKE) record CASES=target/generated/$(SEED)
+	conformance/check 'target/release/rehearse run {} --json' target/generated/$(SEED)

@@ -1,6 +1,8 @@
 """A random module, as data. `source` turns it into Rust, and `edits` into its next version."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from random import Random
 
 INTEGERS = ["u8", "u16", "u32", "u64", "u128", "i8", "i16", "i32", "i64", "i128"]
 KEY_TYPES = [*INTEGERS, "u32", "u64", "String", "String", "bool", "Identity", "Timestamp", "Uuid", "ConnectionId"]
@@ -78,36 +80,36 @@ class Module:
     keeps_case: bool = False
     lifecycle: bool = False
 
-    def table(self, struct):
+    def table(self, struct: str) -> Table | None:
         return next((table for table in self.tables if table.struct == struct), None)
 
-    def is_key_type(self, type):
+    def is_key_type(self, type: str) -> bool:
         return type in KEY_TYPES or (type in self.enums and not any(payload for _, payload in self.enums[type]))
 
 
-def unused(rng, names, taken):
-    """A name that is not taken, whatever the case conversion makes of it."""
+def unused(rng: Random, names: list[str], taken: Iterable[str]) -> str:
+    """A name that is not taken, whatever the case conversion makes of it. Empty if there is none."""
     taken = {squeezed(name) for name in taken}
     free = [name for name in names if squeezed(name) not in taken]
-    return rng.choice(free) if free else None
+    return rng.choice(free) if free else ""
 
 
-def squeezed(name):
+def squeezed(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-def random_type(rng, module):
+def random_type(rng: Random, module: Module) -> str:
     plain = rng.choice([*KEY_TYPES, *OTHER_TYPES, *list(module.enums) * 4, *list(module.structs) * 2])
     return rng.choices([plain, f"Option<{plain}>", f"Vec<{plain}>"], [8, 1, 1])[0]
 
 
-def random_column(rng, module, taken):
+def random_column(rng: Random, module: Module, taken: Iterable[str]) -> Column:
     name = unused(rng, COLUMN_NAMES, taken)
     index = rng.choice([None, None, None, "btree", "btree", "hash"])
-    return name and Column(name, random_type(rng, module), index=index, source=rng.choice("ab"))
+    return Column(name, random_type(rng, module), index=index, source=rng.choice("ab"))
 
 
-def random_table(rng, module):
+def random_table(rng: Random, module: Module) -> Table:
     accessor = unused(rng, TABLE_NAMES, [table.accessor for table in module.tables])
     key = rng.choice(["primary_key"] * 4 + ["unique", None])
     first = Column(rng.choice(COLUMN_NAMES[:2]), rng.choice(KEY_TYPES), key, auto_inc=rng.random() < 0.4)
@@ -120,13 +122,13 @@ def random_table(rng, module):
     return table
 
 
-def random_index(rng, table):
+def random_index(rng: Random, table: Table) -> Index:
     columns = rng.sample([column.name for column in table.columns], min(2, len(table.columns)))
     name = f"{table.struct}Index" if rng.random() < 0.3 else None
     return Index("by_pair", rng.choice(["btree", "btree", "hash"]), columns, name)
 
 
-def random_view(rng, module):
+def random_view(rng: Random, module: Module) -> View:
     table = rng.choice(module.tables)
     return View(
         accessor=unused(rng, VIEW_NAMES, [view.accessor for view in module.views]),
@@ -142,12 +144,12 @@ def random_view(rng, module):
     )
 
 
-def random_variable(rng):
+def random_variable(rng: Random) -> Variable:
     return Variable(rng.random() < 0.6, rng.choice([None, None, ENV_VALUES[:2]]))
 
 
-def random_module(rng):
-    def variants(payloads):
+def random_module(rng: Random) -> Module:
+    def variants(payloads: Sequence[str | None]) -> list[tuple[str, str | None]]:
         return [(name, rng.choice(payloads)) for name in rng.sample(VARIANT_NAMES, rng.randint(1, 3))]
 
     module = Module({"Phase": variants([None]), "Shape": variants(PAYLOADS)}, {})

@@ -1,16 +1,17 @@
 """The n-th value of a type, in Rust, SATS-JSON and SQL. Few values are used, so that rows collide."""
 
 import re
+from random import Random
 
-from model import INTEGERS
+from model import INTEGERS, Module
 
 
-def inner(type, wrapper):
+def inner(type: str, wrapper: str) -> str | None:
     match = re.fullmatch(rf"{wrapper}<(.*)>", type)
-    return match and match[1]
+    return match[1] if match else None
 
 
-def rust(module, type, n):
+def rust(module: Module, type: str, n: str) -> str:
     """An expression of the type, from the `u8` expression `n`."""
     if element := inner(type, "Option"):
         return f"({n} > 0).then(|| {rust(module, element, n)})"
@@ -34,7 +35,7 @@ def rust(module, type, n):
     }[type]
 
 
-def constant(module, type):
+def constant(module: Module, type: str) -> str | None:
     """A constant expression for `#[default]`, if the type has an easy one."""
     if element := inner(type, "Option"):
         return "Some(7)" if element in INTEGERS else "None"
@@ -45,7 +46,7 @@ def constant(module, type):
     return "2" if type in INTEGERS else others.get(type)
 
 
-def json(rng, module, type):
+def json(rng: Random, module: Module, type: str) -> object:
     """A value that `json.dumps` turns into SATS-JSON, in any of its forms."""
     n = rng.randrange(5)
     if element := inner(type, "Option"):
@@ -62,7 +63,7 @@ def json(rng, module, type):
     return n if type in INTEGERS else (others | {"ScheduleAt": {"Time": [n]}}).get(type, [n])
 
 
-def sql(rng, type):
+def sql(rng: Random, type: str) -> str:
     """A literal. Most types have none, and get one that the server refuses."""
     n = rng.randrange(5)
     others = {

@@ -1,9 +1,10 @@
 """Turns a module into Rust that compiles, leaving out whatever an edit has made impossible."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import samples
-from model import INTEGERS
+from model import INTEGERS, Column, Module, Table, Variable, View
 
 HEADER = """#![allow(warnings)]
 use spacetimedb::{AnonymousViewContext, ConnectionId, Filter, Identity, Query, ReducerContext, ScheduleAt};
@@ -14,7 +15,7 @@ pub struct Tally { rows: u64, note: String }"""
 DERIVE = "#[derive(SpacetimeType, Clone, Debug, PartialEq)]"
 
 
-def rust(module):
+def rust(module: Module) -> str:
     items = [HEADER]
     if module.keeps_case:
         policy = "spacetimedb::CaseConversionPolicy"
@@ -23,7 +24,7 @@ def rust(module):
     items += [struct(module, name, fields) for name, fields in module.structs.items()]
     for declared in module.tables:
         items += [table(module, declared), *reducers(module, declared)]
-    items += [view(module, declared) for declared in module.views if module.table(declared.table)]
+    items += [view(module, it, read) for it in module.views if (read := module.table(it.table))]
     if module.env:
         items.append(environment(module.env))
     for number, sql in enumerate(module.filters):
@@ -36,7 +37,7 @@ def rust(module):
     return "\n\n".join(items) + "\n"
 
 
-def enum(module, name, variants):
+def enum(module: Module, name: str, variants: list[tuple[str, str | None]]) -> str:
     declared = ", ".join(f"{variant}({payload})" if payload else variant for variant, payload in variants)
     values = [
         f"Self::{v}({samples.rust(module, payload, 'n')})" if payload else f"Self::{v}" for v, payload in variants
@@ -46,16 +47,16 @@ def enum(module, name, variants):
     return f"{DERIVE}\n{copy}pub enum {name} {{ {declared} }}\nimpl {name} {{ {nth} }}"
 
 
-def struct(module, name, fields):
+def struct(module: Module, name: str, fields: list[tuple[str, str]]) -> str:
     declared = ", ".join(f"{field}: {type}" for field, type in fields)
     values = ", ".join(f"{field}: {samples.rust(module, type, 'n')}" for field, type in fields)
     return f"{DERIVE}\npub struct {name} {{ {declared} }}\nimpl {name} {{ fn nth(n: u8) -> Self {{ Self {{ {values} }} }} }}"
 
 
-def columns(module, table):
+def columns(module: Module, table: Table) -> list[Column]:
     """The table's columns, with only the attributes that the macro accepts."""
 
-    def accepted(column):
+    def accepted(column: Column) -> Column:
         key = column.key if module.is_key_type(column.type) else None
         key = "unique" if key and table.scheduled else key
         auto_inc = column.auto_inc and column.type in INTEGERS
@@ -69,7 +70,7 @@ def columns(module, table):
     return [accepted(column) for column in table.columns]
 
 
-def table(module, table):
+def table(module: Module, table: Table) -> str:
     options = [f"accessor = {table.accessor}"]
     options += [f'name = "{table.name}"'] * bool(table.name) + ["public"] * table.public + ["event"] * table.event
     options += [f"scheduled(tick_{table.struct.lower()})"] * table.scheduled
@@ -93,7 +94,7 @@ def table(module, table):
     return f"#[spacetimedb::table({', '.join(options)})]\npub struct {table.struct} {{\n{body}}}\n{new}"
 
 
-def reducers(module, table):
+def reducers(module: Module, table: Table) -> Iterator[str]:
     """Reducers take small numbers in place of rows, so that a call suits every version."""
     rows, new, suffix = f"ctx.db.{table.accessor}()", f"{table.struct}::new(a, b)", table.struct.lower()
     actions = {
@@ -120,8 +121,7 @@ def reducers(module, table):
         yield f"#[spacetimedb::reducer]\nfn put_{suffix[:3]}_{suffix[3:]}{signature} {{ {rows}.insert(row); }}"
 
 
-def view(module, view):
-    table = module.table(view.table)
+def view(module: Module, view: View, table: Table) -> str:
     usable = columns(module, table)
     column = next((column for column in usable if column.name == view.column), usable[0])
     rows, n = f"ctx.db.{table.accessor}()", f"{view.constant}u8"
@@ -130,7 +130,7 @@ def view(module, view):
         n = f"(wanted + {n})"
     if not view.anonymous:
         n = f"({n} + ctx.sender().to_byte_array()[0] % 2)"
-    if variable := module.env.get(view.reads_env):
+    if variable := module.env.get(view.reads_env or ""):
         text = f"ctx.env.{view.reads_env}()" + ('.unwrap_or("0".to_string())' if variable.optional else "")
         lines.append(f"let shift: u8 = {text}.parse().unwrap();")
         n = f"({n} + shift)"
@@ -159,8 +159,8 @@ def view(module, view):
     return f"#[spacetimedb::view({options})]\nfn {view.accessor}({parameters}) -> {returns} {{\n{body}}}"
 
 
-def environment(variables):
-    def field(name, variable):
+def environment(variables: dict[str, Variable]) -> str:
+    def field(name: str, variable: Variable) -> str:
         values = ", ".join(f'"{value}"' for value in variable.values or [])
         type = "Option<String>" if variable.optional else "String"
         return f"    {f'#[env(values({values}))] ' if values else ''}pub {name}: {type},\n"
