@@ -31,9 +31,6 @@ impl Checker<'_> {
         }
         // A field that is not looked at may have a type that Rehearsal lacks.
         body.patterns.iter_mut().for_each(|pattern| pattern.ty = solver.table.resolve(&pattern.ty));
-        if !self.items.is_library(self.owner) {
-            self.body.exprs.iter().try_for_each(check_literal)?;
-        }
         Ok(self.body)
     }
 
@@ -86,13 +83,4 @@ fn settle(solver: &mut Solver<'_>, ty: &Ty, span: Span) -> Checked<Ty> {
     let ty = solver.table.resolve(ty);
     known(&ty, span)?;
     if ty.has_vars() { Err(uninferred(span)) } else { Ok(ty) }
-}
-
-/// rustc denies a literal that does not fit its type.
-fn check_literal(expr: &Expr) -> Checked<()> {
-    let (&ExprKind::Int(bits), Head::Int(ty)) = (&expr.kind, expr.ty.head()) else { return Ok(()) };
-    match bits <= ty.max() || (ty.min()..0).contains(&(bits as i128)) {
-        true => Ok(()),
-        false => Err(Problem::error(expr.span, format!("literal out of range for `{}`", ty.name()))),
-    }
 }

@@ -31,7 +31,7 @@ pub enum Instance {
 pub struct Instances {
     pub items: Rc<Items>,
     /// The library's bodies outlive every edit.
-    library_bodies: Rc<RefCell<Bodies>>,
+    pub(super) library_bodies: Rc<RefCell<Bodies>>,
     pub(super) own_bodies: RefCell<Bodies>,
     /// Those that read more than their own text, such as `env!`.
     pub(super) volatile: RefCell<Vec<DefId>>,
@@ -57,6 +57,10 @@ impl Instances {
         }
         let surroundings_read = self.items.expander.surroundings_read();
         let body = super::check_body(self.items.owner(id), id, &key.1).map(Rc::new);
+        // The fault in a derived impl may be the library's.
+        let def = self.items.def(id);
+        let is_doubtful = is_library || (def.is_generated && def.parent.is_some());
+        let body = body.map_err(|problem| if is_doubtful { Problem::unsupported(problem.span, problem.message) } else { problem });
         if self.items.expander.surroundings_read() != surroundings_read {
             self.volatile.borrow_mut().push(id);
         }

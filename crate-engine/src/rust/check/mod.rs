@@ -15,9 +15,10 @@ mod path;
 mod pattern;
 mod place;
 mod record;
+mod reuse;
 pub mod tree;
 
-pub use instances::{Bodies, Instance, Instances};
+pub use instances::{Instance, Instances};
 
 use super::expand::Macro;
 use super::items::{DefKind, Items, Lang, ModuleId, TypeScope, Visibility};

@@ -58,7 +58,7 @@ impl Checker<'_> {
     fn constructor(&mut self, ty: Ty, variant: u32, path: &QualifiedPath) -> Checked<ExprId> {
         let (name, span) = (&last(path)?.ident, path.path.span);
         let (adt, syntax) = self.variant_syntax(&ty, variant, span)?;
-        self.solver.require_bounds(adt, ty.args(), span)?;
+        self.require_constructible(adt, &ty, span)?;
         match syntax.shape {
             Shape::Unit => Ok(self.add(ExprKind::Record { variant, fields: Vec::new(), base: None }, ty, span)),
             Shape::Tuple if syntax.fields.iter().all(|field| self.is_field_visible(adt, field, name)) => {

@@ -4,7 +4,8 @@ use super::tree::{ExprId, ExprKind};
 use super::{Checker, Hint};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Ident, Span};
-use crate::rust::types::Ty;
+use crate::rust::types::{DefId, Ty};
+use crate::rust::items::Lang;
 
 impl Checker<'_> {
     pub(super) fn struct_literal(
@@ -17,7 +18,7 @@ impl Checker<'_> {
     ) -> Checked<ExprId> {
         let (ty, variant) = self.braced_variant(path)?;
         let (adt, _) = self.variant_syntax(&ty, variant, span)?;
-        self.solver.require_bounds(adt, ty.args(), span)?;
+        self.require_constructible(adt, &ty, span)?;
         let indexes = self.field_indexes(&ty, variant, written.iter().map(|(name, _)| name), span)?;
         let tys = indexes.iter().map(|&index| self.field_ty(&ty, variant, index, span)).collect::<Checked<Vec<_>>>()?;
         let hints = self.hints_for(&tys, &ty, hint);
@@ -30,6 +31,14 @@ impl Checker<'_> {
             self.require_all_fields(&ty, variant, &indexes, path.path.span)?;
         }
         Ok(self.add(ExprKind::Record { variant, fields, base }, ty, span))
+    }
+
+    /// The machine runs no destructors, so it must not make a value that has one.
+    pub(super) fn require_constructible(&mut self, adt: DefId, ty: &Ty, span: Span) -> Checked<()> {
+        if !self.items.is_library(adt) && !self.items.impls_for(self.items.lang(Lang::Drop), &[ty.head()]).is_empty() {
+            return Err(Problem::unsupported(span, format!("`{}`, which implements `Drop`", self.items.def(adt).name)));
+        }
+        self.solver.require_bounds(adt, ty.args(), span)
     }
 
     /// The fields that a literal or a pattern names, each once.

@@ -114,7 +114,7 @@ impl TypeScope<'_> {
         Ok(items.members_named(&last.ident.name).find(|&id| items.def(id).parent.is_some_and(is_on_type)))
     }
 
-    fn length(&mut self, list: &ast::Expr) -> Checked<Option<i128>> {
+    pub(super) fn length(&mut self, list: &ast::Expr) -> Checked<Option<i128>> {
         Ok(match &list.kind {
             ExprKind::Array(elements) => Some(elements.len() as i128),
             ExprKind::Literal(Literal::Str(text)) => Some(text.len() as i128),

@@ -6,6 +6,7 @@
 mod bounds;
 mod clashes;
 mod collect;
+mod compare;
 mod const_int;
 mod display;
 mod generics;
