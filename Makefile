@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: serve dist cli test test-native test-wasm test-browser lint
+.PHONY: serve dist package book cli test test-native test-wasm test-browser lint
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -15,6 +15,18 @@ serve:
 dist:
 	@scripts/setup wasm npm
 	trunk build --release
+	node --import tsx scripts/offline.ts dist
+
+# Writes the npm package to pkg/.
+package: dist
+	rm -rf pkg
+	scripts/package
+
+# Writes the manual, with live examples, to target/book/.
+book: dist
+	@scripts/setup mdbook
+	mdbook build
+	cp -r dist target/book/rehearsal
 
 # Builds target/release/rehearse.
 cli:
@@ -32,7 +44,7 @@ test-wasm:
 	wasm-pack test --mode no-install --node --release tests-wasm
 
 test-browser: dist
-	@scripts/setup browser
+	@scripts/setup browser mdbook
 	npm test
 
 PYTHON := conformance/check tools/reference/record tools/generator/generate tools/generator/*.py

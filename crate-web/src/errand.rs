@@ -28,6 +28,8 @@ pub enum Errand {
     /// Gives a `Survey` of a view, run for each identity in the rows.
     Senders { view: String, args: String },
 
+    /// Plays the scenario in this TOML, and gives an array of what `Play` gives.
+    Run(String),
     /// Holds a [`Definition`].
     Define(String),
     /// Gives a step's whole outcome, as the command line prints it, and `micros`.

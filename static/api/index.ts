@@ -2,7 +2,7 @@
 
 import { Playground } from "../embed/element.ts";
 import { shared } from "./engine.ts";
-import { Timeline, playScenario, readScenario } from "./session.ts";
+import { Timeline } from "./session.ts";
 import type { Outcome } from "./types.ts";
 import { connect } from "./workers.ts";
 
@@ -12,7 +12,8 @@ const engine = shared(connect);
 
 /** Plays a scenario file's text on a new server, and gives an outcome for each step. It rejects if the text is malformed. */
 export async function run(toml: string): Promise<Outcome[]> {
-  return playScenario(engine(), await readScenario(engine(), toml));
+  if (typeof toml !== "string") throw new TypeError("A scenario is the text of a TOML file");
+  return engine().ask({ run: toml });
 }
 
 /** A server with no database yet, to drive step by step. */

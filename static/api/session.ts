@@ -1,5 +1,5 @@
 import type { Engine } from "./engine.ts";
-import type { Outcome, Scenario, Source, Step } from "./types.ts";
+import type { Outcome, Source, Step } from "./types.ts";
 
 let sessions = 0;
 
@@ -34,13 +34,6 @@ export class Timeline {
     return this.#inTurn(() => this.#ask({ dry_run: JSON.stringify(step) }));
   }
 
-  /** Defines a scenario's modules, and plays its steps. */
-  async playAll({ modules, steps }: Scenario): Promise<Outcome[]> {
-    const defined = Object.entries(modules).map(([name, source]) => this.define(name, source));
-    const [, outcomes] = await Promise.all([Promise.all(defined), Promise.all(steps.map((step) => this.play(step)))]);
-    return outcomes;
-  }
-
   /** Keeps this many steps, and undoes the rest. Modules stay defined. */
   rewind(steps: number): Promise<void> {
     return this.#inTurn(() => {
@@ -68,20 +61,5 @@ export class Timeline {
     });
     this.#turn = result.catch(() => undefined);
     return result;
-  }
-}
-
-export function readScenario(engine: Engine, toml: string): Promise<Scenario> {
-  if (typeof toml !== "string") return Promise.reject(new TypeError("A scenario is the text of a TOML file"));
-  return engine.ask({ read_scenario: toml });
-}
-
-/** Plays a scenario on a new server. */
-export async function playScenario(engine: Engine, scenario: Scenario): Promise<Outcome[]> {
-  const timeline = new Timeline(engine);
-  try {
-    return await timeline.playAll(scenario);
-  } finally {
-    await timeline.close();
   }
 }

@@ -2,12 +2,11 @@
 
 import { parse } from "smol-toml";
 import type { Engine } from "../api/engine.ts";
-import { playScenario, readScenario } from "../api/session.ts";
 import type { Fix, Outcome, Scenario } from "../api/types.ts";
 import { writeHash } from "../keep/link.ts";
 import { Code } from "./code.ts";
 import { element } from "./dom.ts";
-import { stepItem } from "./steps.ts";
+import { type Actions, stepItem } from "./steps.ts";
 import { styles } from "./styles.ts";
 
 const ROOT = "lib.rs";
@@ -68,7 +67,7 @@ export class Playground extends Base {
   #start(): void {
     this.#revision += 1;
     this.#reset.hidden = true;
-    const read = parse(this.#toml, { integersAsBigInt: false }) as Partial<Scenario>;
+    const read = parse(this.#toml) as Partial<Scenario>;
     if (!Array.isArray(read.steps)) throw new Error("This is not a scenario: it has no steps.");
     this.#scenario = { title: read.title ?? "", steps: read.steps, modules: read.modules ?? {} };
     this.#title.textContent = this.#scenario.title;
@@ -105,7 +104,7 @@ export class Playground extends Base {
   }
 
   #showSteps(outcomes: Outcome[], status: string): void {
-    const item = (position: number): Parameters<typeof stepItem>[2] => ({
+    const actions = (position: number): Actions => ({
       showPlace: (at) => {
         const [, file = ROOT, line] = /(.*):(\d+)$/.exec(at) ?? [];
         this.#showFile(this.#moduleAt(position), file);
@@ -113,7 +112,7 @@ export class Playground extends Base {
       },
       apply: (fix) => this.#apply(position, fix),
     });
-    this.#steps.replaceChildren(...this.#scenario.steps.map((step, position) => stepItem(step, outcomes[position], item(position))));
+    this.#steps.replaceChildren(...this.#scenario.steps.map((step, position) => stepItem(step, outcomes[position], actions(position))));
     this.#status.textContent = status;
     this.#status.classList.remove("bad");
   }
@@ -147,7 +146,7 @@ export class Playground extends Base {
       // The engine reads the text again, to refuse with a line what only it knows to be wrong.
       const toml = this.#reset.hidden ? this.#toml : await engine.ask<string>({ write_scenario: JSON.stringify(this.#scenario) });
       if (isCurrent()) await this.#linkTo(toml);
-      const outcomes = await playScenario(engine, await readScenario(engine, toml));
+      const outcomes = await engine.ask<Outcome[]>({ run: toml });
       if (isCurrent()) this.#showSteps(outcomes, "");
     };
     this.#showSteps([], "Running…");

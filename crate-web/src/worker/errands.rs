@@ -35,9 +35,16 @@ pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Answer
         Errand::Headroom(request) => json(&probe::headroom(&present, &request)?),
         Errand::Senders { view, args } => json(&probe::senders(&present, &view, &args)?),
 
+        Errand::Run(text) => {
+            let Scenario { modules, steps, .. } = Scenario::from_toml(&text)?;
+            modules.into_iter().for_each(|(name, source)| present.define(&name, source));
+            let outcomes = steps.into_iter().map(|step| play(&mut present, step)).collect::<Result<Vec<_>, _>>()?;
+            Ok(format!("[{}]", outcomes.join(",")))
+        }
         Errand::Define(definition) => {
             let Definition { name, source } = read(definition)?;
-            json(&session.define(&name, source))
+            session.define(&name, source);
+            json(&())
         }
         Errand::Play(step) => {
             let answer = play(&mut present, read(step)?);
