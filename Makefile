@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: serve dist package book cli test test-native test-wasm test-browser lint
+.PHONY: serve dist package book cli test test-native test-wasm test-browser lint bench
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -48,6 +48,10 @@ test-browser: dist
 	npm test
 
 PYTHON := conformance/check tools/reference/record tools/generator/generate tools/generator/*.py
+# Measures speed, memory and size. `make bench PARTS=peers` runs one part.
+bench: dist
+	node --import tsx bench/main.ts $(PARTS)
+
 lint:
 	@scripts/setup wasm npm python
 	ruff check $(PYTHON) && ruff format --check $(PYTHON)
@@ -57,7 +61,7 @@ lint:
 	cargo clippy --package rehearsal-web --package rehearsal-tests-wasm --all-targets --target wasm32-unknown-unknown -- --deny warnings
 	npm run lint
 
-.PHONY: record differential
+.PHONY: record differential bench
 
 # Records cases again on the real host, whose first build takes about 15 minutes: make record CASES=conformance/views
 CASES ?= conformance
