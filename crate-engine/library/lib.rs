@@ -7,6 +7,7 @@ pub mod anyhow;
 pub mod blake3;
 pub mod hex;
 pub mod hmac;
+pub mod log;
 pub mod once_cell;
 pub mod rustc_hash;
 pub mod serde;

@@ -8,6 +8,7 @@ use super::problem::{Checked, Problem};
 use super::syntax::ast::{self, Name, Span};
 use super::syntax::{Config, SourceMap};
 use super::types::{DefId, TraitRef, Ty};
+use super::validity;
 use super::vm::{Statics, Val};
 use crate::program::{Meter, Run};
 use std::any::Any;
@@ -47,6 +48,7 @@ impl Krate {
     pub fn errors(&self) -> Vec<Problem> {
         let mut problems = self.items.unresolved_paths();
         problems.extend(self.items.own_defs().filter_map(|id| self.check(id).err()).map(|problem| *problem));
+        problems.extend(validity::check(&self.items));
         problems.retain(Problem::is_error);
         problems
     }

@@ -1,32 +1,31 @@
-//! From Rust source to a program.
+//! From Rust source to a program. Each module uses only those above it.
 
-pub mod check;
-pub mod expand;
-pub mod flow;
-pub mod items;
-pub mod library;
-pub mod lower;
-pub mod natives;
-pub mod problem;
 pub mod syntax;
-pub mod traits;
-pub mod types;
-pub mod validity;
-pub mod vm;
 
-pub use unwired::Compiler;
+mod expand;
+mod library;
+mod problem;
+mod types;
 
-mod unwired {
-    use crate::program::{self, Build, BuildFailure, Source, Unsupported};
+mod items;
 
-    /// Gives no verdict on any module, until `module::Compiler` takes its place.
-    #[derive(Default)]
-    pub struct Compiler {}
+mod traits;
 
-    impl program::Compiler for Compiler {
-        fn compile(&mut self, _: &Source, _: &std::collections::BTreeMap<String, String>) -> Build {
-            let lack = Unsupported { reason: "this build cannot run Rust".into(), at: None };
-            Build { program: Err(BuildFailure::Unsupported(lack)), warnings: Vec::new() }
-        }
-    }
-}
+mod check;
+mod flow;
+mod validity;
+
+mod natives;
+mod vm;
+
+mod lower;
+
+mod krate;
+
+mod module;
+
+use items::ModuleId;
+use krate::{AdtInfo, Cache, Entry, Krate};
+pub use module::Compiler;
+use problem::Problem;
+use vm::Statics;

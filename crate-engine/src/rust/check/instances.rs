@@ -1,6 +1,7 @@
 //! What generic code means once its parameters are known.
 
 use super::tree::Body;
+use crate::rust::flow;
 use crate::rust::items::{Items, Lang};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::Span;
@@ -56,16 +57,21 @@ impl Instances {
             return body.clone();
         }
         let surroundings_read = self.items.expander.surroundings_read();
-        let body = super::check_body(self.items.owner(id), id, &key.1).map(Rc::new);
-        // The fault in a derived impl may be the library's.
-        let def = self.items.def(id);
-        let is_doubtful = is_library || (def.is_generated && def.parent.is_some());
-        let body = body.map_err(|problem| if is_doubtful { Problem::unsupported(problem.span, problem.message) } else { problem });
+        let body = self.check(id, &key.1).map(Rc::new);
         if self.items.expander.surroundings_read() != surroundings_read {
             self.volatile.borrow_mut().push(id);
         }
         bodies.borrow_mut().insert(key, body.clone());
         body
+    }
+
+    fn check(&self, id: DefId, args: &[Ty]) -> Checked<Body> {
+        let (body, def) = (super::check_body(self.items.owner(id), id, args), self.items.def(id));
+        // A fault in the library, or in an impl that it derived, is not the user's.
+        if self.items.is_library(id) || (def.is_generated && def.parent.is_some()) {
+            return body.map_err(|problem| Problem::unsupported(problem.span, problem.message));
+        }
+        body.and_then(|body| flow::check(&self.items, id, &body).map(|()| body))
     }
 
     /// The item's own parameters, but for those that stand for a family of numbers, which are taken from `args`.

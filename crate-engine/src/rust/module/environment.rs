@@ -35,7 +35,7 @@ impl Reader<'_> {
     /// The values of an enum that derives `EnvironmentValue`.
     fn variant_texts(&self, ty: &Ty) -> Option<Vec<String>> {
         let TyKind::Adt(id, _) = ty.kind() else { return None };
-        let adt = self.krate.adt(id);
+        let adt = self.krate.adt(id)?;
         self.krate.exports().iter().find_map(|(module, export)| match &**export {
             Export::EnvironmentValue { ident, values } if *module == adt.module && ident.name == adt.ast.name.name => {
                 Some(values.clone())

@@ -103,7 +103,7 @@ impl Reader<'_> {
     /// The crate and name of a library's struct or enum, such as `("std", "Vec")`.
     pub fn library_name(&self, ty: &Ty) -> Option<(String, String)> {
         let TyKind::Adt(id, _) = ty.kind() else { return None };
-        let adt = Some(self.krate.adt(id)).filter(|adt| adt.in_library)?;
+        let adt = self.krate.adt(id).filter(|adt| adt.in_library)?;
         Some((adt.path.split("::").next()?.to_owned(), adt.ast.name.name.to_string()))
     }
 

@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
             TyKind::Bool => return Ok(self.leaf(Type::Bool, Shape::Bool)),
             TyKind::Ref(inner) => return self.storable(inner, span),
             TyKind::Slice(element) => return self.list(element, span),
-            TyKind::Adt(id, args) => return self.adt(ty, &self.krate.adt(id), args, span),
+            TyKind::Adt(id, args) if let Some(adt) = self.krate.adt(id) => return self.adt(ty, &adt, args, span),
             TyKind::Unknown(reason) => return Ok(self.opaque(reason)),
             TyKind::Int(int) => stored_integer(int).map(Type::Int),
             TyKind::Float(FloatTy::F32) => Some(Type::F32),

@@ -124,7 +124,7 @@ impl Reader<'_> {
             mistake(ty, schedule.function.span, message)
         };
         let TyKind::Adt(id, _) = marker.kind() else { return Err(invalid(&marker)) };
-        let adt = self.krate.adt(id);
+        let adt = self.krate.adt(id).ok_or_else(|| invalid(&marker))?;
         let function = self.krate.exports().iter().find_map(|(home, export)| match &**export {
             Export::Function(it) if *home == adt.module && it.function.name == adt.ast.name.name => Some(it),
             _ => None,
