@@ -120,7 +120,7 @@ fn failed_call(case: &Case, call: &Call) -> Option<Finding> {
         (_, Ending::Stopped(Stop::BudgetExceeded { .. })) if call.kind == FunctionKind::Reducer => {
             return Some(over_budget::find(case, call));
         }
-        (FunctionKind::Reducer, _) => return reducer_failed::find(case, call),
+        (FunctionKind::Reducer | FunctionKind::Procedure, _) => return reducer_failed::find(case, call),
         (FunctionKind::View, _) => failed_view(case, call)?,
     };
     Some(env_breaks_view::blame(case, call, finding))

@@ -16,6 +16,7 @@ pub fn definition<'a>(case: &Case<'a>, call: &Call) -> Option<&'a Location> {
     match call.kind {
         FunctionKind::View => case.schema()?.view(&call.function)?.at.as_ref(),
         FunctionKind::Reducer => case.schema()?.reducer(&call.function)?.1.at.as_ref(),
+        FunctionKind::Procedure => None,
     }
 }
 
