@@ -146,3 +146,48 @@ fn check_shape(text: &str, start: Span) -> Result<(), SyntaxError> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rust::syntax::ast::{Function, ItemKind};
+
+    /// Each function, with its line.
+    fn compile(parser: &mut Parser, text: &str) -> Vec<(Rc<Function>, u32)> {
+        let mut map = SourceMap::default();
+        parser.advance();
+        let items = parser.parse_file("lib.rs", text, &Config::default(), &mut map).unwrap();
+        let function = |item: &Item| match &item.kind {
+            ItemKind::Fn(function) => Some((function.clone(), map.locate(function.name.span)?.line)),
+            _ => None,
+        };
+        items.iter().filter_map(function).collect()
+    }
+
+    #[test]
+    fn an_edit_parses_one_item_again_and_moves_the_others() {
+        let mut parser = Parser::default();
+        let before = compile(&mut parser, "fn a() {}\nfn b() {}\nfn c() {}\n");
+        let after = compile(&mut parser, "fn a() {}\nfn b() {\n    a();\n}\nfn c() {}\n");
+        let kept: Vec<_> = before.iter().zip(&after).map(|(old, new)| (Rc::ptr_eq(&old.0, &new.0), new.1)).collect();
+        assert_eq!(kept, [(true, 1), (false, 2), (true, 5)]);
+    }
+
+    #[test]
+    fn items_with_the_same_text_have_their_own_lines() {
+        let mut parser = Parser::default();
+        for _ in 0..2 {
+            let functions = compile(&mut parser, "\u{feff}fn a() {}\r\nfn a() {}\r\nfn a() {}\r\n");
+            assert_eq!(functions.iter().map(|(_, line)| *line).collect::<Vec<_>>(), [1, 2, 3]);
+        }
+    }
+
+    #[test]
+    fn old_versions_are_forgotten() {
+        let mut parser = Parser::default();
+        for edit in 0..100 {
+            compile(&mut parser, &format!("fn a() {{}}\nfn b() {{ {edit}; }}\n"));
+        }
+        assert_eq!(parser.cached_chunks(), 2 + KEPT_COMPILES as usize);
+    }
+}
