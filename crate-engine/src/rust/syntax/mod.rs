@@ -9,6 +9,7 @@ pub mod export;
 mod gauge;
 mod lexeme;
 pub mod limits;
+mod malformed;
 mod modules;
 mod origins;
 mod parser;

@@ -11,6 +11,8 @@ use std::cell::Cell;
 /// Stands for [`LIBRARY_ROOT`], which is no identifier.
 pub(super) const LIBRARY_ROOT_WORD: &str = "__library_root";
 
+const UNCLOSED: &str = "this file contains an unclosed delimiter";
+
 /// Where the tokens that syn is reading came from.
 pub(super) struct Origins {
     /// One of their spans. Tokens that a procedural macro made have spans that cannot be joined to it.
@@ -79,7 +81,10 @@ pub(super) fn parse_text<T>(
     with_spans(|| {
         let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
             let at = error.span().start();
-            SyntaxError::certain(lex_message(&text, at), in_text(start, at, at))
+            let message = lex_message(&text, at);
+            // Which bracket lacks its partner is anyone's guess, so rustc names the end of the file.
+            let at = if message == UNCLOSED { LineColumn { line: text.lines().count(), column: 0 } } else { at };
+            SyntaxError::certain(message, in_text(start, at, at))
         })?;
         let anchor = tokens.clone().into_iter().last().map(|token| match token {
             TokenTree::Group(group) => group.span_close(),
@@ -96,8 +101,8 @@ fn lex_message(text: &str, at: LineColumn) -> String {
     let rest: String =
         text.lines().nth(at.line.saturating_sub(1)).unwrap_or("").chars().skip(at.column).take(2).collect();
     match rest.chars().next() {
-        Some('(' | '[' | '{') | None => "this file contains an unclosed delimiter".to_owned(),
-        Some('"') => "this string is not closed, or has an invalid escape".to_owned(),
+        Some('(' | '[' | '{') | None => UNCLOSED.to_owned(),
+        Some('"') => "this string is unterminated, or has an invalid escape".to_owned(),
         Some('\'') => "a character literal must hold one character: use double quotes for a string".to_owned(),
         Some('/') if rest == "/*" => "unterminated block comment".to_owned(),
         Some(first) if first.is_alphanumeric() => "this literal is not valid".to_owned(),

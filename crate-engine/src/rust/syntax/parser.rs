@@ -1,12 +1,9 @@
 //! Parses files, and keeps their chunks for the next compile.
 
 use super::ast::{ChunkId, Item, Span};
-use super::gauge::Gauge;
-use super::lexeme::{Lexeme, Lexemes};
-use super::limits::MAX_ITEM_BYTES;
 use super::origins::parse_text;
 use super::source_map::fresh_chunk;
-use super::{Config, SourceMap, SyntaxError, chunks};
+use super::{Config, SourceMap, SyntaxError, chunks, malformed};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -104,47 +101,13 @@ fn without_preamble(text: &str) -> &str {
 impl Chunk {
     fn parse(id: ChunkId, text: &str, config: &Config) -> Result<Chunk, SyntaxError> {
         let start = Span { chunk: id, ..Span::default() };
-        check_shape(text, start)?;
+        malformed::check_shape(text, start)?;
         parse_text(text, start, config, |builder, tokens| {
             let items = builder.file(syn::parse2(tokens)?)?;
             Ok(Chunk { id, items, hidden_by_features: builder.take_hidden_by_features(), last_used: 0 })
         })
+        .map_err(|error| malformed::missing_separator(text, start, &error).unwrap_or(error))
     }
-}
-
-/// Refuses a text that is too large or too deep to parse, or whose brackets do not match.
-///
-/// An unclosed bracket may be the effect of an unclosed string, so it is left to the lexer to tell which.
-fn check_shape(text: &str, start: Span) -> Result<(), SyntaxError> {
-    let span_at = |offset: usize| {
-        let before = &text[..offset];
-        let line = before.matches('\n').count() as u32;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() as u16;
-        Span { line, end_line: line, column, end_column: column.saturating_add(1), ..start }
-    };
-    let mut gauge = Gauge::default();
-    let mut open = Vec::new();
-    for (lexeme, range) in Lexemes::new(text) {
-        let refuse = |message| Err(SyntaxError::certain(message, span_at(range.start)));
-        match lexeme {
-            Lexeme::Open(bracket) => open.push((bracket, range.start)),
-            Lexeme::Close(bracket) => match (open.pop(), bracket) {
-                (Some(('(', _)), ')') | (Some(('[', _)), ']') | (Some(('{', _)), '}') => {}
-                (Some((_, opened)), _) => {
-                    let message = format!("mismatched closing delimiter: `{bracket}`");
-                    return Err(SyntaxError::certain(message, span_at(opened)));
-                }
-                (None, _) => return refuse(format!("unexpected closing delimiter: `{bracket}`")),
-            },
-            _ => {}
-        }
-        gauge.feed(lexeme).map_err(|too_deep| SyntaxError::unsupported(too_deep.message(), span_at(range.start)))?;
-    }
-    if text.len() > MAX_ITEM_BYTES {
-        let message = format!("this item is past Rehearsal's limit of {} MiB", MAX_ITEM_BYTES >> 20);
-        return Err(SyntaxError::unsupported(message, start));
-    }
-    Ok(())
 }
 
 #[cfg(test)]
