@@ -1,6 +1,6 @@
 //! Source that is built to be too much. It runs on any target.
 
-use rehearsal_engine::host::Verdict::{self, CompileError, Failed, Unsupported};
+use rehearsal_engine::host::Verdict::{self, CompileError, Unsupported};
 use rehearsal_engine::scenario::{Scenario, Session};
 
 const MANY: usize = 50_000;
@@ -80,12 +80,9 @@ pub const CASES: &[Case] = &[
     refused("a string that doubles", "", || "let mut s = String::from(\"x\"); loop { s = s.repeat(2); }".into()),
     refused("a string that adds itself", "", || "let mut s = String::from(\"x\"); loop { s = s.clone() + &s; }".into()),
     refused("an endless loop", "fuel", || "loop {}".into()),
-    Case {
-        name: "endless recursion",
-        body: || "fn f(n: u64) -> u64 { f(n + 1) ^ f(n) } f(0);".into(),
-        verdict: Failed,
-        words: "",
-    },
+    refused("endless recursion", "calls nested", || "fn f(n: u64) -> u64 { f(n + 1) ^ f(n) } f(0);".into()),
+    refused("many small allocations", "memory", || "let mut all = vec![]; loop { all.push(vec![0u8; 999]); }".into()),
+    refused("endless logs", "logs", || r#"loop { log::info!("{:999}", 0); }"#.into()),
     Case { name: "closing brackets", body: || ")".repeat(MANY), verdict: CompileError, words: "delimiter" },
     runs("blocks at the limit", || nested("{", "", "}", 120)),
     runs("ifs at the limit", || nested("if true {", "", "}", 60)),

@@ -4,6 +4,7 @@ mod agreement;
 mod explanations;
 mod limits;
 mod mistakes;
+mod semantics;
 
 use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
@@ -49,5 +50,6 @@ fn main() -> io::Result<()> {
         trials.extend(mistakes::trials(&topic, &fs::read_to_string(&path)?));
     }
     trials.extend(limits::CASES.iter().map(|case| Trial::test(format!("limits/{}", case.name), || Ok(case.check()?))));
+    trials.extend(semantics::trials());
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }
