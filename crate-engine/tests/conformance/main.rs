@@ -1,6 +1,7 @@
 //! Every recorded case, as a test. `cargo test --test conformance views/` runs one folder.
 
 mod agreement;
+mod differential;
 mod explanations;
 mod limits;
 mod mistakes;
@@ -49,6 +50,7 @@ fn main() -> io::Result<()> {
         let topic = path.file_stem().unwrap_or_default().to_string_lossy();
         trials.extend(mistakes::trials(&topic, &fs::read_to_string(&path)?));
     }
+    trials.extend(differential::trials());
     trials.extend(limits::CASES.iter().map(|case| Trial::test(format!("limits/{}", case.name), || Ok(case.check()?))));
     trials.extend(semantics::trials());
     libtest_mimic::run(&Arguments::from_args(), trials).exit()

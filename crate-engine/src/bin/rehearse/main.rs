@@ -3,6 +3,7 @@
 mod account;
 mod check;
 mod folder;
+mod inspect;
 mod run;
 mod test;
 
@@ -19,6 +20,8 @@ enum Command {
     Check(Box<check::Arguments>),
     /// Play scenarios, and fail if a step's result is not the one that it expects.
     Test(test::Arguments),
+    /// List what a module declares, and which of its functions Rehearsal can run.
+    Inspect(inspect::Arguments),
 }
 
 /// The exit code when the input cannot be used. It is also clap's, for bad arguments.
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Test(arguments) => test::test(&arguments),
+        Command::Inspect(arguments) => inspect::inspect(&arguments),
     };
     result.unwrap_or_else(|message| {
         eprintln!("rehearse: {message}");

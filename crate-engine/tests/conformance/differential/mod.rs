@@ -4,7 +4,7 @@
 #![allow(dead_code, clippy::all, reason = "the cases show what Rust can express, and not what it should")]
 
 use libtest_mimic::{Failed, Trial};
-use rehearsal_engine::scenario::Scenario;
+use rehearsal_engine::scenario::{Scenario, Session};
 
 /// A name, and what each of its expressions prints as.
 type Case = (&'static str, fn() -> Vec<String>);
@@ -38,9 +38,9 @@ pub fn trials() -> impl Iterator<Item = Trial> {
 
 fn compare(source: &str, (name, compiled): Case) -> Result<(), Failed> {
     let steps = format!(r#"steps = [{{ publish = "m" }}, {{ call = "{name}" }}]"#);
-    let scenario: Scenario = format!("{steps}\n[modules]\nm = '''{AS_REDUCERS}{source}'''").parse()?;
+    let scenario = Scenario::from_toml(&format!("{steps}\n[modules]\nm = '''{AS_REDUCERS}{source}'''"))?;
     let mut logs = Vec::new();
-    for moment in rehearsal_engine::session().play_all(&scenario) {
+    for moment in Session::new().play_all(&scenario) {
         if !moment.outcome.result.passed() {
             return Err(format!("{:?}", moment.outcome).into());
         }
