@@ -18,7 +18,7 @@ pub struct Arguments {
 
 /// A module that loads is a success, however many of its functions can run.
 pub fn inspect(arguments: &Arguments) -> Result<ExitCode, String> {
-    let inspection = Session::new().server().inspect(&folder::read_module(&arguments.folder)?);
+    let inspection = Session::new().server().inspect(&folder::read_folder(&arguments.folder)?.source);
     let print = if arguments.json { print_json } else { print_lists };
     match print(&inspection, &mut io::stdout().lock()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write: {error}")),
