@@ -7,6 +7,7 @@ pub(crate) mod cost;
 mod digest;
 mod duration;
 mod float;
+mod fmt;
 mod hash_index;
 mod int;
 mod json;
@@ -39,6 +40,7 @@ pub fn find(path: &str) -> Option<Native> {
         "digest" => digest::find(name),
         "duration" => duration::find(name),
         "float" => float::find(name),
+        "fmt" => fmt::find(name),
         "hash_index" => hash_index::find(name),
         "int" => int::find(name),
         "json" => json::find(name),
