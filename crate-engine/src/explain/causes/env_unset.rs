@@ -32,7 +32,7 @@ pub fn readers(case: &Case, calls: &[&Call], key: &str) -> Vec<Fact> {
         facts.extend((!facts.contains(&fact)).then_some(fact));
     }
     let quoted = format!("\"{key}\"");
-    for code in case.source().into_iter().flat_map(Code::all) {
+    for code in case.source().into_iter().flat_map(|source| Code::mentioning(source, key)) {
         for token in code.find(&["env", ".", key, "("]).chain(code.find(&["env", ".", "get", "(", &quoted])) {
             let function = code.find(&["fn"]).rfind(|&start| start < token).map(|start| code.spelling(start + 1));
             let at = Some(code.place(token + 2));

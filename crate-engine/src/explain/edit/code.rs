@@ -19,7 +19,13 @@ impl<'a> Code<'a> {
     }
 
     pub fn all(source: &'a Source) -> impl Iterator<Item = Self> {
-        source.files.iter().filter(|(path, _)| *path != Source::MANIFEST).map(|(path, text)| Self::new(path, text))
+        Self::mentioning(source, "")
+    }
+
+    /// The Rust files that have this text anywhere. The others are not even lexed.
+    pub fn mentioning(source: &'a Source, word: &str) -> impl Iterator<Item = Self> {
+        let files = source.files.iter().filter(move |(path, text)| path.ends_with(".rs") && text.contains(word));
+        files.map(|(path, text)| Self::new(path, text))
     }
 
     /// The file of a place, and the tokens in that place.

@@ -44,7 +44,7 @@ pub fn apply(source: &Source, patches: impl IntoIterator<Item = Patch>) -> Optio
 /// Respells an identifier in every file.
 pub fn rename(source: &Source, from: &str, to: &str) -> Vec<Patch> {
     let in_file = |code: Code| code.find(&[from]).map(|token| code.replace(token..token + 1, to)).collect::<Vec<_>>();
-    Code::all(source).flat_map(in_file).collect()
+    Code::mentioning(source, from).flat_map(in_file).collect()
 }
 
 /// Adds `field: value` to every literal of a struct that neither has the field nor ends in `..base`.
@@ -62,7 +62,7 @@ pub fn fill_literals(source: &Source, name: &str, field: &str, value: &str) -> V
         };
         code.find(&[name, "{"]).filter(|&at| !is_type(at)).filter_map(fill).collect::<Vec<_>>()
     };
-    Code::all(source).flat_map(in_file).collect()
+    Code::mentioning(source, name).flat_map(in_file).collect()
 }
 
 #[cfg(test)]
