@@ -88,6 +88,9 @@ pub fn step(action: &Action) -> (String, String) {
             ("reconcile".into(), "reconcile the views (Rehearsal's own: the server has no such command)".into())
         }
         Action::Edit(edit) => alone(format!("edit {}", edit.table)),
+        Action::Import(import) => alone(format!("import into {}", import.table)),
+        Action::Generate(generate) => alone(format!("generate {} in {}", count(generate.rows, "row"), generate.table)),
+        Action::ReadAsEveryone(view) => alone(format!("read {view} as everyone")),
     }
 }
 

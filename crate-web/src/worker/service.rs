@@ -14,7 +14,7 @@ pub struct Service {
 
 impl Service {
     pub fn new(on_progress: impl Fn(&Progress) + 'static) -> Self {
-        let mut blank = rehearsal_engine::session();
+        let mut blank = Session::new();
         blank.on_progress(on_progress);
         Self { blank, sessions: BTreeMap::new() }
     }

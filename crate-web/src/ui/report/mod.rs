@@ -49,7 +49,7 @@ fn of_publish(ui: &Ui, told: Told) -> Html {
     let Told { account, played, .. } = told;
     let is_outdated = !played && ui.forecast().is_none();
     html! {
-        <article class="report stack loose" aria-busy={is_outdated.to_string()} inert={is_outdated.then_some("")}>
+        <article class="report stack loose" aria-busy={is_outdated.to_string()} inert={is_outdated}>
             {headline(ui, told)}
             {publish::stages(account, played)}
             {server_message(account)}
