@@ -5,6 +5,7 @@
 //!
 //! The worker holds nothing that the page cannot send again, so it can be ended at any moment.
 
+pub mod errand;
 pub mod examples;
 pub mod model;
 pub mod protocol;

@@ -3,6 +3,7 @@
 //! The worker says [`Reply::Ready`] once, and then answers each [`Request`] in turn with any number of
 //! [`Reply::Progress`] and one other reply.
 
+use crate::errand::Errand;
 use rehearsal_engine::explain::Diagnosis;
 use rehearsal_engine::host::{Description, Inspection, ModuleInfo, Outcome, Page, PageRequest, Progress, Report};
 use rehearsal_engine::program::Source;
@@ -30,6 +31,7 @@ pub enum Question {
     Describe,
     Page(PageRequest),
     Inspect(Source),
+    Errand(Rc<Errand>),
 }
 
 /// A step and, if it is a publish, the source that it publishes.
@@ -48,6 +50,8 @@ pub enum Reply {
     Description(Rc<Description>),
     Page(Rc<Page>),
     Inspection(Rc<Inspection>),
+    /// An errand's answer, or why it has none.
+    Done(Result<String, String>),
     /// The request made no sense, or the engine panicked and must be started again.
     Fault(String),
 }

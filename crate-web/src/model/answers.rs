@@ -16,7 +16,7 @@ pub struct Answers {
     pub inspection: Answer<Rc<Inspection>>,
     pub page: Answer<(PageRequest, Rc<Page>)>,
     /// How many of the timeline's steps the present worker has played.
-    held: usize,
+    pub(super) held: usize,
 }
 
 /// An outdated value is kept until the next one comes, so that the page does not flicker.
@@ -170,6 +170,7 @@ impl Change {
             Question::DryRun(_) => self.database || self.draft,
             Question::Describe | Question::Page(_) => self.database,
             Question::Inspect(_) => self.source,
+            Question::Errand(_) => false,
         }
     }
 }

@@ -52,10 +52,14 @@ impl Model {
                 Some(Command::Start)
             }
             Status::Idle => {
-                let request = self.answers.next_request(&self.workspace, &self.interest())?;
+                let request = self.next_errand().or_else(|| self.answers.next_request(&self.workspace, &self.interest()))?;
                 let job = Job { request: request.clone(), progress: None, slow: false, outdated: false, started: now };
                 self.engine.status = Status::Working(job);
                 Some(Command::Send(request))
+            }
+            Status::Down(ref cause) => {
+                self.errands.drain(..).for_each(|asked| (asked.reply)(Err(cause.clone())));
+                None
             }
             _ => None,
         }
@@ -81,6 +85,9 @@ impl Model {
         let is_new = !self.answers.is_replay(&request);
         if is_new {
             self.engine.strikes = 0;
+        }
+        if let Reply::Done(answer) = reply {
+            return self.finish_errand(answer);
         }
         let mut is_draft_published = false;
         if let (Question::Play(entry), Reply::Account(account)) = (&request.question, &reply) {
@@ -149,6 +156,10 @@ impl Model {
     fn abandon_job(&mut self) -> bool {
         let Status::Working(Job { request, outdated, .. }) = self.engine.status.clone() else { return false };
         if outdated {
+            return true;
+        }
+        if let Question::Errand(_) = request.question {
+            self.finish_errand(Err("It was stopped before it had an answer.".into()));
             return true;
         }
         if !matches!(request.question, Question::Play(_)) || self.answers.is_replay(&request) {

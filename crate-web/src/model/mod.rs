@@ -3,7 +3,10 @@
 mod answers;
 mod draft;
 mod engine;
+mod errands;
+mod privacy;
 mod queries;
+mod sharing;
 #[cfg(test)]
 mod tests;
 mod workspace;
@@ -11,6 +14,9 @@ mod workspace;
 pub use answers::{Answers, Freshness};
 pub use draft::Draft;
 pub use engine::{Engine, Job, Status};
+pub use errands::Asked;
+pub use privacy::Privacy;
+pub use sharing::Consent;
 pub use workspace::{Workspace, entries_of};
 
 use crate::protocol::{Entry, Reply, Request};
@@ -19,6 +25,7 @@ use answers::Change;
 use rehearsal_engine::explain::Fix;
 use rehearsal_engine::host::{Action, PageRequest};
 use rehearsal_engine::program::Source;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -28,6 +35,18 @@ pub struct Model {
     pub engine: Engine,
     pub screen: Screen,
     pub notice: Option<Notice>,
+    pub arrival: Arrival,
+    errands: VecDeque<Asked>,
+}
+
+/// How the work came onto the page, which decides where it is saved.
+#[derive(Clone, Copy, Default)]
+pub struct Arrival {
+    /// How often other work has taken the place of the one before.
+    pub openings: u32,
+    pub is_resumed: bool,
+    /// It holds changes that the user made.
+    pub is_own: bool,
 }
 
 /// Where the user is looking.
@@ -98,6 +117,11 @@ pub enum Message {
         played: bool,
     },
     Open(Rc<Workspace>),
+    /// Goes on with saved work.
+    Resume { workspace: Rc<Workspace>, is_own: bool },
+    LoadEnv(BTreeMap<String, String>),
+    /// Hides or shows the private values of a key.
+    ToggleSecret(String),
     Undo,
     DismissNotice,
 
@@ -111,6 +135,7 @@ pub enum Message {
     },
     ShowRows(PageRequest),
 
+    Ask(Asked),
     Reply(Reply),
     WorkerLost(String),
     Tick,
@@ -129,7 +154,7 @@ pub enum Command {
 impl Model {
     pub fn new(workspace: Workspace) -> Self {
         let screen = Screen { file: Source::ROOT.into(), ..Screen::default() };
-        Self { workspace, answers: Answers::default(), engine: Engine::default(), screen, notice: None }
+        Self { workspace, answers: Answers::default(), engine: Engine::default(), screen, notice: None, arrival: Arrival::default(), errands: VecDeque::new() }
     }
 
     /// `now` is in milliseconds.
@@ -148,6 +173,17 @@ impl Model {
             Message::Visit(steps) => self.visit(steps),
             Message::Apply { fix, diagnosed, played } => self.apply(&fix, &diagnosed, played),
             Message::Open(opened) => self.open(&opened),
+            Message::Resume { workspace, is_own } => {
+                self.open(&workspace);
+                (self.arrival.is_resumed, self.arrival.is_own) = (true, is_own);
+                (self.notice, self.screen.pane) = (None, Pane::Source);
+            }
+            Message::LoadEnv(values) => {
+                let stored = self.database().map(|database| database.env.clone()).unwrap_or_default();
+                let text = format!("Loaded {} for the next publish, hidden.", count(values.len() as u64, "key"));
+                self.replace(text, |workspace| workspace.load_env(values, &stored));
+            }
+            Message::ToggleSecret(key) => drop(self.edit(|workspace| workspace.privacy.toggle(key))),
             Message::Undo => self.undo(),
             Message::DismissNotice => self.notice = None,
 
@@ -160,6 +196,7 @@ impl Model {
             }
             Message::ShowRows(request) => self.screen.page = Some(request),
 
+            Message::Ask(asked) => self.errands.push_back(asked),
             Message::Reply(reply) => self.receive(reply, now),
             Message::WorkerLost(cause) => self.lose_worker(cause),
             Message::Tick => self.tick(now),
@@ -227,6 +264,7 @@ impl Model {
         self.replace(text, |workspace| *workspace = opened.clone());
         self.notice.take_if(|_| is_untouched);
         self.answers.forecast.last = None;
+        self.arrival = Arrival { openings: self.arrival.openings + 1, ..Arrival::default() };
         if opened.past().last().is_some_and(|entry| entry.source.is_some()) {
             self.show_publish(Subject::LastStep);
         } else {

@@ -1,6 +1,6 @@
 //! The user's work: all that a reload would have to bring back.
 
-use super::Draft;
+use super::{Draft, Privacy};
 use crate::protocol::Entry;
 use rehearsal_engine::explain::Fix;
 use rehearsal_engine::host::Action;
@@ -18,14 +18,16 @@ pub struct Workspace {
     /// How many steps lead to the database that is shown. The next step replaces any after them.
     pub cursor: usize,
     pub draft: Draft,
+    pub privacy: Privacy,
 }
 
 /// The scenario played to its end, with its last publish in the editor.
 impl From<Scenario> for Workspace {
     fn from(Scenario { title, steps, modules }: Scenario) -> Self {
+        let privacy = Privacy::given(&steps);
         let timeline: Vec<_> = steps.into_iter().map(|step| Rc::new(with_source(step, &modules, None))).collect();
         let draft = timeline.iter().rev().find_map(|entry| Draft::try_from(Entry::clone(entry)).ok());
-        Self { title, cursor: timeline.len(), timeline, draft: draft.unwrap_or_default() }
+        Self { title, cursor: timeline.len(), timeline, draft: draft.unwrap_or_default(), privacy }
     }
 }
 
@@ -78,6 +80,7 @@ impl Workspace {
 
     fn push(&mut self, entry: Entry) {
         self.timeline.truncate(self.cursor);
+        self.privacy.given_steps = self.privacy.given_steps.min(self.cursor);
         self.timeline.push(entry.into());
         self.cursor = self.timeline.len();
     }

@@ -5,6 +5,7 @@ use super::controls::{TabButton, button, icon_button, tabs};
 use super::data::Data;
 use super::examples::ExamplesButton;
 use super::icon::Icon;
+use super::keep::{OpenButton, ShareButton, keepers};
 use super::source::SourcePane;
 use super::text::Tone;
 use super::theme::ThemeSwitch;
@@ -29,10 +30,13 @@ pub fn view(ui: &Ui) -> Html {
             <header class="masthead">
                 <h1><img src="icon.svg" alt="" width="24" height="24" />{"Rehearsal"}</h1>
                 <ExamplesButton ui={ui.clone()} />
+                <OpenButton ui={ui.clone()} />
                 <p class="title">{&ui.workspace.title}</p>
+                <ShareButton ui={ui.clone()} />
                 <ThemeSwitch />
             </header>
             {trouble(ui)}
+            {keepers(ui)}
             <Panes ui={ui.clone()} />
             <div role="status">{notice(ui)}</div>
         </div>

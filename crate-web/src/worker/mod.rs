@@ -2,6 +2,7 @@
 
 mod account;
 mod comparison;
+mod errands;
 mod service;
 
 pub use service::Service;

@@ -4,6 +4,7 @@ mod grid;
 mod viewport;
 
 use super::controls::{button, complaint, field, select};
+use super::rows::Tools;
 use super::text::{Tone, badge, empty, hint, prose};
 use super::{Ui, UiProps, with};
 use crate::wording::{count, grouped};
@@ -52,6 +53,7 @@ pub fn Data(UiProps { ui }: &UiProps) -> Html {
                 None => html! {
                     <>
                         {grid(ui, shown.name, shown.columns, None)}
+                        <Tools ui={ui.clone()} name={shown.name.to_owned()} instance={None} />
                         {hint("Click a cell to edit it. Each edit is a step in the timeline.")}
                     </>
                 },
@@ -85,6 +87,7 @@ fn materialized(ui: &Ui, database: &DatabaseInfo, view: &ViewInfo, chosen: &UseS
                 <div class="row">{field("Materialized for", select(labels, position, on_choice.into()))}</div>
                 {grid(ui, &view.name, &view.columns, Some(position))}
             }
+            <Tools ui={ui.clone()} name={view.name.clone()} instance={(!instances.is_empty()).then_some(position)} />
             <div class="row">
                 if instances.is_empty() && view.params.is_empty() {
                     {button("Read it as the owner", ui.play_on_click(Action::sql(&format!("SELECT * FROM \"{}\"", view.name))))}
@@ -118,7 +121,7 @@ fn drift(ui: &Ui, DatabaseInfo { drift, .. }: &DatabaseInfo) -> Html {
 
 fn refused_edit(ui: &Ui) -> Html {
     let refused = ui.last_step().filter(|(entry, account)| {
-        matches!(entry.step.action, Action::Edit(_) | Action::Sql { .. }) && !account.outcome.result.passed()
+        matches!(entry.step.action, Action::Edit(_) | Action::Sql { .. } | Action::Import(_) | Action::Generate(_)) && !account.outcome.result.passed()
     });
     complaint(
         refused

@@ -3,6 +3,7 @@
 use crate::model::Message;
 use crate::ui::controls::{complaint, focus_in, icon_button, input, on_submit, typed};
 use crate::ui::icon::Icon;
+use crate::ui::keep::{EnvFileButton, eye};
 use crate::ui::text::{Tone, badge, code};
 use crate::ui::{Ui, UiProps, with};
 use crate::wording::count;
@@ -45,6 +46,7 @@ pub fn Environment(UiProps { ui }: &UiProps) -> Html {
                     {for keys.iter().map(|key| row(ui, key, declared.iter().find(|declared| declared.name == **key)))}
                 </div>
                 <NewVariable noun="key" {on_add} />
+                <EnvFileButton ui={ui.clone()} />
             </div>
         </details>
     }
@@ -85,17 +87,22 @@ fn row(ui: &Ui, key: &str, declared: Option<&EnvKeyInfo>) -> Html {
     html! {
         <div key={key} class={(status == "removed").then_some("removed")}>
             {code(key)}
-            {value_input(key, value.unwrap_or_default(), placeholder, oninput.into())}
+            {value_input(ui, key, value, placeholder, oninput.into())}
             <span>if !status.is_empty() { {badge(tone, status)} }</span>
             {action}
         </div>
     }
 }
 
-fn value_input(key: &str, value: &str, placeholder: String, oninput: Callback<InputEvent>) -> Html {
+fn value_input(ui: &Ui, key: &str, value: Option<&str>, placeholder: String, oninput: Callback<InputEvent>) -> Html {
+    let text = value.unwrap_or_default();
+    let kind = if ui.workspace.privacy.hides(key, text) { "password" } else { "text" };
     html! {
-        <input class="mono" aria-label={format!("Value of {key}")} value={value.to_owned()} {placeholder}
-            spellcheck="false" autocapitalize="off" autocomplete="off" {oninput} />
+        <div class="secret">
+            <input class="mono" type={kind} aria-label={format!("Value of {key}")} value={text.to_owned()} {placeholder}
+                spellcheck="false" autocapitalize="off" autocomplete="off" {oninput} />
+            {eye(ui, key, value)}
+        </div>
     }
 }
 
@@ -112,7 +119,7 @@ pub fn build_variables(ui: &Ui) -> Html {
         html! {
             <div key={name.as_str()}>
                 {code(name)}
-                {value_input(name, value, String::new(), oninput)}
+                {value_input(ui, name, Some(value), String::new(), oninput)}
                 <span />
                 {icon_button(Icon::Trash, &format!("Remove {name}"), ui.on_click(set(name, None)))}
             </div>
