@@ -19,6 +19,11 @@ interface Pending {
   reject(error: Error): void;
 }
 
+/** Rust's strings cannot hold half of a surrogate pair. */
+export function json(data: unknown): string {
+  return JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value));
+}
+
 /** One worker, which answers errands in the order that they were asked. */
 export class Engine {
   readonly #port: Port;
@@ -41,7 +46,7 @@ export class Engine {
   ask<Answer>(errand: unknown, session = 0, after = 0): Promise<Answer> {
     return new Promise((resolve, reject) => {
       if (this.#loss) throw this.#loss;
-      const request = JSON.stringify({ session, after, question: { errand } });
+      const request = json({ session, after, question: { errand } });
       this.#pending.push({ request, resolve, reject });
       this.#port.hold?.(true);
       if (this.#isReady) this.#port.post(request);

@@ -1,4 +1,4 @@
-import type { Engine } from "./engine.ts";
+import { type Engine, json } from "./engine.ts";
 import type { Outcome, Source, Step } from "./types.ts";
 
 let sessions = 0;
@@ -17,13 +17,13 @@ export class Timeline {
 
   /** Gives a module's source the name by which steps publish it. */
   async define(name: string, source: Source): Promise<void> {
-    await this.#inTurn(() => this.#ask({ define: JSON.stringify({ name, source }) }));
+    await this.#inTurn(() => this.#ask({ define: json({ name, source }) }));
   }
 
   /** Plays a step. A step that the server refuses resolves too: only a malformed one rejects. */
   play(step: Step): Promise<Outcome> {
     return this.#inTurn(async () => {
-      const outcome = await this.#ask<Outcome>({ play: JSON.stringify(step) });
+      const outcome = await this.#ask<Outcome>({ play: json(step) });
       this.#length += 1;
       return outcome;
     });
@@ -31,7 +31,7 @@ export class Timeline {
 
   /** What `play` would give, without its effects. */
   dryRun(step: Step): Promise<Outcome> {
-    return this.#inTurn(() => this.#ask({ dry_run: JSON.stringify(step) }));
+    return this.#inTurn(() => this.#ask({ dry_run: json(step) }));
   }
 
   /** Keeps this many steps, and undoes the rest. Modules stay defined. */

@@ -1,7 +1,7 @@
 // `<rehearsal-playground>`: a scenario that can be read at once, and run and edited on demand.
 
 import { parse } from "smol-toml";
-import type { Engine } from "../api/engine.ts";
+import { type Engine, json } from "../api/engine.ts";
 import type { Fix, Outcome, Scenario } from "../api/types.ts";
 import { writeHash } from "../keep/link.ts";
 import { Code } from "./code.ts";
@@ -144,7 +144,7 @@ export class Playground extends Base {
       if (!isCurrent()) return;
       const engine = this.#engine();
       // The engine reads the text again, to refuse with a line what only it knows to be wrong.
-      const toml = this.#reset.hidden ? this.#toml : await engine.ask<string>({ write_scenario: JSON.stringify(this.#scenario) });
+      const toml = this.#reset.hidden ? this.#toml : await engine.ask<string>({ write_scenario: json(this.#scenario) });
       if (isCurrent()) await this.#linkTo(toml);
       const outcomes = await engine.ask<Outcome[]>({ run: toml });
       if (isCurrent()) this.#showSteps(outcomes, "");

@@ -9,7 +9,7 @@ import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { type Browser, type BrowserContextOptions, type Page, chromium } from "playwright-core";
 import { Playground } from "./playground.ts";
 import { site } from "./site.ts";
 
@@ -29,19 +29,25 @@ export const narrow: BrowserContextOptions = { viewport: { width: 375, height: 7
 export const missing = new Set<string>();
 
 let browser: Browser;
-let server: Server;
+const servers: Server[] = [];
 
-before(async () => {
-  server = createServer((request, response) => {
+/** Serves a folder as a plain file server does, on an origin of its own, and gives its address. */
+export async function serve(folder: string): Promise<string> {
+  const server = createServer((request, response) => {
     const path = new URL(request.url ?? "", "http://localhost").pathname;
     const file = path.slice(subPath.length) || "index.html";
-    const content = path.startsWith(subPath) && !missing.has(file) ? readFile(join(site, file)) : Promise.reject();
+    const content = path.startsWith(subPath) && !missing.has(file) ? readFile(join(folder, file)) : Promise.reject();
     content.then(
       (bytes) => response.writeHead(200, { "content-type": types[extname(file)] ?? "text/plain" }).end(bytes),
       () => response.writeHead(404).end(),
     );
   });
+  servers.push(server);
   await once(server.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${String((server.address() as AddressInfo).port)}${subPath}`;
+}
+
+before(async () => {
   const finder = fileURLToPath(new URL("find-chromium.mjs", import.meta.url));
   browser = await chromium.launch({
     executablePath: execFileSync(process.execPath, [finder], { encoding: "utf8" }).trim(),
@@ -51,30 +57,39 @@ before(async () => {
 
 after(async () => {
   await browser.close();
-  server.close();
+  for (const server of servers) server.close();
 });
 
-/** A test on a fresh page. It also fails if the page throws, or asks another host for anything. */
-export function pageTest(name: string, body: (app: Playground) => Promise<void>, options = wide): void {
+/** A test on a blank page. It also fails if the page throws, or asks for anything that these tests do not serve. */
+export function browserTest(name: string, body: (page: Page) => Promise<void>, options = wide): void {
   test(name, async () => {
-    const url = `http://127.0.0.1:${String((server.address() as AddressInfo).port)}${subPath}`;
-    const context = await browser.newContext(options);
+    // The service worker would answer for the files that are missing.
+    const context = await browser.newContext({ serviceWorkers: "block", ...options });
     context.setDefaultTimeout(90_000);
     const faults: string[] = [];
     context.on("request", (request) => {
-      if (request.url().startsWith("http") && !request.url().startsWith(url)) faults.push(`requested ${request.url()}`);
+      const { protocol, hostname } = new URL(request.url());
+      if (protocol.startsWith("http") && hostname !== "127.0.0.1") faults.push(`requested ${request.url()}`);
     });
     const page = await context.newPage();
     page.on("pageerror", (error) => faults.push(error.message));
     // tsx wraps named functions in a helper, also those that are sent to the page.
-    await page.addInitScript("globalThis.__name = (named) => named");
+    await context.addInitScript("globalThis.__name = (named) => named");
     try {
-      await page.goto(url);
-      await body(new Playground(page));
+      await body(page);
       assert.deepEqual(faults, []);
     } finally {
       missing.clear();
       await context.close();
     }
   });
+}
+
+/** A test on a fresh visit to the site. */
+export function pageTest(name: string, body: (app: Playground) => Promise<void>, options = wide): void {
+  const visit = async (page: Page): Promise<void> => {
+    await page.goto(await serve(site));
+    await body(new Playground(page));
+  };
+  browserTest(name, visit, options);
 }

@@ -1,0 +1,78 @@
+// The npm package: packed, and installed outside the checkout.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import type * as Package from "../../static/api/index.ts";
+import { example, folderWith, root } from "./files.ts";
+import { browserTest, serve, site } from "./harness.ts";
+
+const NAME = "spacetimedb-rehearsal";
+const CORE_FAILURES = {
+  "view-over-budget": "Views evaluation did not complete successfully during database update: BudgetExceeded",
+  "env-key-removed": "view evaluation failed during environment publication",
+  "view-drift": "RemoveView: view `podium` not found in database",
+};
+
+const project = folderWith({ "package.json": '{ "type": "module" }', "index.html": "<!doctype html><body>" });
+const inProject = (program: string, ...args: string[]): string => execFileSync(program, args, { cwd: project, encoding: "utf8" });
+const built = folderWith();
+inProject(join(root, "scripts/package"), site, built);
+inProject("npm", "install", "--offline", "--silent", "--no-audit", inProject("npm", "pack", "--silent", built).trim());
+const { Session, run } = (await import(pathToFileURL(join(project, "node_modules", NAME, "index.js")).href)) as typeof Package;
+
+test("run gives the three core failures, each step with its time", async () => {
+  for (const [name, message] of Object.entries(CORE_FAILURES)) {
+    const outcomes = await run(example(name));
+    const failure = outcomes.find(({ result }) => result === "ErrorExecutingMigration");
+    assert.ok(failure?.errors?.join().includes(message), JSON.stringify(outcomes));
+    assert.equal(failure?.diagnoses?.[0]?.severity, "error");
+    assert.ok(outcomes.every(({ micros }) => micros > 0));
+  }
+});
+
+test("run gives what the command line prints", async () => {
+  const command = ["run", "--quiet", "--bin", "rehearse", "--", "run", "static/examples/env-key-removed.toml", "--json"];
+  const printed = JSON.parse(execFileSync("cargo", command, { cwd: root, encoding: "utf8" })) as object[];
+  const untimed = (outcome: object): object => ({ ...outcome, micros: 0 });
+  assert.deepEqual((await run(example("env-key-removed"))).map(untimed), printed.map(untimed));
+});
+
+test("a session plays, tries and rewinds, and a mistake does not end it", async () => {
+  const session = new Session();
+  const ids = async (): Promise<string[] | undefined> => (await session.dryRun({ sql: "SELECT * FROM item" })).rows?.flat();
+  await session.define("v1", "#[spacetimedb::table(accessor = item)] struct Item { id: u32 }");
+  await Promise.all([session.play({ publish: "v1" }), session.play({ import: "item", data: "id\n7" })]);
+  assert.equal((await session.dryRun({ sql: "DELETE FROM item" })).result, "Ok");
+  await assert.rejects(session.play({ pubish: "v1" } as never), /unknown field `pubish`/);
+  await assert.rejects(run("steps = ["), /line 1/);
+  await assert.rejects(run("# \ud800\nsteps = 1"), /line 2/);
+  assert.deepEqual(await ids(), ["7"]);
+  await session.rewind(1);
+  assert.equal(await ids(), undefined);
+  await session.close();
+  await assert.rejects(ids(), /closed/);
+});
+
+test("a script that imports it by name type-checks, runs and exits", () => {
+  const script = `import { run } from "${NAME}";\nconst [outcome] = await run("steps = [{ budget = 1 }]");\nconsole.log(outcome.result);\n`;
+  writeFileSync(join(project, "use.js"), `${script}// @ts-expect-error\noutcome.reslt;`);
+  inProject(join(root, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--allowJs", "--checkJs", "--module", "nodenext", "use.js");
+  assert.equal(inProject(process.execPath, "use.js"), "Ok\n");
+});
+
+browserTest("in a browser it runs, and gives the element", async (page) => {
+  await page.goto(await serve(project));
+  const results = await page.evaluate(`(async (toml) => {
+    const { RehearsalPlayground, run } = await import("./node_modules/${NAME}/index.js");
+    customElements.define("rehearsal-playground", RehearsalPlayground);
+    document.body.append(Object.assign(new RehearsalPlayground(), { textContent: toml }));
+    return (await run(toml)).map(({ result }) => result);
+  })(${JSON.stringify(example("env-key-removed"))})`);
+  assert.deepEqual(results, ["Created", "Ok", "ErrorExecutingMigration"]);
+  await page.getByRole("button", { name: "Run" }).click();
+  await page.getByText(CORE_FAILURES["env-key-removed"]).first().waitFor();
+});

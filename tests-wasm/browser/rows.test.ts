@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { choose, complains, downloaded, drop, folderWith, markup, open, shows } from "./files.ts";
+import { pageTest } from "./harness.ts";
+import type { Playground } from "./playground.ts";
+
+async function openImport(app: Playground): Promise<void> {
+  await app.tab("Data");
+  await app.click("Import rows");
+}
+
+pageTest("a spreadsheet's file is previewed, imported, exported, and kept out of a link", async (app) => {
+  await openImport(app);
+  await choose(app, "Choose a file", "players.csv", `\ufeffName;WINS;Games\r\n\r\n=1+1;3;4\r\n${markup};5;6\r\n`);
+  await app.page.getByRole("group", { name: "Preview" }).getByText(markup).waitFor();
+  await app.assertAccessible();
+  await app.click("Import 2 rows");
+  await app.sees(markup);
+
+  assert.ok((await downloaded(app, "Export CSV")).includes("\n'=1+1,3,4\n"));
+  const rows = JSON.parse(await downloaded(app, "Export JSON")) as { name: string }[];
+  assert.deepEqual(rows.find(({ name }) => name === "=1+1"), { name: "=1+1", wins: 3, games: 4 });
+
+  await app.click("Share");
+  assert.doesNotMatch(await downloaded(app, "Download the scenario"), /onerror/);
+  await app.page.getByLabel("The rows imported into player").check();
+  assert.match(await downloaded(app, "Download the scenario"), /onerror/);
+});
+
+pageTest("a bad row is named by line and column, and nothing can be imported", async (app) => {
+  await openImport(app);
+  await app.fill(/^Or paste/, "name,wins,games\nDi,1,2\nEd,many,2");
+  await complains(app, /line 3, column `?wins/);
+  assert.ok(await app.button("Import").isDisabled());
+  await app.fill(/^Or paste/, "name,wins,games\nDi,1,2\nEd,7,2");
+  await app.click("Import 2 rows");
+  assert.equal((await app.sql("SELECT name FROM player")).length, 5);
+});
+
+pageTest("dropped rows can take the place of a table's own", async (app) => {
+  await app.verdict();
+  await drop(app, join(folderWith({ "player.jsonl": '{"name": "Ada", "wins": 1, "games": 2}' }), "player.jsonl"));
+  await complains(app, "Ada");
+  await app.click("Delete its 3 rows now");
+  await app.click("Import 1 row");
+  assert.deepEqual(await app.sql("SELECT wins FROM player"), ["1"]);
+});
+
+pageTest("rows are generated, and a view's headroom is estimated", async (app) => {
+  await app.tab("Data");
+  await app.click("Generate rows");
+  await app.page.getByRole("textbox", { name: "Rows" }).fill("2,000");
+  await app.click("Generate");
+  await app.sees("2,003");
+
+  await app.click(/^leaders/);
+  await app.click("Headroom");
+  await app.page.getByText(/Estimate: It exhausts the budget at about [\d,]{9,} rows/).waitFor();
+  assert.ok((await app.page.locator(".plot circle").count()) >= 5);
+  await app.assertAccessible();
+});
+
+pageTest("the one identity whose rows break a view is found", async (app) => {
+  const [fine, unlucky] = ["a".repeat(64), "b".repeat(64)];
+  await open(app, "rates.toml", `
+    steps = [{ publish = "v1" }, { import = "player", data = "owner,games\\n${fine},4\\n${unlucky},0" }]
+    modules.v1 = '''
+    #[spacetimedb::table(accessor = player)]
+    pub struct Player { #[primary_key] owner: spacetimedb::Identity, games: u32 }
+    #[spacetimedb::view(accessor = rate, public)]
+    fn rate(ctx: &spacetimedb::ViewContext) -> Option<Player> {
+        ctx.db.player().owner().find(ctx.sender()).filter(|me| 100 / me.games > 1)
+    }'''`);
+  await shows(app, "fn rate");
+  await app.tab("Data");
+  await app.click(/^rate/);
+  await app.click("Run for each identity");
+  await app.page.getByText("It fails for 1 of 2.").waitFor();
+  await app.page.getByRole("row").filter({ hasText: unlucky }).getByText("attempt to divide by zero").waitFor();
+});
