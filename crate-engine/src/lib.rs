@@ -14,3 +14,7 @@ pub mod schema;
 mod sql;
 pub mod store;
 pub mod value;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/ci.md")]
+struct ManualExamples;

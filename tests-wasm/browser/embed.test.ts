@@ -7,7 +7,8 @@ import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import type { Locator, Page } from "playwright-core";
 import { example, fixture, folderWith, markup, root, shows } from "./files.ts";
-import { browserTest, missing, narrow, pageTest, serve, site } from "./harness.ts";
+import { browserTest, missing, narrow, pageTest, serve } from "./harness.ts";
+import { site } from "./site.ts";
 import { Playground } from "./playground.ts";
 
 const inline = (toml: string): string => `<rehearsal-playground><script type="text/toml">${toml}</script></rehearsal-playground>`;

@@ -4,7 +4,8 @@ import { appendFileSync, cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { folderWith, root, shows } from "./files.ts";
-import { browserTest, serve, site, wide } from "./harness.ts";
+import { browserTest, serve, wide } from "./harness.ts";
+import { site } from "./site.ts";
 import { Playground } from "./playground.ts";
 
 const withServiceWorker = { ...wide, serviceWorkers: "allow" } as const;

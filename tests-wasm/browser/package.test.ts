@@ -8,7 +8,8 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import type * as Package from "../../static/api/index.ts";
 import { example, folderWith, root } from "./files.ts";
-import { browserTest, serve, site } from "./harness.ts";
+import { browserTest, serve } from "./harness.ts";
+import { site } from "./site.ts";
 
 const NAME = "spacetimedb-rehearsal";
 const CORE_FAILURES = {
