@@ -22,11 +22,18 @@ pub enum Errand {
     /// Gives a `Preview`.
     Preview(Import),
     /// Gives a file's text.
-    Export { table: String, instance: Option<usize>, format: ExportFormat },
+    Export {
+        table: String,
+        instance: Option<usize>,
+        format: ExportFormat,
+    },
     /// Gives a `Headroom`.
     Headroom(HeadroomRequest),
     /// Gives a `Survey` of a view, run for each identity in the rows.
-    Senders { view: String, args: String },
+    Senders {
+        view: String,
+        args: String,
+    },
 
     /// Plays the scenario in this TOML, and gives an array of what `Play` gives.
     Run(String),

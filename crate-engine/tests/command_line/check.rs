@@ -81,7 +81,9 @@ fn disconnecting_clients_takes_consent() {
 
 #[test]
 fn secrets_are_masked_in_every_format_unless_asked_for() {
-    let project = project(&computing(r#"{ let token = ctx.env.TOKEN(); log::info!("using {token:?}"); panic!("bad {}", token.unwrap()) }"#));
+    let project = project(&computing(
+        r#"{ let token = ctx.env.TOKEN(); log::info!("using {token:?}"); panic!("bad {}", token.unwrap()) }"#,
+    ));
     project.write("old.env", "TOKEN=opensesame");
     project.write("new.env", "TOKEN='hunter\"2'\nLEVEL=error");
     let check = format!("{CHECK} --from-env old.env --to-env new.env");
@@ -100,7 +102,11 @@ fn json_and_annotations_name_the_line() {
 
     let ran = project.rehearse(&format!("{CHECK} --format github"));
     ran.is(1, "::error file=new/src/lib.rs,line=28,title=view-panicked::");
-    assert!(ran.text.lines().all(|line| ["::error ", "::warning ", "::notice"].iter().any(|it| line.starts_with(it))), "{}", ran.text);
+    assert!(
+        ran.text.lines().all(|line| ["::error ", "::warning ", "::notice"].iter().any(|it| line.starts_with(it))),
+        "{}",
+        ran.text
+    );
 }
 
 #[test]
@@ -110,7 +116,9 @@ fn a_revision_is_read_from_git() {
         project.run("git", arguments).is(0, "");
     }
     project.write("server/src/lib.rs", &computing("100 / games"));
-    project.rehearse("check --from HEAD --path server --data player.csv --format github").is(1, "file=server/src/lib.rs,line=28");
+    project
+        .rehearse("check --from HEAD --path server --data player.csv --format github")
+        .is(1, "file=server/src/lib.rs,line=28");
     project.rehearse("check --from HEAD --to HEAD --path server").is(0, "NoUpdateNeeded");
     project.rehearse("check --from HEAD").is(2, "several modules, so name the folder of one: server, tool");
     project.rehearse("check --from HEAD --path client").is(2, "there is no folder ./client at HEAD");

@@ -32,7 +32,10 @@ impl Project {
 
     fn run(&self, program: &str, arguments: &str) -> Ran {
         let output = Command::new(program).args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
-        Ran { code: output.status.code().unwrap(), text: String::from_utf8([output.stdout, output.stderr].concat()).unwrap() }
+        Ran {
+            code: output.status.code().unwrap(),
+            text: String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        }
     }
 
     fn rehearse(&self, arguments: &str) -> Ran {
@@ -43,7 +46,12 @@ impl Project {
 impl Ran {
     #[track_caller]
     fn is(&self, code: i32, words: &str) -> &Self {
-        assert!(self.code == code && self.text.contains(words), "expected {code} and `{words}`, got {}:\n{}", self.code, self.text);
+        assert!(
+            self.code == code && self.text.contains(words),
+            "expected {code} and `{words}`, got {}:\n{}",
+            self.code,
+            self.text
+        );
         self
     }
 }

@@ -6,14 +6,19 @@ fn expecting(result: &str) -> String {
 
 #[test]
 fn a_result_that_differs_fails_its_scenario() {
-    let project = Project::with(&[("cases/right.toml", &expecting("Rejected")), ("cases/wrong.toml", &expecting("Committed"))]);
+    let project =
+        Project::with(&[("cases/right.toml", &expecting("Rejected")), ("cases/wrong.toml", &expecting("Committed"))]);
     project.rehearse("test cases/right.toml").is(0, "1 passed, 0 failed");
     project.rehearse("test cases").is(1, "expected Committed, got Rejected, in step 2").is(1, "1 passed, 1 failed");
 }
 
 #[test]
 fn a_run_that_would_test_nothing_is_a_wrong_call() {
-    let project = Project::with(&[("idle.toml", "steps = [{ budget = 1 }]"), ("typo.toml", &expecting("Comitted")), ("none/x.md", "")]);
+    let project = Project::with(&[
+        ("idle.toml", "steps = [{ budget = 1 }]"),
+        ("typo.toml", &expecting("Comitted")),
+        ("none/x.md", ""),
+    ]);
     project.rehearse("test idle.toml").is(2, "nothing to test");
     project.rehearse("test typo.toml").is(2, "typo.toml: line 1");
     project.rehearse("test none").is(2, "none has no .toml file");

@@ -52,7 +52,8 @@ impl Model {
                 Some(Command::Start)
             }
             Status::Idle => {
-                let request = self.next_errand().or_else(|| self.answers.next_request(&self.workspace, &self.interest()))?;
+                let request =
+                    self.next_errand().or_else(|| self.answers.next_request(&self.workspace, &self.interest()))?;
                 let job = Job { request: request.clone(), progress: None, slow: false, outdated: false, started: now };
                 self.engine.status = Status::Working(job);
                 Some(Command::Send(request))

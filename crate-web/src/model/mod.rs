@@ -118,7 +118,10 @@ pub enum Message {
     },
     Open(Rc<Workspace>),
     /// Goes on with saved work.
-    Resume { workspace: Rc<Workspace>, is_own: bool },
+    Resume {
+        workspace: Rc<Workspace>,
+        is_own: bool,
+    },
     LoadEnv(BTreeMap<String, String>),
     /// Hides or shows the private values of a key.
     ToggleSecret(String),
@@ -154,7 +157,15 @@ pub enum Command {
 impl Model {
     pub fn new(workspace: Workspace) -> Self {
         let screen = Screen { file: Source::ROOT.into(), ..Screen::default() };
-        Self { workspace, answers: Answers::default(), engine: Engine::default(), screen, notice: None, arrival: Arrival::default(), errands: VecDeque::new() }
+        Self {
+            workspace,
+            answers: Answers::default(),
+            engine: Engine::default(),
+            screen,
+            notice: None,
+            arrival: Arrival::default(),
+            errands: VecDeque::new(),
+        }
     }
 
     /// `now` is in milliseconds.

@@ -127,7 +127,10 @@ mod tests {
             ["hello", "given row", "own row", "hunter2", "pepper"].map(|it| text.contains(it))
         };
         assert_eq!(holds(&Consent::default()), [true, true, false, false, false]);
-        assert_eq!(holds(&Consent { keys: ["TOKEN".into()].into(), tables: ["player".into()].into() }), [true, true, true, true, false]);
+        assert_eq!(
+            holds(&Consent { keys: ["TOKEN".into()].into(), tables: ["player".into()].into() }),
+            [true, true, true, true, false]
+        );
     }
 
     #[test]

@@ -22,11 +22,14 @@ pub struct ModalProps {
 #[component]
 pub fn Modal(ModalProps { title, on_close, children }: &ModalProps) -> Html {
     let node = use_node_ref();
-    use_effect_with((), with!(node => move |()| {
-        let dialog = node.cast::<HtmlDialogElement>().filter(|dialog| dialog.show_modal().is_ok());
-        // Closing it gives the focus back to the button that opened it.
-        move || dialog.iter().for_each(HtmlDialogElement::close)
-    }));
+    use_effect_with(
+        (),
+        with!(node => move |()| {
+            let dialog = node.cast::<HtmlDialogElement>().filter(|dialog| dialog.show_modal().is_ok());
+            // Closing it gives the focus back to the button that opened it.
+            move || dialog.iter().for_each(HtmlDialogElement::close)
+        }),
+    );
     html! {
         <dialog aria-label={title} ref={node} onclose={on_close.reform(drop)}>
             <div class="dialog-body stack">

@@ -4,8 +4,8 @@ use crate::errand::{Definition, Errand};
 use rehearsal_engine::explain::Explained;
 use rehearsal_engine::scenario::{Scenario, Session, Step};
 use rehearsal_engine::{data, probe};
-use serde::de::DeserializeOwned;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::error::Error;
 
 const PREVIEW_ROWS: usize = 8;

@@ -121,7 +121,8 @@ fn drift(ui: &Ui, DatabaseInfo { drift, .. }: &DatabaseInfo) -> Html {
 
 fn refused_edit(ui: &Ui) -> Html {
     let refused = ui.last_step().filter(|(entry, account)| {
-        matches!(entry.step.action, Action::Edit(_) | Action::Sql { .. } | Action::Import(_) | Action::Generate(_)) && !account.outcome.result.passed()
+        matches!(entry.step.action, Action::Edit(_) | Action::Sql { .. } | Action::Import(_) | Action::Generate(_))
+            && !account.outcome.result.passed()
     });
     complaint(
         refused

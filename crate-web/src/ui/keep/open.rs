@@ -39,15 +39,20 @@ pub fn OpenButton(UiProps { ui }: &UiProps) -> Html {
         is_open.set(true);
         task.run(open(ui.clone(), picked));
     }));
-    use_effect_with((), with!(on_pick => move |()| {
-        on_drop(Closure::<dyn Fn(Promise)>::new(move |files| on_pick.emit(Picked(files))).into_js_value());
-    }));
+    use_effect_with(
+        (),
+        with!(on_pick => move |()| {
+            on_drop(Closure::<dyn Fn(Promise)>::new(move |files| on_pick.emit(Picked(files))).into_js_value());
+        }),
+    );
 
     let dialog = |body: Html| html! { <Modal title="Open" on_close={&on_close}>{body}</Modal> };
     let dialog = match task.value() {
         _ if !*is_open => Html::default(),
         Some(Opened::Done) => Html::default(),
-        Some(Opened::Rows(files)) => html! { <ImportDialog ui={ui.clone()} file={files.clone()} on_close={&on_close} /> },
+        Some(Opened::Rows(files)) => {
+            html! { <ImportDialog ui={ui.clone()} file={files.clone()} on_close={&on_close} /> }
+        }
         Some(Opened::Module { name, source }) => dialog(roles(ui, name, source, &on_close)),
         Some(Opened::Several(files, folders)) => dialog(choices(ui, files, folders, &task)),
         None => dialog(html! {

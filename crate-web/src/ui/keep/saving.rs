@@ -34,18 +34,21 @@ pub fn Saving(UiProps { ui }: &UiProps) -> Html {
     let (refusal, downloading) = (use_state_eq(|| None), use_state(|| false));
     let saved = use_mut_ref(|| Saved { workspace: ui.workspace.clone(), openings: 0, touched: false, whole: false });
 
-    use_effect_with((), with!(ui, resuming, opening => move |()| {
-        let follow_link = with!(ui => move || opening.run(open_link(ui.clone())));
-        resuming.run(with!(follow_link => async move {
-            // Storage that cannot be read is told of when there is something to save.
-            let last = settled(browser::last_work()).await.ok().and_then(|id| id.as_string());
-            let resumed = if let Some(id) = last { resume(&ui, &id).await } else { Ok(()) };
-            follow_link();
-            resumed
-        }));
-        let listener = EventListener::new(&window(), "hashchange", move |_| follow_link());
-        || drop(listener)
-    }));
+    use_effect_with(
+        (),
+        with!(ui, resuming, opening => move |()| {
+            let follow_link = with!(ui => move || opening.run(open_link(ui.clone())));
+            resuming.run(with!(follow_link => async move {
+                // Storage that cannot be read is told of when there is something to save.
+                let last = settled(browser::last_work()).await.ok().and_then(|id| id.as_string());
+                let resumed = if let Some(id) = last { resume(&ui, &id).await } else { Ok(()) };
+                follow_link();
+                resumed
+            }));
+            let listener = EventListener::new(&window(), "hashchange", move |_| follow_link());
+            || drop(listener)
+        }),
+    );
 
     use_effect(with!(ui, saved, refusal => move || {
         let Some(saving) = saved.borrow_mut().catch_up(&ui) else { return };

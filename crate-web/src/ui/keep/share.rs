@@ -39,10 +39,13 @@ pub fn ShareButton(UiProps { ui }: &UiProps) -> Html {
 #[component]
 pub fn ShareDialog(DialogProps { ui, on_close }: &DialogProps) -> Html {
     let (consent, packing, copying) = (use_state(Consent::default), use_task(), use_task());
-    use_effect_with((*consent).clone(), with!(ui, packing, copying => move |consent: &Consent| {
-        copying.clear();
-        packing.run(pack(ui, consent.clone()));
-    }));
+    use_effect_with(
+        (*consent).clone(),
+        with!(ui, packing, copying => move |consent: &Consent| {
+            copying.clear();
+            packing.run(pack(ui, consent.clone()));
+        }),
+    );
 
     let copyable = |label: &str, text: String| {
         let (verb, select) = (format!("Copy the {}", label.to_ascii_lowercase()), |event: FocusEvent| {
@@ -62,7 +65,11 @@ pub fn ShareDialog(DialogProps { ui, on_close }: &DialogProps) -> Html {
     };
     let ways = |Packed { toml, hash }: &Packed| {
         let (site, name) = (site(), format!("{}.toml", file_stem(&ui.workspace.title)));
-        let frame = |hash| format!(r#"<iframe src="{site}embed.html{hash}" title="Rehearsal" width="100%" height="640" style="border: 0"></iframe>"#);
+        let frame = |hash| {
+            format!(
+                r#"<iframe src="{site}embed.html{hash}" title="Rehearsal" width="100%" height="640" style="border: 0"></iframe>"#
+            )
+        };
         html! {
             <>
                 if let Ok(hash) = hash {
@@ -120,6 +127,7 @@ fn site() -> String {
 }
 
 fn file_stem(title: &str) -> String {
-    let words: Vec<&str> = title.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        title.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { "scenario".into() } else { words.join("-").to_ascii_lowercase() }
 }

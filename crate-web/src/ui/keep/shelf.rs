@@ -21,12 +21,16 @@ pub fn save(workspace: &Workspace, touched: bool, has_timeline: bool) -> Promise
 pub async fn resume(ui: &Ui, id: &str) -> Result<(), String> {
     let parts = Array::from(&settled(browser::resume_work(id)).await?);
     let text = |position| parts.get(position).as_string().unwrap_or_default();
-    let read = serde_json::from_str(&text(1)).and_then(|timeline| Ok(Workspace { timeline, ..serde_json::from_str(&text(2))? }));
+    let read = serde_json::from_str(&text(1))
+        .and_then(|timeline| Ok(Workspace { timeline, ..serde_json::from_str(&text(2))? }));
     let workspace = read.map_err(|cause| {
         browser::start_new_work();
         format!("Your saved work is damaged, or from a newer Rehearsal, and has been left as it is: {cause}")
     })?;
-    ui.send(Message::Resume { workspace: workspace.into(), is_own: !parts.get(0).unchecked_into::<Label>().untouched() });
+    ui.send(Message::Resume {
+        workspace: workspace.into(),
+        is_own: !parts.get(0).unchecked_into::<Label>().untouched(),
+    });
     Ok(())
 }
 

@@ -13,11 +13,14 @@ use yew::prelude::*;
 #[component]
 pub(super) fn HeadroomDialog(ViewDialogProps { ui, view, on_close }: &ViewDialogProps) -> Html {
     let (table, measuring) = (use_state(|| likeliest_table(ui, &view.name)), use_task::<Headroom>());
-    use_effect_with((*table).clone(), with!(ui, view, measuring => move |table: &String| {
-        let args = sample_args(&view);
-        let request = HeadroomRequest { view: view.name, table: table.clone(), args, ..HeadroomRequest::default() };
-        measuring.run(async move { ui.ask(Errand::Headroom(request)).await });
-    }));
+    use_effect_with(
+        (*table).clone(),
+        with!(ui, view, measuring => move |table: &String| {
+            let args = sample_args(&view);
+            let request = HeadroomRequest { view: view.name, table: table.clone(), args, ..HeadroomRequest::default() };
+            measuring.run(async move { ui.ask(Errand::Headroom(request)).await });
+        }),
+    );
     html! {
         <Modal title={format!("Headroom of {}", view.name)} {on_close}>
             <div class="row">{table_field(ui, "As this table grows", &table)}</div>
@@ -47,5 +50,9 @@ fn estimate(headroom: &Headroom, table: &str) -> Html {
 fn likeliest_table(ui: &Ui, view: &str) -> String {
     let Some(database) = ui.database() else { return String::new() };
     let is_read = |table: &String| database.instances.iter().any(|it| it.view == view && it.follows.contains(table));
-    tables(ui).into_iter().rev().max_by_key(|table| (is_read(table), database.row_counts.get(table))).unwrap_or_default()
+    tables(ui)
+        .into_iter()
+        .rev()
+        .max_by_key(|table| (is_read(table), database.row_counts.get(table)))
+        .unwrap_or_default()
 }

@@ -15,8 +15,11 @@ use rehearsal_engine::host::Action;
 use std::rc::Rc;
 use yew::prelude::*;
 
-const DATE_ORDERS: [(&str, Option<DateOrder>); 3] =
-    [("As the file shows", None), ("Day first", Some(DateOrder::DayFirst)), ("Month first", Some(DateOrder::MonthFirst))];
+const DATE_ORDERS: [(&str, Option<DateOrder>); 3] = [
+    ("As the file shows", None),
+    ("Day first", Some(DateOrder::DayFirst)),
+    ("Month first", Some(DateOrder::MonthFirst)),
+];
 
 #[derive(PartialEq, Properties)]
 pub struct ImportProps {
@@ -38,14 +41,17 @@ pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> 
     let text = reading.value().map_or_else(|| pasted.as_str().into(), |(_, text)| text.clone());
     let present = ui.database().and_then(|database| database.row_counts.get(&*table)).copied().unwrap_or_default();
     let inputs = (text, (*table).clone(), *dates, (*skipped).clone(), ui.workspace.cursor);
-    use_effect_with(inputs, with!(ui, previewing => move |(text, table, dates, skipped, _): &(Rc<str>, String, usize, String, _)| {
-        if text.is_empty() {
-            return previewing.clear();
-        }
-        let skip_columns = skipped.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
-        let import = Import { table: table.clone(), text: text.to_string(), dates: DATE_ORDERS[*dates].1, skip_columns };
-        previewing.run(async move { Ok((ui.ask(Errand::Preview(import.clone())).await?, import)) });
-    }));
+    use_effect_with(
+        inputs,
+        with!(ui, previewing => move |(text, table, dates, skipped, _): &(Rc<str>, String, usize, String, _)| {
+            if text.is_empty() {
+                return previewing.clear();
+            }
+            let skip_columns = skipped.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
+            let import = Import { table: table.clone(), text: text.to_string(), dates: DATE_ORDERS[*dates].1, skip_columns };
+            previewing.run(async move { Ok((ui.ask(Errand::Preview(import.clone())).await?, import)) });
+        }),
+    );
     if tables(ui).is_empty() {
         return html! { <Modal title="Import rows" {on_close}>{empty("There is no table yet. Publish the module first.")}</Modal> };
     }

@@ -98,7 +98,8 @@ fn tables(ui: &Ui) -> Vec<String> {
 fn table_field(ui: &Ui, label: &str, chosen: &UseStateHandle<String>) -> Html {
     let names = tables(ui);
     let position = names.iter().position(|name| *name == **chosen).unwrap_or_default();
-    let on_choice = with!(names, chosen => move |position: usize| chosen.set(names.get(position).cloned().unwrap_or_default()));
+    let on_choice =
+        with!(names, chosen => move |position: usize| chosen.set(names.get(position).cloned().unwrap_or_default()));
     field(label, select(names, position, on_choice.into()))
 }
 

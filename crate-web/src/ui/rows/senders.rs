@@ -16,9 +16,12 @@ use yew::prelude::*;
 #[component]
 pub(super) fn SendersDialog(ViewDialogProps { ui, view, on_close }: &ViewDialogProps) -> Html {
     let surveying = use_task::<Survey>();
-    use_effect_with((), with!(ui, view, surveying => move |()| {
-        surveying.run(async move { ui.ask(Errand::Senders { args: sample_args(&view), view: view.name }).await });
-    }));
+    use_effect_with(
+        (),
+        with!(ui, view, surveying => move |()| {
+            surveying.run(async move { ui.ask(Errand::Senders { args: sample_args(&view), view: view.name }).await });
+        }),
+    );
     let query = view.params.is_empty().then(|| format!("SELECT * FROM \"{}\"", view.name));
     html! {
         <Modal title={format!("{} for each identity", view.name)} {on_close}>
@@ -28,20 +31,29 @@ pub(super) fn SendersDialog(ViewDialogProps { ui, view, on_close }: &ViewDialogP
     }
 }
 
-fn findings(ui: &Ui, Survey { tried, untried, failures }: &Survey, query: Option<&str>, on_close: &Callback<()>) -> Html {
+fn findings(
+    ui: &Ui,
+    Survey { tried, untried, failures }: &Survey,
+    query: Option<&str>,
+    on_close: &Callback<()>,
+) -> Html {
     let (tone, words) = match (failures.len(), grouped(*tried as u64)) {
         _ if tried + untried == 0 => (Tone::Plain, "The rows hold no identity.".into()),
-        (0, tried) if *untried > 0 => (Tone::Warn, format!("It runs for the first {tried} of the identities in the rows.")),
+        (0, tried) if *untried > 0 => {
+            (Tone::Warn, format!("It runs for the first {tried} of the identities in the rows."))
+        }
         (0, tried) => (Tone::Good, format!("It runs for every identity in the rows: {tried} in all.")),
         (failed, tried) => (Tone::Bad, format!("It fails for {failed} of {tried}.")),
     };
     let row = |SenderFailure { sender, call }: &SenderFailure| {
         let read = query.map(|query| Action::Sql { statement: query.into(), client: sender.clone() });
-        let read = read.map(|read| with!(ui, on_close => move |_| {
-            ui.send(Message::Play(read.clone()));
-            ui.send(Message::ShowTab(Tab::Console));
-            on_close.emit(());
-        }));
+        let read = read.map(|read| {
+            with!(ui, on_close => move |_| {
+                ui.send(Message::Play(read.clone()));
+                ui.send(Message::ShowTab(Tab::Console));
+                on_close.emit(());
+            })
+        });
         html! {
             <tr>
                 <td class="mono"><p class="identity">{sender}</p></td>
