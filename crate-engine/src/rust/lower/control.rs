@@ -127,9 +127,10 @@ impl Lowering<'_> {
         let end = self.code.label();
         for arm in arms {
             let (scope, next) = (self.scope(), self.code.label());
+            self.retry = arm.guard.and(Some(next));
             self.pattern(arm.pattern, &location, next)?;
-            if let Some(guard) = arm.guard {
-                self.branch(guard, false, next)?;
+            if let Some((guard, retry)) = arm.guard.zip(self.retry.take()) {
+                self.branch(guard, false, retry)?;
             }
             self.lower(arm.value, goal)?;
             self.close_around(scope, arm.value);

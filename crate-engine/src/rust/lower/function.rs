@@ -25,6 +25,8 @@ pub(super) struct Lowering<'a> {
     /// The locals and temporaries in scope that may turn out to be pinned.
     held: Vec<Reg>,
     pub exits: Vec<Exit>,
+    /// While a guarded arm's pattern is lowered: where to go if the guard fails, which is to the next alternative.
+    pub retry: Option<Label>,
     pub reached: Vec<(Reached, Span)>,
 }
 
@@ -71,6 +73,7 @@ pub(super) fn lower(linker: &Linker, key: &Key, generation: u32) -> Checked<(Fun
         locals: vec![None; body.locals.len()],
         held: Vec::new(),
         exits: Vec::new(),
+        retry: None,
         reached: Vec::new(),
     };
     lowering.code.span = owner.map_or_else(Span::default, |def| items.def(def).span);

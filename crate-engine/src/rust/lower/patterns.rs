@@ -113,17 +113,30 @@ impl Lowering<'_> {
             }
             PatternKind::Or(ref alternatives) => {
                 self.declare_bindings(pattern)?;
-                let matched = self.code.label();
-                for &alternative in alternatives {
-                    let next = self.code.label();
-                    self.pattern(alternative, location, next)?;
-                    self.code.jump(matched);
-                    self.code.bind(next);
-                }
-                self.code.jump(mismatch);
-                self.code.bind(matched);
+                self.alternatives(alternatives, location, mismatch)?;
             }
         }
+        Ok(())
+    }
+
+    fn alternatives(&mut self, alternatives: &[PatternId], location: &Location, mismatch: Label) -> Checked<()> {
+        let (matched, outer) = (self.code.label(), self.retry.take());
+        // Under a guard, this counts the alternatives that have been tried.
+        let tried = outer.map(|_| self.code.copied(Value::Constant(Val::usize(0)), false));
+        let retry = self.code.label_here();
+        for (index, &alternative) in alternatives.iter().enumerate() {
+            let (next, count) = (self.code.label(), Value::Constant(Val::usize(index + 1)));
+            if let Some(tried) = tried {
+                self.compare_and_jump(Orderings::AT_LEAST, Value::Register(tried), count.clone(), next);
+                self.code.assign(tried, count);
+            }
+            self.pattern(alternative, location, next)?;
+            self.code.jump(matched);
+            self.code.bind(next);
+        }
+        self.code.jump(outer.unwrap_or(mismatch));
+        self.code.bind(matched);
+        self.retry = outer.and(Some(retry));
         Ok(())
     }
 
