@@ -69,13 +69,18 @@ impl Scenario {
     }
 
     pub fn from_toml(text: &str) -> Result<Self, ScenarioError> {
-        let error = |offset: usize, cause: &str| ScenarioError::at(text.as_bytes(), offset, cause);
-        let malformed = |cause: toml::de::Error| error(cause.span().map_or(0, |span| span.start), cause.message());
         if text.len() > Self::MAX_BYTES {
             return Err(ScenarioError::too_long());
         }
+        // The parser keeps a string's line ends as they are, and a module is the same module with either kind.
+        let text = &text.replace("\r\n", "\n");
+        let error = |offset: usize, cause: &str| ScenarioError::at(text.as_bytes(), offset, cause);
+        let start = |cause: &toml::de::Error| cause.span().map_or(0, |span| span.start);
+        let malformed = |cause: toml::de::Error| error(start(&cause), cause.message());
 
-        let document = toml::de::DeTable::parse(text).map_err(malformed)?;
+        let document = toml::de::DeTable::parse(text).map_err(|cause| {
+            error(start(&cause), &format!("{}, in {:?}", cause.message(), line_beginning(text, start(&cause))))
+        })?;
         let header = Header::deserialize(toml::de::Deserializer::from(document.clone())).map_err(malformed)?;
         if let Some(format) = header.format.filter(|format| *format.get_ref() > FORMAT) {
             let cause = format!("this is format {}, and needs a newer Rehearsal", format.get_ref());
@@ -129,6 +134,12 @@ impl Scenario {
     }
 }
 
+/// Enough of the line around an offset to recognize it, and to show a character that only looks like a space.
+fn line_beginning(text: &str, offset: usize) -> String {
+    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |newline| newline + 1);
+    text.get(start..).unwrap_or_default().chars().take_while(|&it| it != '\n').take(24).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -157,6 +168,12 @@ v2 = { "lib.rs" = "mod a;", "a.rs" = "// ''' \\" }
     }
 
     #[test]
+    fn a_file_saved_on_windows_is_the_same_scenario() {
+        let saved = format!("\u{feff}{}", EVERY_STEP.replace('\n', "\r\n"));
+        assert_eq!(Scenario::from_bytes(saved.as_bytes()).unwrap(), Scenario::from_toml(EVERY_STEP).unwrap());
+    }
+
+    #[test]
     fn a_mistake_is_given_with_its_line() {
         for (text, line, cause) in [
             (&b"title = 'x'"[..], 1, "missing field `steps`"),
@@ -166,6 +183,8 @@ v2 = { "lib.rs" = "mod a;", "a.rs" = "// ''' \\" }
             (b"steps = [\n{ as = 'alice' }]", 2, "this step does nothing"),
             (b"steps = [\n{ advance = 'soon' }]", 2, "`soon` is not a length of time"),
             (b"steps = []\n[modules]\nv1 = { 'main.rs' = '' }", 3, "has no file `lib.rs`"),
+            (b"```toml\nsteps = []\n```", 1, "in \"```toml\""),
+            (b"steps\xc2\xa0= []", 1, "steps\\u{a0}="),
             (b"\nformat = 2\nnew_key = 1", 2, "needs a newer Rehearsal"),
             (b"steps = []\ntitle = 'caf\xe9'", 2, "not UTF-8"),
         ] {

@@ -79,7 +79,8 @@ impl TypeScope<'_> {
     }
 
     /// `base::name`. It reads the written bounds, since the predicates that are being lowered may mention it.
-    pub(super) fn associated_type(&mut self, base: &Ty, name: &Ident) -> Checked<Ty> {
+    /// In `impl<T> Trait for T`, `Self::name` may be the trait's own type, and `T::name` may not.
+    pub(super) fn associated_type(&mut self, base: &Ty, is_written_self: bool, name: &Ident) -> Checked<Ty> {
         let items = self.items;
         let owners = self.owner.into_iter().flat_map(|owner| [Some(owner), items.def(owner).parent]).flatten();
         let mut candidates = Vec::new();
@@ -87,7 +88,7 @@ impl TypeScope<'_> {
             let identity = &items.generics(owner).identity;
             match &items.def(owner).kind {
                 DefKind::Trait(_) if identity[0] == *base => candidates.push(TraitRef::new(owner, identity.clone())),
-                DefKind::Impl(_) if self.owner != Some(owner) || !matches!(base.head(), Head::Param(_)) => {
+                DefKind::Impl(_) if (is_written_self && self.owner != Some(owner)) || !matches!(base.head(), Head::Param(_)) => {
                     let header = items.impl_header(owner)?;
                     candidates.extend(header.of_trait.clone().filter(|_| header.self_ty == *base));
                 }

@@ -95,8 +95,9 @@ impl<'a> TypeScope<'a> {
                 (self.projection(&of, name)?, 1)
             }
         };
+        let is_written_self = path.segments.first().is_some_and(|first| &*first.ident.name == "Self");
         for segment in path.segments.iter().take(count).skip(used) {
-            ty = self.associated_type(&ty, &segment.ident)?;
+            ty = self.associated_type(&ty, is_written_self, &segment.ident)?;
         }
         Ok(ty)
     }
