@@ -38,7 +38,7 @@ pub fn check(items: &Items) -> Vec<Problem> {
 fn check_shareable(items: &Items, id: DefId, constant: &Constant) -> Checked<()> {
     let is_mutable = constant.value.as_ref().is_some_and(|value| matches!(value.kind, ExprKind::Unsupported(_)));
     let ty = items.type_of(id)?;
-    let is_local = |name: &str| matches!(name, "Cell" | "RefCell" | "OnceCell" | "LazyCell" | "Rc");
+    let is_local = |name: &str| matches!(name, "Cell" | "RefCell" | "Rc");
     let is_of_std = |adt| items.crate_name(items.def(adt).module) == "std";
     match ty.head() {
         Head::Adt(adt) if !is_mutable && is_of_std(adt) && is_local(&items.def(adt).name) => Err(Problem::error(
