@@ -13,3 +13,4 @@ pub mod rustc_hash;
 pub mod serde;
 pub mod serde_json;
 pub mod sha2;
+pub mod uuid;

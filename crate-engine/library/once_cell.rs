@@ -1,7 +1,9 @@
 //! The `once_cell` crate, whose types std has adopted.
 
 pub mod sync {
-    pub use std::cell::{LazyCell as Lazy, OnceCell};
+    pub use std::sync::{LazyLock as Lazy, OnceLock as OnceCell};
 }
 
-pub use self::sync as unsync;
+pub mod unsync {
+    pub use std::cell::{LazyCell as Lazy, OnceCell};
+}

@@ -1,10 +1,9 @@
 //! UUIDs, as RFC 9562 lays them out.
 
 use super::Timestamp;
-use super::identity::Foreign;
-use crate::anyhow;
+use crate::{anyhow, uuid};
 use std::cell::Cell;
-use std::fmt::{self, Debug, Display, Formatter};
+use std::fmt::{self, Display, Formatter};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Version {
@@ -52,22 +51,8 @@ impl Uuid {
         Ok(Uuid::stamped(millis << 80 | counted | tail, 7))
     }
 
-    pub fn parse_str(text: &str) -> Result<Uuid, ParseError> {
-        let hyphenated = match text.len() {
-            38 if text.starts_with('{') && text.ends_with('}') => &text[1..37],
-            45 if text.starts_with("urn:uuid:") => &text[9..],
-            _ => text,
-        };
-        let mut value = 0u128;
-        for (at, c) in hyphenated.char_indices() {
-            let is_gap = hyphenated.len() == 36 && matches!(at, 8 | 13 | 18 | 23);
-            match c.to_digit(16) {
-                Some(digit) if !is_gap => value = value << 4 | digit as u128,
-                None if is_gap && c == '-' => {}
-                _ => return Err(ParseError {}),
-            }
-        }
-        if matches!(hyphenated.len(), 32 | 36) { Ok(Uuid::from_u128(value)) } else { Err(ParseError {}) }
+    pub fn parse_str(text: &str) -> Result<Uuid, uuid::Error> {
+        Ok(Uuid::from_u128(uuid::Uuid::parse_str(text)?.as_u128()))
     }
 
     pub fn get_version(&self) -> Option<Version> {
@@ -80,36 +65,13 @@ impl Uuid {
         }
     }
 
-    #[unsupported = "the crate `uuid`"]
-    pub fn to_uuid(self) -> Foreign;
+    pub fn to_uuid(self) -> uuid::Uuid {
+        uuid::Uuid::from_u128(self.__uuid__)
+    }
 }
 
 impl Display for Uuid {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let digits = format!("{:032x}", self.__uuid__);
-        write!(f, "{}-{}-{}-{}-{}", &digits[..8], &digits[8..12], &digits[12..16], &digits[16..20], &digits[20..])
+        Display::fmt(&self.to_uuid(), f)
     }
-}
-
-/// Its words belong to the version of the `uuid` crate that the module is built with.
-#[partial]
-#[derive(Clone, PartialEq, Eq)]
-pub struct ParseError {}
-
-impl Display for ParseError {
-    fn fmt(&self, _: &mut Formatter) -> fmt::Result {
-        unknown_wording()
-    }
-}
-
-impl Debug for ParseError {
-    fn fmt(&self, _: &mut Formatter) -> fmt::Result {
-        unknown_wording()
-    }
-}
-
-impl std::error::Error for ParseError {}
-
-fn unknown_wording() -> fmt::Result {
-    std::intrinsics::unsupported_if_reached("the text of the `uuid` crate's errors")
 }

@@ -1,4 +1,4 @@
-mod once;
+pub(crate) mod once;
 mod ref_cell;
 
 pub use self::once::{LazyCell, OnceCell};

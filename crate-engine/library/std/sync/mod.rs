@@ -3,10 +3,8 @@
 pub mod atomic;
 
 use std::cell::{Cell, RefCell};
-pub use std::cell::{
-    LazyCell as LazyLock, OnceCell as OnceLock, Ref as RwLockReadGuard, RefMut as MutexGuard,
-    RefMut as RwLockWriteGuard,
-};
+pub use std::cell::once::{LazyLock, OnceLock};
+pub use std::cell::{Ref as RwLockReadGuard, RefMut as MutexGuard, RefMut as RwLockWriteGuard};
 use std::fmt::{self, Debug, Display, Formatter};
 use std::intrinsics::unsupported_if_reached;
 
