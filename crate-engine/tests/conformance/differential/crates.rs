@@ -15,6 +15,11 @@ fn even(text: &str) -> anyhow::Result<u8> {
     Some(number).filter(|number| *number > 0).context("zero")
 }
 
+/// Without the backtrace that `RUST_BACKTRACE` adds here, and never in a module.
+fn report(error: anyhow::Error) -> String {
+    format!("{error:?}").split("\n\nStack backtrace").take(1).collect()
+}
+
 fn signed(key: &[u8]) -> Hmac<Sha256> {
     let mut mac = Hmac::<Sha256>::new_from_slice(key).unwrap();
     mac.update(b"message");
@@ -28,8 +33,8 @@ fn seeded() -> StdRng {
 cases! {
     errors: [
         ["", "x", "200", "3", "0", "4"].map(|text| even(text).map_err(|error| format!("{error} | {error:#}"))),
-        format!("{:?}", even("x").unwrap_err()),
-        format!("{:?}", anyhow!("inner").context("outer")),
+        report(even("x").unwrap_err()),
+        report(anyhow!("inner").context("outer")),
         even("x").map_err(|error| (error.root_cause().to_string(), error.is::<std::num::ParseIntError>(), error.chain().count())),
         (anyhow!(String::from("owned")).to_string(), anyhow!(std::fmt::Error).to_string()),
     ]
