@@ -95,7 +95,8 @@ fn play(scenario: &Scenario) {
 /// What is read can be written, and then reads the same.
 fn read_scenario(text: &str) {
     if let Ok(scenario) = Scenario::from_toml(text) {
-        assert_eq!(Scenario::from_toml(&scenario.to_toml()), Ok(scenario));
+        let written = scenario.to_toml().ok().and_then(|text| Scenario::from_toml(&text).ok());
+        assert_eq!(written, Some(scenario));
     }
 }
 

@@ -35,6 +35,7 @@ impl char {
     pub const fn len_utf8(self) -> usize;
     /// Found before `ToString`'s, which would go through a formatter.
     #[native = "char::to_string"]
+    #[not_const]
     pub fn to_string(&self) -> String;
     #[native = "char::escape_default"]
     fn escaped(self) -> String;

@@ -16,6 +16,8 @@ impl<T> Option<T> {
         matches!(self, None)
     }
 
+    pub const fn as_mut_slice(&mut self) -> &mut [T];
+
     pub fn is_some_and(self, f: impl FnOnce(T) -> bool) -> bool {
         if let Some(value) = self { f(value) } else { false }
     }

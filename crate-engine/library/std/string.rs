@@ -29,6 +29,7 @@ impl String {
     pub fn into_boxed_str(self) -> Box<str>;
     /// Found before `ToString`'s, which would go through a formatter.
     #[intrinsic = "transmute"]
+    #[not_const]
     pub fn to_string(&self) -> String;
     #[native = "str::bytes"]
     pub fn into_bytes(self) -> Vec<u8>;

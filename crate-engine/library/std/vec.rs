@@ -9,11 +9,13 @@ use std::slice::checked_range;
 pub struct Vec<T>;
 
 #[intrinsic = "transmute"]
-pub const fn from_array<T, const N: usize>(items: [T; N]) -> Vec<T>;
+#[not_const]
+pub fn from_array<T, const N: usize>(items: [T; N]) -> Vec<T>;
 
 #[native = "list::filled"]
 pub(crate) fn filled<T>(item: T, count: usize) -> Vec<T>;
 
+#[not_const]
 pub fn from_elem<T: Clone>(item: T, count: usize) -> Vec<T> {
     if is_structural::<T>() { filled(item, count) } else { std::iter::repeat_n(item, count).collect() }
 }

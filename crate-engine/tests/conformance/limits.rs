@@ -79,7 +79,7 @@ pub const CASES: &[Case] = &[
     refused("a huge vector", "memory", || "drop(vec![1u64; 4_000_000_000]);".into()),
     refused("a string that doubles", "", || "let mut s = String::from(\"x\"); loop { s = s.repeat(2); }".into()),
     refused("a string that adds itself", "", || "let mut s = String::from(\"x\"); loop { s = s.clone() + &s; }".into()),
-    refused("an endless loop", "fuel", || "loop {}".into()),
+    refused("an endless loop", "fuel", || "loop { drop(vec![0u8; 1 << 20].repeat(8)); }".into()),
     refused("endless recursion", "calls nested", || "fn f(n: u64) -> u64 { f(n + 1) ^ f(n) } f(0);".into()),
     refused("many small allocations", "memory", || "let mut all = vec![]; loop { all.push(vec![0u8; 999]); }".into()),
     refused("endless logs", "logs", || r#"loop { log::info!("{:999}", 0); }"#.into()),

@@ -18,6 +18,7 @@ pub struct HashMap<K, V, S = RandomState> {
 map_over_table!(HashMap<S>, HashKey);
 
 impl<K, V> HashMap<K, V, RandomState> {
+    #[not_const]
     pub fn new() -> Self {
         Self::default()
     }

@@ -12,6 +12,7 @@ fn arrange<T>(items: Vec<T>) -> Vec<T> {
 }
 
 impl<T> HashSet<T, RandomState> {
+    #[not_const]
     pub fn new() -> Self {
         Self::default()
     }

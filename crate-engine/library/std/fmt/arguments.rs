@@ -109,6 +109,7 @@ fn with_width(spec: u64, width: usize) -> u64;
 #[native = "fmt::with_precision"]
 fn with_precision(spec: u64, precision: usize) -> u64;
 
+#[not_const]
 pub fn format(arguments: Arguments) -> String {
     let mut f = Formatter::new();
     if let Err(_) = arguments.write_to(&mut f) {

@@ -55,6 +55,7 @@ impl str {
     fn utf16(&self) -> Vec<u16>;
     /// Found before `ToString`'s, which would go through a formatter.
     #[intrinsic = "transmute"]
+    #[not_const]
     pub fn to_string(&self) -> String;
 
     pub fn into_string(self: Box<str>) -> String {

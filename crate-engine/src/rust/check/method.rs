@@ -62,6 +62,7 @@ impl<'a> Checker<'a> {
             Some((index, adjustment)) => (index, adjustment, in_reach),
             None => match (pick(out_of_reach), self.is_trusted(name)) {
                 (Some((index, adjustment)), true) => (index, adjustment, out_of_reach),
+                (None, _) if let Some(problem) = self.unmet_bound(in_reach, &adjustments, name.span) => return Err(problem),
                 (hidden, _) => return Err(self.not_found("method", name, &steps, hidden.map(|(index, _)| out_of_reach[index].member))),
             },
         };
@@ -163,6 +164,16 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// Why the only method of that name that a struct or enum has does not apply, as when a map's key lacks `Hash`.
+    fn unmet_bound(&mut self, candidates: &[Candidate<'_>], adjustments: &[Adjustment], span: Span) -> Option<Box<Problem>> {
+        let [only @ Candidate { rank: Rank::Inherent, .. }] = candidates else { return None };
+        let receiver = adjustments.iter().find(|adjustment| may_unify(only.pattern, &adjustment.ty))?;
+        let is_of_adt = matches!(self.items.impl_header(only.parent).ok()?.self_ty.head(), Head::Adt(_));
+        let args = self.confirm(only, &receiver.ty, span).ok()?;
+        let problem = self.solver.require_bounds(only.parent, &args, span).and_then(|()| self.solver.solve()).err();
+        problem.filter(|_| is_of_adt && !self.items.may_have_unknown_traits(self.module))
+    }
+
     fn confirm(&mut self, candidate: &Candidate<'_>, ty: &Ty, span: Span) -> Checked<Vec<Ty>> {
         let args = self.solver.table.fresh_args(self.items.generics(candidate.parent).identity.len());
         self.unify(&candidate.pattern.substitute(&args), ty, span)?;
@@ -192,6 +203,7 @@ impl<'a> Checker<'a> {
     fn has_only_known_members(&mut self, ty: &Ty) -> bool {
         match ty.head() {
             Head::Ref | Head::RefMut | Head::Tuple => true,
+            Head::Adt(adt) if self.items.is_any(adt, &[Lang::Option, Lang::Result]) => true,
             Head::Adt(adt) if self.items.is_fully_known(adt) => {
                 !self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::Iterator), [ty.clone()]))
             }

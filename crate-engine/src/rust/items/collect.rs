@@ -41,6 +41,7 @@ impl Items {
             global_macros: Default::default(),
             macro_crates: Vec::new(),
             applied_macros: Vec::new(),
+            unknown_macros: Vec::new(),
             partly_known: Default::default(),
             has_unknown_items: false,
             is_sealed: false,
@@ -114,6 +115,7 @@ impl Collector {
                 if *expanded {
                     self.items.applied_macros.push((site.module, path.clone()));
                 } else {
+                    self.items.unknown_macros.push((site.module, path.clone()));
                     self.items.partly_known.extend(target.iter().map(|target| (site.module, target.name.clone())));
                     self.module_mut(site.module).is_partial = true;
                     self.items.has_unknown_items |= !is_derive;

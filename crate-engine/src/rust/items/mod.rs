@@ -49,6 +49,8 @@ pub struct Items {
     /// The crates of `#[macro_use] extern crate`.
     macro_crates: Vec<ast::Path>,
     applied_macros: Vec<(ModuleId, ast::Path)>,
+    /// The attribute macros and derives that Rehearsal cannot expand.
+    unknown_macros: Vec<(ModuleId, ast::Path)>,
     /// The types that a macro unknown to Rehearsal was applied to.
     partly_known: FxHashSet<(ModuleId, Name)>,
     /// An item macro could not be expanded, so any impl may exist.

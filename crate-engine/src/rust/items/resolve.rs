@@ -164,7 +164,21 @@ impl Items {
         });
         let macros = self.applied_macros.iter();
         let macros = macros.filter_map(|(module, path)| self.resolve_whole(*module, path, Namespace::Macro).err());
-        imports.chain(macros).map(|problem| *problem).collect()
+        imports.chain(macros).chain(self.undefined_macro()).map(|problem| *problem).collect()
+    }
+
+    /// An attribute macro or derive whose name no import can have brought in.
+    fn undefined_macro(&self) -> Option<Box<Problem>> {
+        let name = self.unknown_macros.iter().find_map(|(module, path)| match &path.segments[..] {
+            [only] if self.lookup_lexical(*module, &only.ident.name, Namespace::Macro).is_none() => Some(&only.ident),
+            _ => None,
+        })?;
+        let is_known = |target| match target {
+            Some(Res::Module(source)) => !self.is_library_module(source) || self.is_module_complete(source),
+            other => matches!(other, Some(Res::Def(_))),
+        };
+        let has_known_globs = |id| self.module(id).globs.iter().all(|glob| is_known(self.import_target(id, glob, Namespace::Type)));
+        Some(not_found(name, Namespace::Macro, self.macro_crates.is_empty() && self.own_modules().all(has_known_globs)))
     }
 }
 

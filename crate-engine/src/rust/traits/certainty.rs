@@ -81,7 +81,13 @@ impl Solver<'_> {
     fn is_surely_unimplemented(&self, bound: &TraitRef) -> bool {
         let items = self.items;
         let is_own = |ty: &Ty| matches!(ty.head(), Head::Adt(id) if items.is_fully_known(id));
+        let is_operator = ["ops", "cmp"].iter().any(|module| items.path_of(bound.id).starts_with(&format!("std::{module}::")));
         let is_plain = |ty: &Ty| {
+            if let (Head::Adt(id), true) = (ty.head(), self.is_ordinary(ty))
+                && (items.def(id).name.ends_with("Error") || is_operator && items.is_any(id, &[Lang::Option, Lang::Result]))
+            {
+                return true;
+            }
             let is_text = ty.head() == Head::Str || items.as_lang(ty, Lang::String).is_some();
             ty.is_scalar() || is_text || ty.is_unit() || is_own(ty) || matches!(ty.head(), Head::Param(_) | Head::Var(_))
         };

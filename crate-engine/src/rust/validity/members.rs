@@ -21,6 +21,15 @@ pub(super) fn check(items: &Items, id: DefId) -> Checked<()> {
     let of_trait = items.def(of.id);
     // The library's other traits may have members that the real ones do not.
     let is_faithful = !items.is_library(of.id) || items.crate_name(of_trait.module) == "std";
+    let required = of_trait.members.iter().map(|&member| items.def(member)).filter(|member| is_required(member));
+    let missing = required.filter(|member| counterpart(items, id, member).is_none());
+    let missing: Vec<_> = missing.map(|member| format!("`{}`", member.name)).collect();
+    if is_faithful && items.is_fully_known(id) && !missing.is_empty() {
+        return Err(Problem::error(
+            def.span,
+            format!("not all trait items implemented, missing: {}", missing.join(", ")),
+        ));
+    }
     for &member in &def.members {
         match counterpart(items, of.id, items.def(member)) {
             Some(declared) if is_faithful => check_signature(items, of, declared, member)?,
@@ -30,15 +39,6 @@ pub(super) fn check(items: &Items, id: DefId) -> Checked<()> {
             }
             _ => {}
         }
-    }
-    let required = of_trait.members.iter().map(|&member| items.def(member)).filter(|member| is_required(member));
-    let missing = required.filter(|member| counterpart(items, id, member).is_none());
-    let missing: Vec<_> = missing.map(|member| format!("`{}`", member.name)).collect();
-    if is_faithful && items.is_fully_known(id) && !missing.is_empty() {
-        return Err(Problem::error(
-            def.span,
-            format!("not all trait items implemented, missing: {}", missing.join(", ")),
-        ));
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ mod obligations;
 
 use super::items::{DefKind, Items};
 use super::problem::{Checked, Problem};
-use super::syntax::ast::{Constant, ExprKind};
+use super::syntax::ast::{Constant, ExprKind, Function, PatternKind};
 use super::types::{DefId, Head};
 use rustc_hash::FxHashSet;
 use std::hash::Hash;
@@ -27,11 +27,23 @@ pub fn check(items: &Items) -> Vec<Problem> {
             DefKind::Impl(syntax) => {
                 results.extend([coherence.admit(id), members::check(items, id), obligations.check(id, syntax)]);
             }
-            DefKind::Fn(_) | DefKind::Const(_) | DefKind::Alias(_) | DefKind::Macro(..) => {}
+            DefKind::Fn(function) => results.push(check_parameters(function)),
+            DefKind::Const(_) | DefKind::Alias(_) | DefKind::Macro(..) => {}
         }
     }
     let problems = results.into_iter().filter_map(Result::err).chain(items.clashing_imports());
     problems.filter(|problem| problem.is_error()).map(|problem| *problem).collect()
+}
+
+fn check_parameters(function: &Function) -> Checked<()> {
+    let names = function.params.iter().filter(|_| function.body.is_some()).filter_map(|(pattern, _)| match &pattern.kind {
+        PatternKind::Ident { name, .. } if !name.name.starts_with(char::is_uppercase) => Some(name),
+        _ => None,
+    });
+    match first_repeat(names, |name| (&name.name, name.mark)) {
+        Some(name) => Err(Problem::error(name.span, format!("`{}` is bound more than once in this parameter list", name.name))),
+        None => Ok(()),
+    }
 }
 
 /// A static must be `Sync`, which the library takes every type to be.

@@ -9,8 +9,8 @@ use syn::punctuated::Punctuated;
 
 /// The compiler's own attributes that change nothing for Rehearsal, and the tools whose attributes it allows.
 const IGNORED: &str = "allow automatically_derived clippy cold collapse_debuginfo deny deprecated diagnostic expect \
-    export_name forbid global_allocator ignore inline link link_name link_section must_use no_implicit_prelude \
-    no_mangle rust_analyzer rustfmt should_panic target_feature unsafe used warn";
+    debugger_visualizer export_name forbid global_allocator ignore inline link link_name link_section must_use \
+    no_implicit_prelude no_link no_mangle rust_analyzer rustfmt should_panic target_feature unsafe used warn";
 /// The compiler's own attributes that the tree keeps. The library's are all kept.
 const KEPT: &str = "macro_export macro_use non_exhaustive path repr track_caller";
 
