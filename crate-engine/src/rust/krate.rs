@@ -55,8 +55,8 @@ impl Krate {
 
     fn check(&self, id: DefId) -> Checked<()> {
         let (items, def) = (&self.items, self.items.def(id));
-        // What a macro of the library wrote is checked when it is reached.
-        if def.is_generated {
+        // What a macro of the library wrote is checked when it is reached. A column's default is the user's.
+        if def.is_generated && !(def.parent.is_none() && matches!(def.kind, DefKind::Const(_))) {
             return Ok(());
         }
         items.predicates(id)?;

@@ -1,6 +1,7 @@
 //! Source that is built to be too much. It runs on any target.
 
 use rehearsal_engine::host::Verdict::{self, CompileError, Unsupported};
+use rehearsal_engine::host::{Action, Server};
 use rehearsal_engine::scenario::{Scenario, Session};
 
 const MANY: usize = 50_000;
@@ -9,6 +10,7 @@ pub struct Case {
     pub name: &'static str,
     /// The body of a reducer.
     body: fn() -> String,
+    work_cap: u64,
     verdict: Verdict,
     /// A part of the message.
     words: &'static str,
@@ -23,11 +25,11 @@ fn numbered(count: usize, line: fn(usize, usize) -> String) -> String {
 }
 
 const fn refused(name: &'static str, words: &'static str, body: fn() -> String) -> Case {
-    Case { name, body, verdict: Unsupported, words }
+    Case { name, body, work_cap: Server::DEFAULT_WORK_CAP, verdict: Unsupported, words }
 }
 
 const fn runs(name: &'static str, body: fn() -> String) -> Case {
-    Case { name, body, verdict: Verdict::Committed, words: "" }
+    Case { verdict: Verdict::Committed, ..refused(name, "", body) }
 }
 
 pub const CASES: &[Case] = &[
@@ -79,11 +81,11 @@ pub const CASES: &[Case] = &[
     refused("a huge vector", "memory", || "drop(vec![1u64; 4_000_000_000]);".into()),
     refused("a string that doubles", "", || "let mut s = String::from(\"x\"); loop { s = s.repeat(2); }".into()),
     refused("a string that adds itself", "", || "let mut s = String::from(\"x\"); loop { s = s.clone() + &s; }".into()),
-    refused("an endless loop", "fuel", || "loop { drop(vec![0u8; 1 << 20].repeat(8)); }".into()),
+    Case { work_cap: 20_000_000, ..refused("an endless loop", "fuel", || "loop {}".into()) },
     refused("endless recursion", "calls nested", || "fn f(n: u64) -> u64 { f(n + 1) ^ f(n) } f(0);".into()),
     refused("many small allocations", "memory", || "let mut all = vec![]; loop { all.push(vec![0u8; 999]); }".into()),
     refused("endless logs", "logs", || r#"loop { log::info!("{:999}", 0); }"#.into()),
-    Case { name: "closing brackets", body: || ")".repeat(MANY), verdict: CompileError, words: "delimiter" },
+    Case { verdict: CompileError, ..refused("closing brackets", "delimiter", || ")".repeat(MANY)) },
     runs("blocks at the limit", || nested("{", "", "}", 120)),
     runs("ifs at the limit", || nested("if true {", "", "}", 60)),
     runs("calls at the limit", || nested("Some(", "1", ")", 120) + ";"),
@@ -125,7 +127,9 @@ impl Case {
             .modules
             .insert("before".into(), "#[spacetimedb::table(accessor = note)] struct Note { id: u8 }".into());
         scenario.modules.insert("after".into(), module(&(self.body)()).as_str().into());
-        let moments: Vec<_> = Session::new().play_all(&scenario).collect();
+        let mut session = Session::new();
+        session.play(Action::WorkCap(self.work_cap));
+        let moments: Vec<_> = session.play_all(&scenario).collect();
         let [_, publish, call, query] = &moments[..] else { return Err("a step was not played".into()) };
         let outcome = if publish.outcome.result.passed() { &call.outcome } else { &publish.outcome };
         let is_unchanged = query.outcome.result.passed() && query.outcome.rows.is_empty();
