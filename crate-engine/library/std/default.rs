@@ -15,3 +15,4 @@ macro_rules! default_is {
 }
 
 default_is!([T: Integer] T = 0, [T: Float] T = 0.0, [] bool = false, [] char = '\0', [] () = (), [] &str = "", [T] &[T] = &[]);
+default_is!([T] &mut [T] = Box::leak(Vec::new().into_boxed_slice()));

@@ -39,4 +39,5 @@ pub mod time;
 mod tuple;
 pub mod vec;
 
+pub use self::macros::*;
 pub use self::number_modules::*;

@@ -236,6 +236,12 @@ impl<T> From<T> for Option<T> {
     }
 }
 
+impl<T> From<&mut Option<T>> for Option<&mut T> {
+    fn from(option: &mut Option<T>) -> Self {
+        option.as_mut()
+    }
+}
+
 impl<T> From<&Option<T>> for Option<&T> {
     fn from(option: &Option<T>) -> Self {
         option.as_ref()

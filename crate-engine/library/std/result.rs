@@ -196,6 +196,22 @@ impl<T, E> Result<&T, E> {
     }
 }
 
+impl<T, E> Result<&mut T, E> {
+    pub fn copied(self) -> Result<T, E>
+    where
+        T: Copy,
+    {
+        self.map(|value| *value)
+    }
+
+    pub fn cloned(self) -> Result<T, E>
+    where
+        T: Clone,
+    {
+        self.map(|value| T::clone(value))
+    }
+}
+
 impl<T, E> Result<Option<T>, E> {
     pub const fn transpose(self) -> Option<Result<T, E>> {
         match self {

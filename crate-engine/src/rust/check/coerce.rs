@@ -75,7 +75,7 @@ impl Checker<'_> {
 
     /// From a pointer to an array or to any type, to one to a slice or to `dyn`.
     fn try_unsize(&mut self, id: ExprId, from: &Ty, to: &Ty) -> Checked<bool> {
-        let target = self.solver.table.shallow(&to.args()[0]);
+        let target = self.shallow(&to.args()[0])?;
         if !matches!(target.head(), Head::Slice | Head::Dyn(_)) {
             return Ok(false);
         }

@@ -48,6 +48,7 @@ impl Items {
             members_by_name: Default::default(),
             impls: Default::default(),
             depth: Default::default(),
+            names_met_again: Default::default(),
         };
         let site = Site { module: items.root(), parent: None };
         let mut collector = Collector { items, calls: Vec::new() };

@@ -68,10 +68,12 @@ impl Items {
         if let Some(target) = cached.get() {
             return target.clone();
         }
+        let owner = self.module_owner(module);
         if import.is_resolving.replace(true) {
+            owner.names_met_again.set(owner.names_met_again.get() + u64::from(import.syntax.name.is_some()));
             return None;
         }
-        let owner = self.module_owner(module);
+        let names_met_again = owner.names_met_again.get();
         let is_outermost = owner.depth.get() == 0;
         let path = &import.syntax.path;
         let resolution = owner.nested(path.span, || owner.resolve_whole(module, path, namespace));
@@ -88,7 +90,8 @@ impl Items {
         import.is_resolving.set(false);
         // A failure inside another import may only mean that the search met that import again.
         let is_found = matches!(&target, Some(res) if !matches!(res, Res::Unknown(_)));
-        if is_found || (owner.is_sealed && (is_outermost || import.syntax.name.is_none())) {
+        let is_lost_glob = import.syntax.name.is_none() && owner.names_met_again.get() == names_met_again;
+        if is_found || (owner.is_sealed && (is_outermost || is_lost_glob)) {
             cached.get_or_init(|| target.clone());
         }
         target

@@ -63,6 +63,8 @@ pub struct Items {
     lang: Rc<[DefId]>,
     /// How many items are being worked out inside each other. It is bounded, because declarations can be circular.
     depth: Cell<u32>,
+    /// How often a search has met a named import that was itself being resolved.
+    names_met_again: Cell<u64>,
 }
 
 pub struct Def {
