@@ -36,7 +36,13 @@ pub struct AdtInfo {
 }
 
 impl Krate {
-    pub fn new(root: Vec<ast::Item>, expander: Expander, config: Rc<Config>, map: Rc<SourceMap>, cache: &mut Cache) -> Checked<Rc<Krate>> {
+    pub fn new(
+        root: Vec<ast::Item>,
+        expander: Expander,
+        config: Rc<Config>,
+        map: Rc<SourceMap>,
+        cache: &mut Cache,
+    ) -> Checked<Rc<Krate>> {
         let library = Instances::library()?;
         let items = Rc::new(Items::collect(Some(library.items.clone()), &root, expander, config)?);
         let instances = Rc::new(Instances::after(cache.0.as_deref().unwrap_or(&library), items.clone()));
@@ -122,7 +128,14 @@ impl Krate {
         self.linker.first_lack(id, &[])
     }
 
-    pub fn run(&self, Entry(id): Entry, args: Vec<Val>, statics: &mut Statics, host: &mut dyn Any, meter: &Meter) -> Run<Val> {
+    pub fn run(
+        &self,
+        Entry(id): Entry,
+        args: Vec<Val>,
+        statics: &mut Statics,
+        host: &mut dyn Any,
+        meter: &Meter,
+    ) -> Run<Val> {
         self.linker.run(id, &[], &args, statics, host, meter)
     }
 }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod differential;
+mod edits;
 mod explanations;
 mod limits;
 mod mistakes;
@@ -53,5 +54,6 @@ fn main() -> io::Result<()> {
     trials.extend(differential::trials());
     trials.extend(limits::CASES.iter().map(|case| Trial::test(format!("limits/{}", case.name), || Ok(case.check()?))));
     trials.extend(semantics::trials());
+    trials.extend(edits::trials());
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

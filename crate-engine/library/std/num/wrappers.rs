@@ -61,6 +61,10 @@ macro_rules! wrapping_operators {
         impl<T: $OpAssign> $OpAssign for Wrapping<T> {
             fn $op_assign(&mut self, rhs: Self) { T::$op_assign(&mut self.0, rhs.0) }
         }
+
+        impl<T: $OpAssign> $OpAssign<T> for Wrapping<T> {
+            fn $op_assign(&mut self, rhs: T) { T::$op_assign(&mut self.0, rhs) }
+        }
     )*};
 }
 

@@ -9,7 +9,13 @@ use crate::rust::traits::FnSignature;
 use crate::rust::types::{Head, TraitRef, Ty};
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, callee: &ast::Expr, args: &[ast::Expr], hint: Hint<'_>, span: Span) -> Checked<ExprId> {
+    pub(super) fn call(
+        &mut self,
+        callee: &ast::Expr,
+        args: &[ast::Expr],
+        hint: Hint<'_>,
+        span: Span,
+    ) -> Checked<ExprId> {
         let callee = self.expr(callee, None)?;
         let signature = self.callable(callee, args.len())?;
         self.apply(callee, &signature, None, args, hint, span)
@@ -23,8 +29,10 @@ impl Checker<'_> {
                 Head::Param(_) | Head::Dyn(_) | Head::Opaque(..) | Head::Projection(_) | Head::Var(_) => {
                     let params = self.solver.table.fresh_args(arity);
                     let bound = [ty.clone(), Ty::new(Head::Tuple, params.clone())];
-                    let is_callable = self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::FnOnce), bound.clone()));
-                    is_callable.then(|| FnSignature { params, output: self.projected(Lang::FnOnce, "Output", &bound, span) })
+                    let is_callable =
+                        self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::FnOnce), bound.clone()));
+                    is_callable
+                        .then(|| FnSignature { params, output: self.projected(Lang::FnOnce, "Output", &bound, span) })
                 }
                 _ => self.solver.signature_of(ty, span)?,
             };
@@ -81,7 +89,8 @@ impl Checker<'_> {
         let value = self.expr(arg, Some(hint))?;
         let (from, span) = (self.solver.table.shallow(&self.ty_of(value)), self.body[value].span);
         let is_pointer = from.referent().or(self.items.pointee(&from)).is_some();
-        let may_change = is_pointer || matches!(from.head(), Head::FnItem(_) | Head::Constructor(..) | Head::Closure(..));
+        let may_change =
+            is_pointer || matches!(from.head(), Head::FnItem(_) | Head::Constructor(..) | Head::Closure(..));
         if let Some(hint) = self.firm(Some(hint)).filter(|hint| may_change && hint != param) {
             self.try_coerce(value, &hint)?;
         }

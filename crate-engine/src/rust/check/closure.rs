@@ -11,7 +11,8 @@ impl Checker<'_> {
         let (expected_params, expected_output) = self.expected_signature(hint)?;
         let params = expected_params.unwrap_or_else(|| self.solver.table.fresh_args(syntax.params.len()));
         if params.len() != syntax.params.len() {
-            let message = format!("closure is expected to take {} arguments, but it takes {}", params.len(), syntax.params.len());
+            let message =
+                format!("closure is expected to take {} arguments, but it takes {}", params.len(), syntax.params.len());
             return Err(Problem::error(span, message));
         }
         let written_output = syntax.output.as_ref().map(|ty| self.written(ty)).transpose()?;

@@ -70,7 +70,10 @@ impl Checker<'_> {
     }
 
     fn pointer_to(&mut self, function: &Ty, span: Span) -> Checked<Option<Ty>> {
-        Ok(self.solver.signature_of(function, span)?.map(|signature| Ty::fn_pointer(&signature.params, &signature.output)))
+        Ok(self
+            .solver
+            .signature_of(function, span)?
+            .map(|signature| Ty::fn_pointer(&signature.params, &signature.output)))
     }
 
     /// From a pointer to an array or to any type, to one to a slice or to `dyn`.
@@ -81,7 +84,9 @@ impl Checker<'_> {
         }
         let (source, span) = (self.shallow(&from.args()[0])?, self.body[id].span);
         let coercion = match (source.head(), target.head()) {
-            (Head::Array, Head::Slice) if self.solver.table.unify(&source.args()[0], &target.args()[0]) => Coercion::Slice,
+            (Head::Array, Head::Slice) if self.solver.table.unify(&source.args()[0], &target.args()[0]) => {
+                Coercion::Slice
+            }
             (a, b @ Head::Dyn(_)) if a != b && !self.is_open(&source) => {
                 let bounds = self.items.dyn_bounds(&target, &source);
                 let is_pointer = source.referent().or(self.items.pointee(&source)).is_some();

@@ -103,14 +103,22 @@ impl Checker<'_> {
                 (Some(self.merged(&mut merge, otherwise)?), self.close(merge)?)
             }
             None if self.try_coerce(then, &Ty::unit())? => (None, Ty::unit()),
-            None if merge.hint().is_some_and(Ty::is_unit) => (None, self.coerce(then, &Ty::unit()).map(|()| Ty::unit())?),
+            None if merge.hint().is_some_and(Ty::is_unit) => {
+                (None, self.coerce(then, &Ty::unit()).map(|()| Ty::unit())?)
+            }
             None => return Err(Problem::error(span, "`if` may be missing an `else` clause")),
         };
         self.diverges = condition_diverges || (then_diverges && self.diverges);
         Ok(self.add(ExprKind::If(condition, then, otherwise), ty, span))
     }
 
-    pub(super) fn match_arms(&mut self, scrutinee: &ast::Expr, arms: &[ast::Arm], hint: Hint<'_>, span: Span) -> Checked<ExprId> {
+    pub(super) fn match_arms(
+        &mut self,
+        scrutinee: &ast::Expr,
+        arms: &[ast::Arm],
+        hint: Hint<'_>,
+        span: Span,
+    ) -> Checked<ExprId> {
         let scrutinee = self.scrutinee(scrutinee)?;
         let (scrutinee_diverges, outer_scope) = (self.diverges, self.scope.len());
         // A later pattern can give the type that an earlier arm needs.
@@ -161,16 +169,32 @@ impl Checker<'_> {
         self.join(&mut target.values, tail)?;
         self.diverges &= !target.is_left;
         let ty = self.close(target.values)?;
-        Ok(self.add(ExprKind::Block { label: Some(target.label), statements: Vec::new(), tail: Some(tail) }, ty, block.span))
+        Ok(self.add(
+            ExprKind::Block { label: Some(target.label), statements: Vec::new(), tail: Some(tail) },
+            ty,
+            block.span,
+        ))
     }
 
-    pub(super) fn endless_loop(&mut self, name: Option<&Ident>, body: &ast::Block, hint: Hint<'_>, span: Span) -> Checked<ExprId> {
+    pub(super) fn endless_loop(
+        &mut self,
+        name: Option<&Ident>,
+        body: &ast::Block,
+        hint: Hint<'_>,
+        span: Span,
+    ) -> Checked<ExprId> {
         let (body, target) = self.breakable(name, true, hint, |checker| checker.loop_body(body))?;
         let ty = self.close(target.values)?;
         Ok(self.add(ExprKind::Loop(target.label, body), ty, span))
     }
 
-    pub(super) fn while_loop(&mut self, name: Option<&Ident>, condition: &ast::Expr, body: &ast::Block, span: Span) -> Checked<ExprId> {
+    pub(super) fn while_loop(
+        &mut self,
+        name: Option<&Ident>,
+        condition: &ast::Expr,
+        body: &ast::Block,
+        span: Span,
+    ) -> Checked<ExprId> {
         let check = |checker: &mut Self| Ok((checker.coerced(condition, &Ty::bool())?, checker.loop_body(body)?));
         let ((condition, body), target) = self.breakable(name, true, None, check)?;
         let label = self.without_value(target, span)?;
@@ -255,14 +279,18 @@ impl Checker<'_> {
         let (items, operand) = (self.items, self.expr(operand, None)?);
         let at = Span { line: span.end_line, column: span.end_column.saturating_sub(1), ..span };
         let (ty, returns) = (self.settled(&self.ty_of(operand), at)?, self.returned_ty(span)?);
-        let Some(lang) = [Lang::Option, Lang::Result].into_iter().find(|&lang| items.as_lang(&ty, lang).is_some()) else {
+        let Some(lang) = [Lang::Option, Lang::Result].into_iter().find(|&lang| items.as_lang(&ty, lang).is_some())
+        else {
             let message = format!("the `?` operator cannot be applied to type `{}`", self.solver.show(&ty));
             return Err(Problem::error_if(self.solver.is_ordinary(&ty), at, message));
         };
         let args = self.solver.table.fresh_args(ty.args().len());
         if !self.solver.table.unify(&returns, &items.lang_type(lang, args.clone())) {
             let returns = self.solver.show(&returns);
-            return Err(Problem::error(at, format!("the `?` operator cannot be used on {lang:?} in a function that returns `{returns}`")));
+            return Err(Problem::error(
+                at,
+                format!("the `?` operator cannot be used on {lang:?} in a function that returns `{returns}`"),
+            ));
         }
         if let ([_, from], [_, to]) = (ty.args(), &args[..]) {
             self.require(Lang::From, &[to.clone(), from.clone()], at);

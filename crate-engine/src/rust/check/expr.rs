@@ -61,7 +61,9 @@ impl Checker<'_> {
             Syntax::Continue(label) => self.continue_loop(label.as_ref(), span),
             Syntax::Return(value) => self.return_value(value.as_deref(), span),
             Syntax::Macro(call) => self.macro_call(call, hint),
-            Syntax::Underscore => Err(Problem::error(span, "`_` can only be used on the left-hand side of an assignment")),
+            Syntax::Underscore => {
+                Err(Problem::error(span, "`_` can only be used on the left-hand side of an assignment"))
+            }
             Syntax::Unsupported(what) => Err(Problem::unsupported(span, *what)),
         }
     }
@@ -74,9 +76,10 @@ impl Checker<'_> {
     fn literal(&mut self, literal: &Literal, hint: Hint<'_>, span: Span) -> Checked<ExprId> {
         let shared = |ty| Ty::reference(false, ty);
         let (kind, ty) = match literal {
-            Literal::Int { value, suffix } => {
-                (ExprKind::Int(*value), self.number(suffix, IntTy::named(suffix).map(Head::Int), VarKind::Int, hint, span)?)
-            }
+            Literal::Int { value, suffix } => (
+                ExprKind::Int(*value),
+                self.number(suffix, IntTy::named(suffix).map(Head::Int), VarKind::Int, hint, span)?,
+            ),
             Literal::Float { digits, suffix } => {
                 let named = FloatTy::named(suffix).map(Head::Float);
                 (ExprKind::Float(digits.clone()), self.number(suffix, named, VarKind::Float, hint, span)?)
@@ -85,7 +88,9 @@ impl Checker<'_> {
             Literal::Char(value) => (ExprKind::Int((*value).into()), Ty::simple(Head::Char)),
             Literal::Byte(value) => (ExprKind::Int((*value).into()), Ty::int(IntTy::U8)),
             Literal::Str(text) => (ExprKind::Str(text.clone()), shared(Ty::simple(Head::Str))),
-            Literal::Bytes(bytes) => (ExprKind::Bytes(bytes.clone()), shared(Ty::array(Ty::int(IntTy::U8), bytes.len()))),
+            Literal::Bytes(bytes) => {
+                (ExprKind::Bytes(bytes.clone()), shared(Ty::array(Ty::int(IntTy::U8), bytes.len())))
+            }
         };
         Ok(self.add(kind, ty, span))
     }
@@ -129,7 +134,11 @@ impl Checker<'_> {
     fn array(&mut self, elements: &[ast::Expr], hint: Hint<'_>, span: Span) -> Checked<ExprId> {
         let mut merge = self.merge(element_hint(hint));
         let values = elements.iter().map(|element| self.merged(&mut merge, element)).collect::<Checked<Vec<_>>>()?;
-        let element = if values.is_empty() { Merge::hint(&merge).cloned().unwrap_or_else(|| self.fresh()) } else { self.close(merge)? };
+        let element = if values.is_empty() {
+            Merge::hint(&merge).cloned().unwrap_or_else(|| self.fresh())
+        } else {
+            self.close(merge)?
+        };
         let ty = Ty::array(element, values.len());
         Ok(self.add(ExprKind::Array(values), ty, span))
     }
@@ -142,7 +151,13 @@ impl Checker<'_> {
         Ok(self.add(ExprKind::Repeat(value), ty, span))
     }
 
-    fn range(&mut self, start: Option<&ast::Expr>, end: Option<&ast::Expr>, inclusive: bool, span: Span) -> Checked<ExprId> {
+    fn range(
+        &mut self,
+        start: Option<&ast::Expr>,
+        end: Option<&ast::Expr>,
+        inclusive: bool,
+        span: Span,
+    ) -> Checked<ExprId> {
         let lang = match (start, end, inclusive) {
             (Some(_), Some(_), false) => Lang::Range,
             (Some(_), Some(_), true) => Lang::RangeInclusive,
@@ -152,7 +167,8 @@ impl Checker<'_> {
             (None, None, _) => Lang::RangeFull,
         };
         let index = self.fresh();
-        let mut values = start.into_iter().chain(end).map(|bound| self.coerced(bound, &index)).collect::<Checked<Vec<_>>>()?;
+        let mut values =
+            start.into_iter().chain(end).map(|bound| self.coerced(bound, &index)).collect::<Checked<Vec<_>>>()?;
         if lang == Lang::RangeInclusive {
             // It has a flag that says whether it is exhausted.
             values.push(self.add(ExprKind::Int(0), Ty::bool(), span));

@@ -19,8 +19,12 @@ impl Checker<'_> {
         for Expr { kind, ty, span } in &mut body.exprs {
             *ty = settle(solver, ty, *span)?;
             match kind {
-                ExprKind::Const(_, args) => *args = args.iter().map(|arg| settle(solver, arg, *span)).collect::<Checked<_>>()?,
-                ExprKind::For { iterator: ty, .. } | ExprKind::Try { returns: ty, .. } => *ty = settle(solver, ty, *span)?,
+                ExprKind::Const(_, args) => {
+                    *args = args.iter().map(|arg| settle(solver, arg, *span)).collect::<Checked<_>>()?
+                }
+                ExprKind::For { iterator: ty, .. } | ExprKind::Try { returns: ty, .. } => {
+                    *ty = settle(solver, ty, *span)?
+                }
                 _ => {}
             }
         }
@@ -70,10 +74,12 @@ impl Checker<'_> {
             return Ok(());
         }
         if self.try_coerce(operand, &to)? {
-            self.body.exprs[id.0 as usize].kind = ExprKind::Block { label: None, statements: Vec::new(), tail: Some(operand) };
+            self.body.exprs[id.0 as usize].kind =
+                ExprKind::Block { label: None, statements: Vec::new(), tail: Some(operand) };
             return Ok(());
         }
-        let is_certain = self.solver.is_ordinary(&from) && !matches!(from.head(), Head::FnItem(_) | Head::Constructor(..));
+        let is_certain =
+            self.solver.is_ordinary(&from) && !matches!(from.head(), Head::FnItem(_) | Head::Constructor(..));
         let (from, to) = (self.solver.show(&from), self.solver.show(&to));
         Err(Problem::error_if(is_certain, span, format!("casting `{from}` as `{to}` is invalid")))
     }

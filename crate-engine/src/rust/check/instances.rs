@@ -44,7 +44,15 @@ pub struct Instances {
 impl Instances {
     pub fn new(items: Rc<Items>, library_bodies: Rc<RefCell<Bodies>>, own_bodies: Bodies) -> Instances {
         let (volatile, concrete_types, resolved, revealing) = Default::default();
-        Instances { items, library_bodies, own_bodies: own_bodies.into(), volatile, concrete_types, resolved, revealing }
+        Instances {
+            items,
+            library_bodies,
+            own_bodies: own_bodies.into(),
+            volatile,
+            concrete_types,
+            resolved,
+            revealing,
+        }
     }
 
     /// The body of a function, constant or static. `args` are concrete, or the item's own parameters. A closure's
@@ -122,7 +130,12 @@ impl Instances {
         let lacking = || Problem::unsupported(span, "this `impl Trait` in a trait's method");
         let Instance::Item(target, target_args) = self.resolve(function, args, span)? else { return Err(lacking()) };
         if target == function {
-            return Ok(self.body(function, args)?.hidden_types.get(index as usize).ok_or_else(lacking)?.substitute(args));
+            return Ok(self
+                .body(function, args)?
+                .hidden_types
+                .get(index as usize)
+                .ok_or_else(lacking)?
+                .substitute(args));
         }
         let (declared, actual) = (&self.items.signature(function)?.output, &self.items.signature(target)?.output);
         Ok(counterpart(declared, actual, Head::Opaque(function, index)).ok_or_else(lacking)?.substitute(&target_args))
@@ -156,7 +169,9 @@ impl Instances {
                 None => default,
             },
             Source::Object if self.is_dispatched(id) => Instance::Virtual,
-            Source::Builtin if trait_id == items.lang(Lang::Clone) && !items.def(id).has_value() => Instance::BuiltinClone,
+            Source::Builtin if trait_id == items.lang(Lang::Clone) && !items.def(id).has_value() => {
+                Instance::BuiltinClone
+            }
             Source::Object | Source::Builtin => default,
         };
         self.resolved.borrow_mut().insert(key, instance.clone());

@@ -37,7 +37,14 @@ struct Adjustment {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn method_call(&mut self, receiver: &ast::Expr, method: &Segment, args: &[ast::Expr], hint: Hint<'_>, span: Span) -> Checked<ExprId> {
+    pub(super) fn method_call(
+        &mut self,
+        receiver: &ast::Expr,
+        method: &Segment,
+        args: &[ast::Expr],
+        hint: Hint<'_>,
+        span: Span,
+    ) -> Checked<ExprId> {
         let receiver = self.expr(receiver, None)?;
         let callee = self.method(receiver, method)?;
         let signature = self.solver.signature_of(&self.ty_of(callee), method.ident.span)?;
@@ -62,8 +69,17 @@ impl<'a> Checker<'a> {
             Some((index, adjustment)) => (index, adjustment, in_reach),
             None => match (pick(out_of_reach), self.is_trusted(name)) {
                 (Some((index, adjustment)), true) => (index, adjustment, out_of_reach),
-                (None, _) if let Some(problem) = self.unmet_bound(in_reach, &adjustments, name.span) => return Err(problem),
-                (hidden, _) => return Err(self.not_found("method", name, &steps, hidden.map(|(index, _)| out_of_reach[index].member))),
+                (None, _) if let Some(problem) = self.unmet_bound(in_reach, &adjustments, name.span) => {
+                    return Err(problem);
+                }
+                (hidden, _) => {
+                    return Err(self.not_found(
+                        "method",
+                        name,
+                        &steps,
+                        hidden.map(|(index, _)| out_of_reach[index].member),
+                    ));
+                }
             },
         };
         let candidate = &candidate[index];
@@ -83,7 +99,12 @@ impl<'a> Checker<'a> {
     fn adjustments(&mut self, steps: &[Ty]) -> Vec<Adjustment> {
         let mut adjustments = Vec::new();
         let borrows = |derefs, ty: &Ty, to_slice| {
-            [false, true].map(|mutable| Adjustment { derefs, borrow: Some(mutable), ty: Ty::reference(mutable, ty.clone()), to_slice })
+            [false, true].map(|mutable| Adjustment {
+                derefs,
+                borrow: Some(mutable),
+                ty: Ty::reference(mutable, ty.clone()),
+                to_slice,
+            })
         };
         for (derefs, ty) in steps.iter().enumerate() {
             let ty = self.solver.table.resolve(ty);
@@ -91,7 +112,12 @@ impl<'a> Checker<'a> {
                 _ if self.is_open(&ty) => break,
                 // Passing a `&mut` on borrows it again, and so leaves it usable.
                 Head::RefMut if derefs + 1 < steps.len() => {
-                    adjustments.push(Adjustment { derefs: derefs + 1, borrow: Some(true), ty: ty.clone(), to_slice: false });
+                    adjustments.push(Adjustment {
+                        derefs: derefs + 1,
+                        borrow: Some(true),
+                        ty: ty.clone(),
+                        to_slice: false,
+                    });
                 }
                 _ if ty.is_unsized() => {}
                 _ => adjustments.push(Adjustment { derefs, borrow: None, ty: ty.clone(), to_slice: false }),
@@ -123,14 +149,22 @@ impl<'a> Checker<'a> {
         Ok((candidate.member, self.confirm(candidate, &ty, name.span)?))
     }
 
-    fn candidates(&self, name: &Ident, steps: &[Ty], pattern_of: impl Fn(DefId) -> Option<&'a Ty>) -> Vec<Candidate<'a>> {
+    fn candidates(
+        &self,
+        name: &Ident,
+        steps: &[Ty],
+        pattern_of: impl Fn(DefId) -> Option<&'a Ty>,
+    ) -> Vec<Candidate<'a>> {
         let items = self.items;
-        let assumed: Vec<_> = steps.iter().flat_map(|ty| self.solver.assumed_traits(ty)).map(|bound| bound.id).collect();
+        let assumed: Vec<_> =
+            steps.iter().flat_map(|ty| self.solver.assumed_traits(ty)).map(|bound| bound.id).collect();
         let candidate = |member| {
             let parent = items.def(member).parent?;
             let rank = match items.def(parent).is_trait() {
                 true if assumed.contains(&parent) => Rank::Assumed,
-                true if items.is_trait_in_scope(self.module, parent) || self.implemented_trait() == Some(parent) => Rank::Imported,
+                true if items.is_trait_in_scope(self.module, parent) || self.implemented_trait() == Some(parent) => {
+                    Rank::Imported
+                }
                 false if !self.may_be_for(parent, steps) => return None,
                 false if self.can_see(items.def(member).visibility, name) => Rank::Inherent,
                 _ => Rank::OutOfReach,
@@ -165,7 +199,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Why the only method of that name that a struct or enum has does not apply, as when a map's key lacks `Hash`.
-    fn unmet_bound(&mut self, candidates: &[Candidate<'_>], adjustments: &[Adjustment], span: Span) -> Option<Box<Problem>> {
+    fn unmet_bound(
+        &mut self,
+        candidates: &[Candidate<'_>],
+        adjustments: &[Adjustment],
+        span: Span,
+    ) -> Option<Box<Problem>> {
         let [only @ Candidate { rank: Rank::Inherent, .. }] = candidates else { return None };
         let receiver = adjustments.iter().find(|adjustment| may_unify(only.pattern, &adjustment.ty))?;
         let is_of_adt = matches!(self.items.impl_header(only.parent).ok()?.self_ty.head(), Head::Adt(_));
@@ -191,10 +230,17 @@ impl<'a> Checker<'a> {
         match hidden.map(|member| (member, items.trait_of(member))) {
             Some((_, Some(trait_id))) if is_certain && (is_complete || items.is_fully_known(trait_id)) => {
                 let needed = items.path_of(trait_id);
-                Problem::error(*span, format!("no {noun} named `{name}` found for `{shown}`: the trait `{needed}` is not in scope"))
+                Problem::error(
+                    *span,
+                    format!("no {noun} named `{name}` found for `{shown}`: the trait `{needed}` is not in scope"),
+                )
             }
-            Some((member, None)) if is_complete && !items.is_library(member) => Problem::error(*span, format!("`{name}` is private")),
-            _ if is_certain && is_complete => Problem::error(*span, format!("no {noun} named `{name}` found for `{shown}`")),
+            Some((member, None)) if is_complete && !items.is_library(member) => {
+                Problem::error(*span, format!("`{name}` is private"))
+            }
+            _ if is_certain && is_complete => {
+                Problem::error(*span, format!("no {noun} named `{name}` found for `{shown}`"))
+            }
             _ => Problem::unsupported(*span, format!("the {noun} `{name}` of `{shown}`")),
         }
     }

@@ -100,7 +100,8 @@ impl Checker<'_> {
         let value = self.expr(body, Some(&returns))?;
         // rustc blames a body that ends without a value on the signature.
         let lacks_value = matches!(self.body[value].kind, ExprKind::Block { tail: None, .. });
-        self.coerce(value, &returns).map_err(|problem| if lacks_value { Box::new(Problem { span, ..*problem }) } else { problem })?;
+        self.coerce(value, &returns)
+            .map_err(|problem| if lacks_value { Box::new(Problem { span, ..*problem }) } else { problem })?;
         Ok(value)
     }
 

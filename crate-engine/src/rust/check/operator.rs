@@ -56,7 +56,13 @@ impl Checker<'_> {
         Ok(self.add(ExprKind::Binary(op, left, right), ty, span))
     }
 
-    pub(super) fn compound_assign(&mut self, op: BinaryOp, target: &ast::Expr, value: &ast::Expr, span: Span) -> Checked<ExprId> {
+    pub(super) fn compound_assign(
+        &mut self,
+        op: BinaryOp,
+        target: &ast::Expr,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Checked<ExprId> {
         let (lang, _) = Lang::of_assignment(op).ok_or_else(|| Problem::unsupported(span, "this operator"))?;
         let target = self.assigned_place(target)?;
         let (value, _) = self.operands(op, lang, target, value, span)?;
@@ -64,7 +70,14 @@ impl Checker<'_> {
     }
 
     /// Checks the right operand. If both are numbers, or references to numbers, also returns the left one's type.
-    fn operands(&mut self, op: BinaryOp, lang: Lang, left: ExprId, right: &ast::Expr, span: Span) -> Checked<(ExprId, Option<Ty>)> {
+    fn operands(
+        &mut self,
+        op: BinaryOp,
+        lang: Lang,
+        left: ExprId,
+        right: &ast::Expr,
+        span: Span,
+    ) -> Checked<(ExprId, Option<Ty>)> {
         let left_ty = self.shallow(&self.ty_of(left))?;
         let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
         let is_number = self.number_kind(&left_ty).is_some();
@@ -81,7 +94,8 @@ impl Checker<'_> {
         let [a, b] = [&left_ty, &right_ty].map(Ty::without_shared_refs);
         let kinds = self.number_kind(a).zip(self.number_kind(b));
         let is_bitwise = is_shift || matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor);
-        let is_builtin = right_ty.referent().is_none() && kinds.is_some_and(|kinds| !is_bitwise || kinds == (VarKind::Int, VarKind::Int));
+        let is_builtin = right_ty.referent().is_none()
+            && kinds.is_some_and(|kinds| !is_bitwise || kinds == (VarKind::Int, VarKind::Int));
         if is_number && !is_builtin {
             self.require(lang, &bound, span);
         }
@@ -123,15 +137,21 @@ fn assignee(target: &ast::Expr, assignments: &mut Vec<ast::Statement>) -> ast::P
         Syntax::Range { start: None, end: None, .. } => PatternKind::Rest,
         Syntax::Tuple(parts) => PatternKind::Tuple(all(parts)),
         Syntax::Array(parts) => PatternKind::Slice(all(parts)),
-        Syntax::Call(callee, parts) if let Syntax::Path(path) = &callee.kind => PatternKind::TupleStruct(path.clone(), all(parts)),
+        Syntax::Call(callee, parts) if let Syntax::Path(path) = &callee.kind => {
+            PatternKind::TupleStruct(path.clone(), all(parts))
+        }
         Syntax::Struct { path, fields, .. } => {
             let fields = fields.iter().map(|(name, part)| (name.clone(), assignee(part, assignments))).collect();
             PatternKind::Struct { path: path.clone(), fields, has_rest: true }
         }
         _ => {
-            let name = Ident { name: format!("assigned {}", assignments.len()).into(), span, mark: ast::Mark::default() };
+            let name =
+                Ident { name: format!("assigned {}", assignments.len()).into(), span, mark: ast::Mark::default() };
             let segment = ast::Segment { ident: name.clone(), args: Vec::new(), bindings: Vec::new() };
-            let path = ast::QualifiedPath { qualifier: None, path: ast::Path { global: false, segments: vec![segment], span } };
+            let path = ast::QualifiedPath {
+                qualifier: None,
+                path: ast::Path { global: false, segments: vec![segment], span },
+            };
             let value = ast::Expr { kind: Syntax::Path(path), span };
             let expr = ast::Expr { kind: Syntax::Assign(Box::new(target.clone()), Box::new(value)), span };
             assignments.push(ast::Statement::Expr { expr, semicolon: true });

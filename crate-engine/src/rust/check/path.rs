@@ -21,7 +21,9 @@ impl Checker<'_> {
             if let Some(local) = self.local_named(&only.ident) {
                 return Ok(self.add(ExprKind::Local(local), self.body[local].ty.clone(), span));
             }
-            if let Some((param, ast::GenericParam { const_ty: Some(ty), .. })) = self.items.param_named(self.owner, &only.ident.name) {
+            if let Some((param, ast::GenericParam { const_ty: Some(ty), .. })) =
+                self.items.param_named(self.owner, &only.ident.name)
+            {
                 let ty = self.written(ty)?;
                 return Ok(self.add(ExprKind::ConstParam(param), ty, span));
             }
@@ -35,7 +37,9 @@ impl Checker<'_> {
     fn local_named(&self, name: &Ident) -> Option<LocalId> {
         let (mut mark, mut definition) = (name.mark, None::<Span>);
         loop {
-            let is_seen = |at: Span| definition.is_none_or(|it| at.chunk == it.chunk && (at.line, at.column) <= (it.line, it.column));
+            let is_seen = |at: Span| {
+                definition.is_none_or(|it| at.chunk == it.chunk && (at.line, at.column) <= (it.line, it.column))
+            };
             let found = self.scope.iter().rfind(|(it, _)| it.mark == mark && it.name == name.name && is_seen(it.span));
             if let Some((_, local)) = found {
                 return Some(*local);
@@ -75,7 +79,8 @@ impl Checker<'_> {
     pub(super) fn value(&mut self, qualified: &QualifiedPath) -> Checked<Value> {
         let (items, path, segment) = (self.items, &qualified.path, last(qualified)?);
         let count = path.segments.len();
-        if let (Some(ast::Qualifier { self_ty, as_trait: Some(as_trait) }), 1) = (qualified.qualifier.as_deref(), count) {
+        if let (Some(ast::Qualifier { self_ty, as_trait: Some(as_trait) }), 1) = (qualified.qualifier.as_deref(), count)
+        {
             let self_ty = self.reading(|scope| scope.ty(self_ty))?;
             let of = self.reading(|scope| scope.trait_ref(as_trait, &self_ty))?;
             return self.trait_member(of.id, &of.args, segment);
@@ -84,7 +89,9 @@ impl Checker<'_> {
             Some(ty) if count == 1 => return Ok(Value::Variant(self.declared(&ty, path.span), 0)),
             None if qualified.qualifier.is_none() => match items.resolve(self.module, path, Namespace::Value)? {
                 (Res::Unknown(what), _) => return Err(Problem::unsupported(path.span, &*what)),
-                (Res::Variant(adt, variant), used) if used == count => return Ok(Value::Variant(self.enum_named(adt, path)?, variant)),
+                (Res::Variant(adt, variant), used) if used == count => {
+                    return Ok(Value::Variant(self.enum_named(adt, path)?, variant));
+                }
                 (Res::Def(id), used) if used == count => {
                     let args = self.item_args(id, segment, Vec::new())?;
                     return Ok(match items.def(id).kind {
@@ -179,7 +186,10 @@ impl Checker<'_> {
         let ty = self.type_named(qualified, count)?;
         match ty.head() {
             Head::Adt(adt) if !self.items.is_enum(adt) => Ok((ty, 0)),
-            _ => Err(Problem::error(path.span, format!("expected a struct or a variant, found `{}`", self.solver.show(&ty)))),
+            _ => Err(Problem::error(
+                path.span,
+                format!("expected a struct or a variant, found `{}`", self.solver.show(&ty)),
+            )),
         }
     }
 }

@@ -75,7 +75,11 @@ impl Checker<'_> {
             }
             Syntax::Rest => return Err(Problem::error(span, "`..` patterns are not allowed here")),
             Syntax::Unsupported(what) => return Err(Problem::unsupported(span, *what)),
-            _ => return self.through_references(subject, 0, span, &mut |checker, subject| checker.structure(pattern, subject, bindings)),
+            _ => {
+                return self.through_references(subject, 0, span, &mut |checker, subject| {
+                    checker.structure(pattern, subject, bindings)
+                });
+            }
         };
         Ok(self.add_pattern(kind, &subject.ty, span))
     }
@@ -92,7 +96,10 @@ impl Checker<'_> {
         let kind = match ty.referent() {
             Some(referent) if self.reference_depth(&ty) > kept => {
                 let is_unique = ty.head() == Head::RefMut && subject.mode != BindingMode::Ref;
-                let inner = Subject { ty: referent.clone(), mode: if is_unique { BindingMode::RefMut } else { BindingMode::Ref } };
+                let inner = Subject {
+                    ty: referent.clone(),
+                    mode: if is_unique { BindingMode::RefMut } else { BindingMode::Ref },
+                };
                 PatternKind::Deref(self.through_references(&inner, kept, span, check)?)
             }
             _ => check(self, &subject.part(ty.clone()))?,
@@ -113,22 +120,41 @@ impl Checker<'_> {
         }
     }
 
-    fn bind(&mut self, name: &Ident, by_ref: bool, mutable: bool, subject: &Subject, bindings: &mut Bindings) -> Checked<(LocalId, BindingMode)> {
+    fn bind(
+        &mut self,
+        name: &Ident,
+        by_ref: bool,
+        mutable: bool,
+        subject: &Subject,
+        bindings: &mut Bindings,
+    ) -> Checked<(LocalId, BindingMode)> {
         let mode = match (by_ref, mutable) {
             (true, true) => BindingMode::RefMut,
             (true, false) => BindingMode::Ref,
             (false, true) => BindingMode::Move,
             (false, false) => subject.mode,
         };
-        let ty = if mode == BindingMode::Move { subject.ty.clone() } else { Ty::reference(mode == BindingMode::RefMut, subject.ty.clone()) };
+        let ty = if mode == BindingMode::Move {
+            subject.ty.clone()
+        } else {
+            Ty::reference(mode == BindingMode::RefMut, subject.ty.clone())
+        };
         let is_same = |(other, _): &&(Ident, LocalId)| other.name == name.name && other.mark == name.mark;
         if bindings.current.iter().any(|bound| is_same(&bound)) {
-            return Err(Problem::error(name.span, format!("`{}` is bound more than once in the same pattern", name.name)));
+            return Err(Problem::error(
+                name.span,
+                format!("`{}` is bound more than once in the same pattern", name.name),
+            ));
         }
         let local = match bindings.all.iter().find(is_same) {
             Some(&(_, local)) => self.unify(&self.body[local].ty.clone(), &ty, name.span).map(|()| local)?,
             None => {
-                self.body.locals.push(Local { name: name.name.clone(), ty, is_mutable: mutable && !by_ref, span: name.span });
+                self.body.locals.push(Local {
+                    name: name.name.clone(),
+                    ty,
+                    is_mutable: mutable && !by_ref,
+                    span: name.span,
+                });
                 let local = LocalId(self.body.locals.len() as u32 - 1);
                 bindings.all.push((name.clone(), local));
                 local
@@ -138,7 +164,12 @@ impl Checker<'_> {
         Ok((local, mode))
     }
 
-    fn alternatives(&mut self, alternatives: &[ast::Pattern], subject: &Subject, bindings: &mut Bindings) -> Checked<PatternKind> {
+    fn alternatives(
+        &mut self,
+        alternatives: &[ast::Pattern],
+        subject: &Subject,
+        bindings: &mut Bindings,
+    ) -> Checked<PatternKind> {
         let (outer, mut first) = (bindings.current.len(), None);
         let mut checked = Vec::new();
         for alternative in alternatives {
@@ -176,11 +207,18 @@ impl Checker<'_> {
     }
 
     /// The patterns that take a value apart, once no reference is in the way.
-    fn structure(&mut self, pattern: &ast::Pattern, subject: &Subject, bindings: &mut Bindings) -> Checked<PatternKind> {
+    fn structure(
+        &mut self,
+        pattern: &ast::Pattern,
+        subject: &Subject,
+        bindings: &mut Bindings,
+    ) -> Checked<PatternKind> {
         let span = pattern.span;
         let (ty, variant, parts) = match &pattern.kind {
             Syntax::Range { start, end, inclusive } => {
-                let mut bound = |value: &Option<Box<ast::Expr>>| value.as_deref().map(|it| self.coerced(it, &subject.ty)).transpose();
+                let mut bound = |value: &Option<Box<ast::Expr>>| {
+                    value.as_deref().map(|it| self.coerced(it, &subject.ty)).transpose()
+                };
                 return Ok(PatternKind::Range { start: bound(start)?, end: bound(end)?, inclusive: *inclusive });
             }
             Syntax::Slice(parts) => return self.list(parts, subject, bindings, span),
@@ -217,7 +255,13 @@ impl Checker<'_> {
         Ok(PatternKind::Record { variant, fields })
     }
 
-    fn list(&mut self, parts: &[ast::Pattern], subject: &Subject, bindings: &mut Bindings, span: Span) -> Checked<PatternKind> {
+    fn list(
+        &mut self,
+        parts: &[ast::Pattern],
+        subject: &Subject,
+        bindings: &mut Bindings,
+        span: Span,
+    ) -> Checked<PatternKind> {
         let gap = parts.iter().position(is_rest);
         let named = parts.len() - usize::from(gap.is_some());
         if gap.is_none() && self.is_open(&subject.ty) {
@@ -235,13 +279,22 @@ impl Checker<'_> {
                 self.unify(&ty, &Ty::array(element.clone(), named + left), span)?;
                 (element.clone(), Ty::array(element.clone(), left))
             }
-            _ => return Err(Problem::error(span, format!("expected an array or slice, found `{}`", self.solver.show(&ty)))),
+            _ => {
+                return Err(Problem::error(
+                    span,
+                    format!("expected an array or slice, found `{}`", self.solver.show(&ty)),
+                ));
+            }
         };
         let mut checked = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             checked.push(match part.kind {
                 Syntax::Rest if Some(index) == gap => self.add_pattern(PatternKind::Wild, &rest_ty, part.span),
-                _ => self.pattern(part, &subject.part(if Some(index) == gap { &rest_ty } else { &element }.clone()), bindings)?,
+                _ => self.pattern(
+                    part,
+                    &subject.part(if Some(index) == gap { &rest_ty } else { &element }.clone()),
+                    bindings,
+                )?,
             });
         }
         let after = checked.split_off(gap.map_or(parts.len(), |gap| gap + 1));

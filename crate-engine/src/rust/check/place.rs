@@ -14,10 +14,13 @@ impl Checker<'_> {
     /// The type of `*value`, if it has one.
     pub(super) fn deref_target(&mut self, ty: &Ty, span: Span) -> Checked<Option<Ty>> {
         let ty = self.solver.table.shallow(ty);
-        let may_be_overloaded = matches!(ty.head(), Head::Adt(_) | Head::Param(_) | Head::Opaque(..) | Head::Projection(_));
+        let may_be_overloaded =
+            matches!(ty.head(), Head::Adt(_) | Head::Param(_) | Head::Opaque(..) | Head::Projection(_));
         let target = match ty.referent().or(self.items.pointee(&ty)) {
             Some(target) => target.clone(),
-            None if may_be_overloaded && self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::Deref), [ty.clone()])) => {
+            None if may_be_overloaded
+                && self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::Deref), [ty.clone()])) =>
+            {
                 self.projected(Lang::Deref, "Target", &[ty], span)
             }
             None => return Ok(None),
@@ -79,7 +82,9 @@ impl Checker<'_> {
             if !self.step_further(&mut steps, span)? {
                 super::known(&ty, span)?;
                 let message = format!("no field `{}` on type `{}`", name.name, self.solver.show(&steps[0]));
-                return Err(private.unwrap_or_else(|| Problem::error_if(self.solver.is_ordinary(&ty), name.span, message)));
+                return Err(
+                    private.unwrap_or_else(|| Problem::error_if(self.solver.is_ordinary(&ty), name.span, message))
+                );
             }
         }
     }
@@ -118,7 +123,9 @@ impl Checker<'_> {
             let args = [ty.clone(), self.fresh()];
             let is_position = !self.is_open(&index_ty) && self.items.list_element(ty).is_some();
             let output = match self.items.list_element(ty) {
-                Some(element) if is_position && self.solver.table.unify(&index_ty, &Ty::int(IntTy::Usize)) => element.clone(),
+                Some(element) if is_position && self.solver.table.unify(&index_ty, &Ty::int(IntTy::Usize)) => {
+                    element.clone()
+                }
                 _ if self.is_open(ty) => return Err(uninferred(span)),
                 _ if self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::Index), args.clone())) => {
                     let output = self.projected(Lang::Index, "Output", &args, self.body[index].span);
@@ -131,6 +138,10 @@ impl Checker<'_> {
             return Ok(self.add(ExprKind::Index(base, index), output, span));
         }
         let is_certain = steps.iter().all(|ty| self.solver.is_ordinary(ty));
-        Err(Problem::error_if(is_certain, span, format!("cannot index into a value of type `{}`", self.solver.show(&steps[0]))))
+        Err(Problem::error_if(
+            is_certain,
+            span,
+            format!("cannot index into a value of type `{}`", self.solver.show(&steps[0])),
+        ))
     }
 }

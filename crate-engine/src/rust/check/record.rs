@@ -2,10 +2,10 @@
 
 use super::tree::{ExprId, ExprKind};
 use super::{Checker, Hint};
+use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Ident, Span};
 use crate::rust::types::{DefId, Ty};
-use crate::rust::items::Lang;
 
 impl Checker<'_> {
     pub(super) fn struct_literal(
@@ -42,7 +42,13 @@ impl Checker<'_> {
     }
 
     /// The fields that a literal or a pattern names, each once.
-    pub(super) fn field_indexes<'n>(&self, ty: &Ty, variant: u32, names: impl Iterator<Item = &'n Ident>, span: Span) -> Checked<Vec<usize>> {
+    pub(super) fn field_indexes<'n>(
+        &self,
+        ty: &Ty,
+        variant: u32,
+        names: impl Iterator<Item = &'n Ident>,
+        span: Span,
+    ) -> Checked<Vec<usize>> {
         let (adt, syntax) = self.variant_syntax(ty, variant, span)?;
         let mut indexes = Vec::new();
         for name in names {

@@ -32,7 +32,9 @@ impl Instances {
         let mut bodies = earlier.own_bodies.borrow().clone();
         let can_reuse = !bodies.is_empty() && items.declares_same_as(&earlier.items);
         let volatile = earlier.volatile.borrow();
-        bodies.retain(|(id, _), _| can_reuse && items.def(*id).is_same_text(earlier.items.def(*id)) && !volatile.contains(id));
+        bodies.retain(|(id, _), _| {
+            can_reuse && items.def(*id).is_same_text(earlier.items.def(*id)) && !volatile.contains(id)
+        });
         Instances::new(items, earlier.library_bodies.clone(), bodies)
     }
 }
@@ -47,7 +49,9 @@ mod tests {
     fn sample_args(items: &Items, id: DefId) -> Checked<Vec<Ty>> {
         let mut args = items.generics(id).identity.to_vec();
         for predicate in items.predicates(id)? {
-            if let (Predicate::Implements(bound), Head::Param(index)) = (predicate, predicate.trait_ref().self_ty().head()) {
+            if let (Predicate::Implements(bound), Head::Param(index)) =
+                (predicate, predicate.trait_ref().self_ty().head())
+            {
                 args[index as usize] = match &*items.def(bound.id).name {
                     "Integer" | "Signed" => Ty::int(IntTy::I64),
                     "Unsigned" => Ty::int(IntTy::U16),
@@ -62,7 +66,9 @@ mod tests {
     fn check(library: &Instances, id: DefId) -> Checked<()> {
         let (items, def) = (&library.items, library.items.def(id));
         let tys = match def.kind {
-            DefKind::Fn(_) => items.signature(id).map(|it| [&it.params[..], std::slice::from_ref(&it.output)].concat())?,
+            DefKind::Fn(_) => {
+                items.signature(id).map(|it| [&it.params[..], std::slice::from_ref(&it.output)].concat())?
+            }
             DefKind::Adt(_) => items.declared_fields(id)?.concat(),
             DefKind::Impl(_) => vec![items.impl_header(id)?.self_ty.clone()],
             DefKind::Alias(_) if def.has_value() => vec![items.type_of(id)?.clone()],
@@ -75,11 +81,13 @@ mod tests {
 
     #[test]
     fn the_whole_library_is_well_typed() {
-        let describe = |problem: &Problem| format!("{}: {}", library::locate(problem.span).unwrap_or_default(), problem.message);
+        let describe =
+            |problem: &Problem| format!("{}: {}", library::locate(problem.span).unwrap_or_default(), problem.message);
         let library = Instances::library().map_err(|problem| describe(&problem)).unwrap();
         assert_eq!(library.items.missing_lang_items(), [""; 0]);
         let bodies = library.items.own_defs().filter_map(|id| check(&library, id).err().map(|problem| *problem));
-        let mut faults: Vec<_> = library.items.unresolved_paths().into_iter().chain(bodies).map(|it| describe(&it)).collect();
+        let mut faults: Vec<_> =
+            library.items.unresolved_paths().into_iter().chain(bodies).map(|it| describe(&it)).collect();
         faults.sort();
         faults.dedup();
         assert!(faults.is_empty(), "{}", faults.join("\n"));

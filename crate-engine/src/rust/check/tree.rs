@@ -93,12 +93,19 @@ pub enum ExprKind {
     Index(ExprId, ExprId),
 
     /// A value that is not a place is borrowed from a temporary.
-    Borrow { mutable: bool, place: ExprId },
+    Borrow {
+        mutable: bool,
+        place: ExprId,
+    },
     /// A method call has a `Function` as its callee and the adjusted receiver as its first argument. Any other callee
     /// is a function pointer or implements `FnOnce`, and is only read.
     Call(ExprId, Vec<ExprId>),
     /// A tuple, struct, variant or range. The fields are in the order of evaluation.
-    Record { variant: u32, fields: Vec<(u32, ExprId)>, base: Option<ExprId> },
+    Record {
+        variant: u32,
+        fields: Vec<(u32, ExprId)>,
+        base: Option<ExprId>,
+    },
     Array(Vec<ExprId>),
     /// Its type gives the length.
     Repeat(ExprId),
@@ -113,21 +120,38 @@ pub enum ExprKind {
     Cast(ExprId),
     Coerce(Coercion, ExprId),
 
-    Block { label: Option<Label>, statements: Vec<Statement>, tail: Option<ExprId> },
+    Block {
+        label: Option<Label>,
+        statements: Vec<Statement>,
+        tail: Option<ExprId>,
+    },
     If(ExprId, ExprId, Option<ExprId>),
     /// In a condition or a guard, alone or among the operands of `&&`.
     Let(PatternId, ExprId),
     Match(ExprId, Vec<Arm>),
     Loop(Label, ExprId),
-    While { label: Label, condition: ExprId, body: ExprId },
+    While {
+        label: Label,
+        condition: ExprId,
+        body: ExprId,
+    },
     /// `iterator` is the `IntoIter` of `iterable`.
-    For { label: Label, pattern: PatternId, iterable: ExprId, iterator: Ty, body: ExprId },
+    For {
+        label: Label,
+        pattern: PatternId,
+        iterable: ExprId,
+        iterator: Ty,
+        body: ExprId,
+    },
     Break(Label, Option<ExprId>),
     Continue(Label),
     /// From the nearest closure, or else the function.
     Return(Option<ExprId>),
     /// `?` on an `Option` or a `Result`. An error becomes that of `returns` through `From`.
-    Try { operand: ExprId, returns: Ty },
+    Try {
+        operand: ExprId,
+        returns: Ty,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,16 +187,31 @@ pub struct Pattern {
 pub enum PatternKind {
     Wild,
     /// The alternatives of an `Or` bind the same locals.
-    Bind { local: LocalId, mode: BindingMode, sub: Option<PatternId> },
+    Bind {
+        local: LocalId,
+        mode: BindingMode,
+        sub: Option<PatternId>,
+    },
     /// Looks through a `&` or `&mut`, written or not.
     Deref(PatternId),
     /// A literal or a constant. A byte string's type may be `&[u8; N]` where the pattern's is `&[u8]`.
     Value(ExprId),
-    Range { start: Option<ExprId>, end: Option<ExprId>, inclusive: bool },
+    Range {
+        start: Option<ExprId>,
+        end: Option<ExprId>,
+        inclusive: bool,
+    },
     /// A tuple, struct or variant. Fields that are left out match anything.
-    Record { variant: u32, fields: Vec<(u32, PatternId)> },
+    Record {
+        variant: u32,
+        fields: Vec<(u32, PatternId)>,
+    },
     /// An array or a slice. `rest` stands for `..`, and is a `Wild` unless it is bound.
-    List { before: Vec<PatternId>, rest: Option<PatternId>, after: Vec<PatternId> },
+    List {
+        before: Vec<PatternId>,
+        rest: Option<PatternId>,
+        after: Vec<PatternId>,
+    },
     Or(Vec<PatternId>),
 }
 

@@ -18,7 +18,8 @@ impl TypeScope<'_> {
     pub fn trait_ref(&mut self, path: &ast::Path, self_ty: &Ty) -> Checked<TraitRef> {
         let id = self.trait_id(path)?;
         let last = &path.segments[path.segments.len() - 1];
-        let in_expr = self.infer.is_some() && self.items.declared_params(id).iter().any(|param| param.default.is_none());
+        let in_expr =
+            self.infer.is_some() && self.items.declared_params(id).iter().any(|param| param.default.is_none());
         Ok(TraitRef::new(id, self.args(id, last, vec![self_ty.clone()], in_expr)?))
     }
 
@@ -88,7 +89,9 @@ impl TypeScope<'_> {
             let identity = &items.generics(owner).identity;
             match &items.def(owner).kind {
                 DefKind::Trait(_) if identity[0] == *base => candidates.push(TraitRef::new(owner, identity.clone())),
-                DefKind::Impl(_) if (is_written_self && self.owner != Some(owner)) || !matches!(base.head(), Head::Param(_)) => {
+                DefKind::Impl(_)
+                    if (is_written_self && self.owner != Some(owner)) || !matches!(base.head(), Head::Param(_)) =>
+                {
                     let header = items.impl_header(owner)?;
                     candidates.extend(header.of_trait.clone().filter(|_| header.self_ty == *base));
                 }
@@ -104,7 +107,8 @@ impl TypeScope<'_> {
             }
         }
         if let Head::Projection(item) = base.head() {
-            candidates.extend(items.implied_bounds(item)?.iter().map(|bound| bound.trait_ref().substitute(base.args())));
+            candidates
+                .extend(items.implied_bounds(item)?.iter().map(|bound| bound.trait_ref().substitute(base.args())));
         }
         let of = candidates.iter().find(|of| items.has_type(of.id, &name.name));
         self.projection(of.ok_or_else(|| no_such_type(name))?, name)
@@ -153,7 +157,8 @@ impl Items {
     /// The associated types that a `dyn` of this trait must name, in the order of its arguments.
     fn dyn_types(&self, principal: &TraitRef) -> Vec<(TraitRef, DefId)> {
         let implied = self.elaborate(vec![Predicate::Implements(principal.clone())]);
-        let is_fixed = |id: DefId| implied.iter().any(|it| matches!(it, Predicate::Projects { item, .. } if *item == id));
+        let is_fixed =
+            |id: DefId| implied.iter().any(|it| matches!(it, Predicate::Projects { item, .. } if *item == id));
         let traits = implied.iter().filter_map(|it| if let Predicate::Implements(of) = it { Some(of) } else { None });
         let members = traits.flat_map(|of| self.def(of.id).members.iter().map(|&member| (of.clone(), member)));
         members.filter(|&(_, member)| self.def(member).is_alias() && !is_fixed(member)).collect()

@@ -27,7 +27,12 @@ struct Collector {
 
 impl Items {
     /// Reads the user's crate, or without a `library`, the library.
-    pub fn collect(library: Option<Rc<Items>>, root: &[Item], expander: Expander, config: Rc<Config>) -> Checked<Items> {
+    pub fn collect(
+        library: Option<Rc<Items>>,
+        root: &[Item],
+        expander: Expander,
+        config: Rc<Config>,
+    ) -> Checked<Items> {
         let items = Items {
             first_def: library.as_ref().map_or(0, |library| library.defs.len() as u32),
             first_module: library.as_ref().map_or(0, |library| library.modules.len() as u32),
@@ -177,7 +182,8 @@ impl Collector {
         if has_attribute(item, "macro_use") {
             self.items.macro_crates.push(syntax.path.clone());
         }
-        let import = Import { syntax: syntax.clone(), visibility, targets: Default::default(), is_resolving: false.into() };
+        let import =
+            Import { syntax: syntax.clone(), visibility, targets: Default::default(), is_resolving: false.into() };
         let module = self.module_mut(site.module);
         match &syntax.name {
             None => module.globs.push(import),
@@ -265,7 +271,8 @@ impl Collector {
             scopes: Vec::new(),
             visibility: self.items.visibility(&item.visibility, site.module),
             span: item.span,
-            is_generated: has_attribute(item, "generated") || site.parent.is_some_and(|id| self.items.def(id).is_generated),
+            is_generated: has_attribute(item, "generated")
+                || site.parent.is_some_and(|id| self.items.def(id).is_generated),
             attributes: item.attributes.clone(),
             memo: Default::default(),
         });

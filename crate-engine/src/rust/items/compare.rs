@@ -24,7 +24,8 @@ impl Def {
 
 impl Items {
     pub fn declares_same_as(&self, other: &Items) -> bool {
-        (self.first_def, self.defs.len(), self.has_unknown_items) == (other.first_def, other.defs.len(), other.has_unknown_items)
+        (self.first_def, self.defs.len(), self.has_unknown_items)
+            == (other.first_def, other.defs.len(), other.has_unknown_items)
             && self.has_same_names(other)
             && self.own_defs().all(|id| self.declares_item_as(other, id))
     }
@@ -39,7 +40,8 @@ impl Items {
         }
         let is_same_kind = match (&a.kind, &b.kind) {
             (DefKind::Fn(f), DefKind::Fn(g)) => {
-                (f.has_receiver, f.is_const) == (g.has_receiver, g.is_const) && agree(self.signature(id), other.signature(id))
+                (f.has_receiver, f.is_const) == (g.has_receiver, g.is_const)
+                    && agree(self.signature(id), other.signature(id))
             }
             (DefKind::Const(_), DefKind::Const(_)) | (DefKind::Static(_), DefKind::Static(_)) => {
                 agree(self.type_of(id), other.type_of(id)) && self.figures_of(id) == other.figures_of(id)
@@ -70,7 +72,8 @@ impl Items {
     fn outline(&self, id: DefId) -> impl PartialEq + use<> {
         let module = self.def(id).module;
         let field = |field: &ast::Field| (field.name.name.clone(), self.visibility(&field.visibility, module));
-        let variant = |it: &ast::Variant| (it.name.name.clone(), it.shape, it.fields.iter().map(field).collect::<Vec<_>>());
+        let variant =
+            |it: &ast::Variant| (it.name.name.clone(), it.shape, it.fields.iter().map(field).collect::<Vec<_>>());
         let variants: Vec<_> = self.variants(id).iter().map(variant).collect();
         (self.is_enum(id), variants, self.discriminants(id).ok().cloned())
     }

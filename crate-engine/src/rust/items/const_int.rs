@@ -124,7 +124,9 @@ impl TypeScope<'_> {
             ExprKind::Path(path) => {
                 let items = self.items;
                 let Some(id) = self.constant(path)? else { return Ok(None) };
-                let (DefKind::Const(constant) | DefKind::Static(constant)) = &items.def(id).kind else { return Ok(None) };
+                let (DefKind::Const(constant) | DefKind::Static(constant)) = &items.def(id).kind else {
+                    return Ok(None);
+                };
                 let Some(value) = &constant.value else { return Ok(None) };
                 items.nested(list.span, || TypeScope::of_item(items.owner(id), id).length(value))?
             }

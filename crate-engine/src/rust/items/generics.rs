@@ -89,7 +89,9 @@ fn find_impl_traits<'a>(ty: &'a ast::Type, found: &mut Vec<&'a ast::Type>) {
         }
         TypeKind::Dyn(bounds) => bounds.iter().for_each(|bound| find_in_path(bound, found)),
         TypeKind::Path(path) => find_in_path(&path.path, found),
-        TypeKind::Ref { inner, .. } | TypeKind::Array(inner, _) | TypeKind::Slice(inner) => find_impl_traits(inner, found),
+        TypeKind::Ref { inner, .. } | TypeKind::Array(inner, _) | TypeKind::Slice(inner) => {
+            find_impl_traits(inner, found)
+        }
         TypeKind::Tuple(fields) => fields.iter().for_each(|field| find_impl_traits(field, found)),
         _ => {}
     }

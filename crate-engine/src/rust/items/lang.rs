@@ -101,7 +101,9 @@ impl Items {
 
     /// What a `Box`, `Rc` or `Arc` holds. At run time it is the value itself.
     pub fn pointee<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
-        ty.args().first().filter(|_| matches!(ty.head(), Head::Adt(id) if self.is_any(id, &[Lang::Box, Lang::Rc, Lang::Arc])))
+        ty.args()
+            .first()
+            .filter(|_| matches!(ty.head(), Head::Adt(id) if self.is_any(id, &[Lang::Box, Lang::Rc, Lang::Arc])))
     }
 
     /// The element of an array, slice or `Vec`.

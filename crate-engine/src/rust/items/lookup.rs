@@ -121,7 +121,9 @@ impl Items {
             .map(|(res, _)| res)
             .or_else(|| self.extern_crate(at, name).filter(|_| ns == Namespace::Type))
             .or_else(|| self.public_name(self.prelude()?, name, ns))
-            .or_else(|| self.public_name(self.library_module(&["std", "macros"])?, name, ns).filter(|_| ns == Namespace::Macro))
+            .or_else(|| {
+                self.public_name(self.library_module(&["std", "macros"])?, name, ns).filter(|_| ns == Namespace::Macro)
+            })
             .or_else(|| primitive(name).filter(|_| ns == Namespace::Type))
     }
 
@@ -171,14 +173,21 @@ impl Items {
         })
     }
 
-    fn gather_traits(&self, at: ModuleId, viewer: ModuleId, traits: &mut TraitsInScope, seen: &mut Vec<(ModuleId, ModuleId)>) {
+    fn gather_traits(
+        &self,
+        at: ModuleId,
+        viewer: ModuleId,
+        traits: &mut TraitsInScope,
+        seen: &mut Vec<(ModuleId, ModuleId)>,
+    ) {
         if seen.contains(&(at, viewer)) {
             return;
         }
         seen.push((at, viewer));
         let scope = self.module(at);
         traits.may_have_more |= scope.is_partial;
-        let imported = scope.imports.iter().filter_map(|it| Some((self.import_target(at, it, Namespace::Type)?, it.visibility)));
+        let imported =
+            scope.imports.iter().filter_map(|it| Some((self.import_target(at, it, Namespace::Type)?, it.visibility)));
         for (res, visibility) in scope.names[Namespace::Type as usize].values().cloned().chain(imported) {
             match res {
                 _ if !self.is_within(viewer, visibility) => {}

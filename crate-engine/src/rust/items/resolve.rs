@@ -69,7 +69,8 @@ impl Items {
         found.ok_or_else(|| {
             let mut search = Search::default();
             self.search_lexical(module, name, namespace, &mut search);
-            let may_be_crate = path.segments.len() > 1 && !self.config.has_manifest && name.starts_with(char::is_lowercase);
+            let may_be_crate =
+                path.segments.len() > 1 && !self.config.has_manifest && name.starts_with(char::is_lowercase);
             let is_certain = !search.is_uncertain && !may_be_crate && !is_in_real_prelude(name, namespace);
             not_found(ident, namespace, is_certain)
         })
@@ -114,19 +115,21 @@ impl Items {
     }
 
     fn macro_named(&self, module: ModuleId, ident: &Ident, position: DefId) -> Option<Res> {
-        let textual = self.ancestors(module).find_map(|id| {
-            let scope = self.module(id);
-            let mut named = scope.macro_rules.iter().copied().filter(|&id| self.def(id).name == ident.name);
-            let is_before = |id: &DefId| match scope.is_block {
-                true => self.def(*id).span.line <= ident.span.line,
-                false => *id < position,
-            };
-            named.clone().rfind(is_before).or_else(|| named.next())
-        });
+        let named = |scope: ModuleId| {
+            self.module(scope).macro_rules.iter().copied().filter(|&id| self.def(id).name == ident.name)
+        };
+        let is_before = |scope: ModuleId, id: DefId| match self.module(scope).is_block {
+            true => self.def(id).span.line <= ident.span.line,
+            false => id < position,
+        };
+        let textual = (self.ancestors(module).find_map(|scope| named(scope).rfind(|&id| is_before(scope, id))))
+            .or_else(|| self.ancestors(module).find_map(|scope| named(scope).next()));
         let from_crates = || {
-            self.macro_crates.iter().find_map(|path| match self.extern_crate(module, &path.segments.first()?.ident.name)? {
-                Res::Module(source) => self.public_name(source, &ident.name, Namespace::Macro),
-                unknown => Some(unknown),
+            self.macro_crates.iter().find_map(|path| {
+                match self.extern_crate(module, &path.segments.first()?.ident.name)? {
+                    Res::Module(source) => self.public_name(source, &ident.name, Namespace::Macro),
+                    unknown => Some(unknown),
+                }
             })
         };
         let is_library_code = self.is_library_module(module) || ident.mark != Mark::default();
@@ -140,7 +143,8 @@ impl Items {
     /// An item of the library, by a path such as `std::vec::Vec`.
     pub fn library_item(&self, path: &str, namespace: Namespace) -> Option<DefId> {
         let (modules, name) = path.rsplit_once("::")?;
-        let find = |module, name, namespace| Some(self.lookup(module, name, namespace, module, &mut Search::default())?.0);
+        let find =
+            |module, name, namespace| Some(self.lookup(module, name, namespace, module, &mut Search::default())?.0);
         let module = modules.split("::").try_fold(LIBRARY_ROOT, |at, name| match find(at, name, Namespace::Type)? {
             Res::Module(inner) => Some(inner),
             _ => None,
@@ -157,7 +161,8 @@ impl Items {
                     return None;
                 }
                 import.is_resolving.set(true);
-                let problems = Namespace::ALL.map(|namespace| self.resolve_whole(module, &import.syntax.path, namespace).err());
+                let problems =
+                    Namespace::ALL.map(|namespace| self.resolve_whole(module, &import.syntax.path, namespace).err());
                 import.is_resolving.set(false);
                 problems.into_iter().flatten().min_by_key(|problem| !problem.message.ends_with("private"))
             })
@@ -177,7 +182,8 @@ impl Items {
             Some(Res::Module(source)) => !self.is_library_module(source) || self.is_module_complete(source),
             other => matches!(other, Some(Res::Def(_))),
         };
-        let has_known_globs = |id| self.module(id).globs.iter().all(|glob| is_known(self.import_target(id, glob, Namespace::Type)));
+        let has_known_globs =
+            |id| self.module(id).globs.iter().all(|glob| is_known(self.import_target(id, glob, Namespace::Type)));
         Some(not_found(name, Namespace::Macro, self.macro_crates.is_empty() && self.own_modules().all(has_known_globs)))
     }
 }

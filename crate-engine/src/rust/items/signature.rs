@@ -57,7 +57,8 @@ impl Items {
     pub fn declared_fields(&self, adt: DefId) -> Checked<&Vec<Vec<Ty>>> {
         self.remember(adt, &self.memo(adt).fields, |items| {
             let mut scope = TypeScope::of_item(items, adt);
-            let fields = |variant: &ast::Variant| variant.fields.iter().map(|field| scope.ty_or_unknown(&field.ty)).collect();
+            let fields =
+                |variant: &ast::Variant| variant.fields.iter().map(|field| scope.ty_or_unknown(&field.ty)).collect();
             items.variants(adt).iter().map(fields).collect()
         })
     }

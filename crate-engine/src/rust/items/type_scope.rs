@@ -63,7 +63,8 @@ impl<'a> TypeScope<'a> {
     }
 
     fn inferred(&mut self, span: Span) -> Checked<Ty> {
-        let infer = self.infer.as_mut().ok_or_else(|| Problem::error(span, "`_` is not allowed in an item's signature"))?;
+        let infer =
+            self.infer.as_mut().ok_or_else(|| Problem::error(span, "`_` is not allowed in an item's signature"))?;
         Ok(infer())
     }
 
@@ -139,7 +140,9 @@ impl<'a> TypeScope<'a> {
 
     /// `Self` or a generic parameter, if the path starts with one.
     pub fn local_type(&self, path: &ast::Path) -> Checked<Option<Ty>> {
-        let (Some(owner), Some(first), false) = (self.owner, path.segments.first(), path.global) else { return Ok(None) };
+        let (Some(owner), Some(first), false) = (self.owner, path.segments.first(), path.global) else {
+            return Ok(None);
+        };
         if &*first.ident.name != "Self" {
             return Ok(self.items.param_named(owner, &first.ident.name).map(|(ty, _)| ty));
         }
@@ -174,9 +177,9 @@ impl<'a> TypeScope<'a> {
             let arg = match (segment.args.get(index), &param.default) {
                 (Some(arg), _) => self.ty(arg)?,
                 (None, _) if in_expr && segment.args.is_empty() => self.inferred(segment.ident.span)?,
-                (None, Some(default)) => {
-                    items.nested(default.span, || TypeScope::of_item(items.owner(id), id).ty(default))?.substitute(&args)
-                }
+                (None, Some(default)) => items
+                    .nested(default.span, || TypeScope::of_item(items.owner(id), id).ty(default))?
+                    .substitute(&args),
                 // The library may name a parameter that the real function writes as `impl Trait`.
                 (None, None) if in_expr && items.is_library(id) => self.inferred(segment.ident.span)?,
                 (None, None) => return Err(wrong_count()),

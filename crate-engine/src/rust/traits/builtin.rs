@@ -14,7 +14,8 @@ pub struct FnSignature {
 impl Solver<'_> {
     pub(super) fn is_builtin(&self, bound: &TraitRef) -> bool {
         let (items, subject) = (self.items, bound.self_ty());
-        let is_function = matches!(subject.head(), Head::FnItem(_) | Head::Constructor(..) | Head::FnPointer | Head::Closure(..));
+        let is_function =
+            matches!(subject.head(), Head::FnItem(_) | Head::Constructor(..) | Head::FnPointer | Head::Closure(..));
         match items.is_fn_trait(bound.id) {
             true => is_function || self.callable_behind(subject).is_some(),
             false => is_function && items.is_any(bound.id, &[Lang::Clone, Lang::Copy]),
@@ -32,7 +33,9 @@ impl Solver<'_> {
             let args = [inner.clone(), wanted.clone()];
             self.push(&Predicate::Implements(TraitRef::new(bound.id, args.clone())), cause.deeper());
             let output = self.items.type_member(self.items.lang(Lang::FnOnce), "Output");
-            return Ok(output.map(|output| self.normalize_for(&Ty::new(Head::Projection(output), args), cause.deeper())));
+            return Ok(
+                output.map(|output| self.normalize_for(&Ty::new(Head::Projection(output), args), cause.deeper()))
+            );
         }
         let signature = self.signature_of(subject, cause.span)?.ok_or_else(|| Failure::Unimplemented(bound.clone()))?;
         let params = Ty::new(Head::Tuple, signature.params);
@@ -54,7 +57,9 @@ impl Solver<'_> {
                 let output = Ty::new(Head::Adt(adt), callee.args());
                 (items.field_types(&output, variant as usize)?, output)
             }
-            (Head::FnPointer, Some((output, params))) => return Ok(Some(FnSignature { params: params.to_vec(), output: output.clone() })),
+            (Head::FnPointer, Some((output, params))) => {
+                return Ok(Some(FnSignature { params: params.to_vec(), output: output.clone() }));
+            }
             (Head::Closure(..), Some((pointer, _))) => return self.signature_of(pointer, span),
             _ => return Ok(None),
         };

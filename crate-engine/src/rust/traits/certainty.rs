@@ -8,15 +8,54 @@ use crate::rust::types::{Head, TraitRef, Ty};
 
 /// The traits of std whose impls the library has in full, for the types of [`Solver::is_ordinary`].
 const COMPLETE_TRAITS: &[&str] = &[
-    "Clone", "Copy", "Debug", "Default", "Display", "DoubleEndedIterator", "Eq", "Error", "Fn", "FnMut", "FnOnce",
-    "FromIterator", "FromStr", "Hash", "Index", "IndexMut", "IntoIterator", "Iterator", "Neg", "Not", "Ord",
-    "Product", "Signed", "SliceIndex", "Sum",
+    "Clone",
+    "Copy",
+    "Debug",
+    "Default",
+    "Display",
+    "DoubleEndedIterator",
+    "Eq",
+    "Error",
+    "Fn",
+    "FnMut",
+    "FnOnce",
+    "FromIterator",
+    "FromStr",
+    "Hash",
+    "Index",
+    "IndexMut",
+    "IntoIterator",
+    "Iterator",
+    "Neg",
+    "Not",
+    "Ord",
+    "Product",
+    "Signed",
+    "SliceIndex",
+    "Sum",
 ];
 
 /// The generic types of std that real code can name, and that the library declares as std does.
 const ORDINARY_TYPES: &[&str] = &[
-    "Arc", "BTreeMap", "BTreeSet", "Box", "Duration", "HashMap", "HashSet", "Option", "Ordering", "ParseFloatError",
-    "ParseIntError", "RandomState", "Range", "RangeInclusive", "Rc", "Result", "String", "Vec", "VecDeque",
+    "Arc",
+    "BTreeMap",
+    "BTreeSet",
+    "Box",
+    "Duration",
+    "HashMap",
+    "HashSet",
+    "Option",
+    "Ordering",
+    "ParseFloatError",
+    "ParseIntError",
+    "RandomState",
+    "Range",
+    "RangeInclusive",
+    "Rc",
+    "Result",
+    "String",
+    "Vec",
+    "VecDeque",
 ];
 
 impl Solver<'_> {
@@ -62,7 +101,10 @@ impl Solver<'_> {
     fn surely_differ(&self, a: &Ty, b: &Ty) -> bool {
         match a.head() == b.head() && a.args().len() == b.args().len() {
             true => a.args().iter().zip(b.args()).any(|(a, b)| a != b && self.surely_differ(a, b)),
-            false => (self.is_ordinary(a) || self.is_ordinary(b)) && ![a, b].iter().any(|ty| matches!(ty.head(), Head::Projection(_))),
+            false => {
+                (self.is_ordinary(a) || self.is_ordinary(b))
+                    && ![a, b].iter().any(|ty| matches!(ty.head(), Head::Projection(_)))
+            }
         }
     }
 
@@ -81,15 +123,21 @@ impl Solver<'_> {
     fn is_surely_unimplemented(&self, bound: &TraitRef) -> bool {
         let items = self.items;
         let is_own = |ty: &Ty| matches!(ty.head(), Head::Adt(id) if items.is_fully_known(id));
-        let is_operator = ["ops", "cmp"].iter().any(|module| items.path_of(bound.id).starts_with(&format!("std::{module}::")));
+        let is_operator =
+            ["ops", "cmp"].iter().any(|module| items.path_of(bound.id).starts_with(&format!("std::{module}::")));
         let is_plain = |ty: &Ty| {
             if let (Head::Adt(id), true) = (ty.head(), self.is_ordinary(ty))
-                && (items.def(id).name.ends_with("Error") || is_operator && items.is_any(id, &[Lang::Option, Lang::Result]))
+                && (items.def(id).name.ends_with("Error")
+                    || is_operator && items.is_any(id, &[Lang::Option, Lang::Result]))
             {
                 return true;
             }
             let is_text = ty.head() == Head::Str || items.as_lang(ty, Lang::String).is_some();
-            ty.is_scalar() || is_text || ty.is_unit() || is_own(ty) || matches!(ty.head(), Head::Param(_) | Head::Var(_))
+            ty.is_scalar()
+                || is_text
+                || ty.is_unit()
+                || is_own(ty)
+                || matches!(ty.head(), Head::Param(_) | Head::Var(_))
         };
         let mut args = bound.args.iter().map(Ty::without_shared_refs);
         if items.has_unknown_impls(bound.id) || !self.is_ordinary(bound.self_ty().without_shared_refs()) {

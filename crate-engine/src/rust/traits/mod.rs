@@ -240,7 +240,9 @@ impl<'a> Solver<'a> {
     /// What makes a bound on concrete types hold.
     pub fn source(&mut self, bound: &TraitRef, span: Span) -> Checked<Source> {
         let (items, cause) = (self.items, Cause::at(span));
-        let lacking = || Problem::unsupported(span, format!("`{}` for `{}`", items.show_trait(bound), items.show(bound.self_ty())));
+        let lacking = || {
+            Problem::unsupported(span, format!("`{}` for `{}`", items.show_trait(bound), items.show(bound.self_ty())))
+        };
         match self.select_among(self.declared_candidates(bound), bound, cause).ok().flatten().ok_or_else(lacking)? {
             Candidate::Impl(id) => {
                 let args = self.confirm_impl(id, bound, cause).map_err(|_| lacking())?;

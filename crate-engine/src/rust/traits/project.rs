@@ -65,7 +65,8 @@ impl Solver<'_> {
         let is_circular = |value: &Ty| value.head() == Head::Projection(item) && value.args() == &of.args[..];
         let values = values.filter(|(assumed, value)| may_unify_all(&assumed.args, &of.args) && !is_circular(value));
         let values: Vec<_> = values.map(|(assumed, value)| (assumed.clone(), value.clone())).collect();
-        let mut fits = |assumed: &TraitRef| assumed == of || self.could(|it| it.match_bound(assumed, of, cause).is_ok());
+        let mut fits =
+            |assumed: &TraitRef| assumed == of || self.could(|it| it.match_bound(assumed, of, cause).is_ok());
         values.into_iter().find(|(assumed, _)| fits(assumed)).map(|(_, value)| value)
     }
 }

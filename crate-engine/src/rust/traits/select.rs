@@ -67,9 +67,16 @@ impl Solver<'_> {
         }
     }
 
-    pub(super) fn select_among(&mut self, mut candidates: Vec<Candidate>, bound: &TraitRef, cause: Cause) -> Attempt<Option<Candidate>> {
+    pub(super) fn select_among(
+        &mut self,
+        mut candidates: Vec<Candidate>,
+        bound: &TraitRef,
+        cause: Cause,
+    ) -> Attempt<Option<Candidate>> {
         if candidates.len() > 1 {
-            let mut fits = |it: &Candidate| matches!(it, Candidate::Assumed(_)) && self.could(|solver| solver.confirm(it, bound, cause).is_ok());
+            let mut fits = |it: &Candidate| {
+                matches!(it, Candidate::Assumed(_)) && self.could(|solver| solver.confirm(it, bound, cause).is_ok())
+            };
             let assumed: Vec<_> = candidates.iter().filter(|it| fits(it)).cloned().collect();
             candidates = if assumed.is_empty() { self.winnow(candidates, bound, cause) } else { assumed };
         }
@@ -109,8 +116,13 @@ impl Solver<'_> {
     }
 
     pub(super) fn match_bound(&mut self, given: &TraitRef, wanted: &TraitRef, cause: Cause) -> Attempt<()> {
-        let given = given.map(|ty| if ty == wanted.self_ty() { ty.clone() } else { self.normalize_for(ty, cause.deeper()) });
-        if self.table.unify_all(&given.args, &wanted.args) { Ok(()) } else { Err(Failure::Unimplemented(wanted.clone())) }
+        let given =
+            given.map(|ty| if ty == wanted.self_ty() { ty.clone() } else { self.normalize_for(ty, cause.deeper()) });
+        if self.table.unify_all(&given.args, &wanted.args) {
+            Ok(())
+        } else {
+            Err(Failure::Unimplemented(wanted.clone()))
+        }
     }
 
     /// What is known of a `dyn`, an `impl Trait` or an associated type by its declaration.
@@ -119,7 +131,9 @@ impl Solver<'_> {
         let declared = match ty.head() {
             Head::Dyn(_) => return items.elaborate(items.dyn_bounds(ty, ty)),
             Head::Projection(item) => items.implied_bounds(item).ok(),
-            Head::Opaque(function, index) => items.signature(function).ok().and_then(|it| it.opaque_bounds.get(index as usize)),
+            Head::Opaque(function, index) => {
+                items.signature(function).ok().and_then(|it| it.opaque_bounds.get(index as usize))
+            }
             _ => return Vec::new(),
         };
         let mut bounds: Vec<_> = declared.into_iter().flatten().map(|bound| bound.substitute(ty.args())).collect();

@@ -124,7 +124,9 @@ impl Table {
     pub fn has_changed(&mut self, ty: &Ty) -> bool {
         match ty.head() {
             _ if !ty.has_vars() => false,
-            Head::Var(index) => self.vars.find(Var(index)).0 != index || matches!(self.vars.probe_value(Var(index)), Value::Known(_)),
+            Head::Var(index) => {
+                self.vars.find(Var(index)).0 != index || matches!(self.vars.probe_value(Var(index)), Value::Known(_))
+            }
             _ => ty.args().iter().any(|arg| self.has_changed(arg)),
         }
     }
@@ -137,7 +139,11 @@ impl Table {
     pub fn unify_all(&mut self, a: &[Ty], b: &[Ty]) -> bool {
         let snapshot = self.snapshot();
         let are_equal = self.equate_all(a, b, &mut { 4 * MAX_TYPE_SIZE });
-        if are_equal { self.commit(snapshot) } else { self.roll_back(snapshot) }
+        if are_equal {
+            self.commit(snapshot)
+        } else {
+            self.roll_back(snapshot)
+        }
         are_equal
     }
 

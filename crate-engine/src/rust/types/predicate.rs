@@ -31,7 +31,11 @@ impl TraitRef {
 pub enum Predicate {
     Implements(TraitRef),
     /// `<T as Trait>::Item == value`
-    Projects { of: TraitRef, item: DefId, value: Ty },
+    Projects {
+        of: TraitRef,
+        item: DefId,
+        value: Ty,
+    },
 }
 
 impl Predicate {

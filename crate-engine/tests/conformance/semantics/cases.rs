@@ -314,3 +314,37 @@ pub fn floats_may_be_unordered() -> impl Debug {
     let (nan, zero) = (f64::NAN, 0.0f32);
     (nan < 1.0, !(nan >= 1.0), nan != nan, (nan, 1) == (nan, 1), -zero, Some(nan).partial_cmp(&Some(1.0)), 7.5 % -2.0)
 }
+
+pub fn branches_coerce_to_the_first() -> impl Debug {
+    let (mut long, mut short, mut shortest) = ([1u8; 3], [2u8; 2], [3u8; 1]);
+    [0, 1, 2].map(|choice| {
+        let chosen = match choice {
+            0 => &mut long[..],
+            1 => &mut short,
+            _ => &mut shortest,
+        };
+        chosen.len()
+    })
+}
+
+pub fn a_glob_follows_an_import() -> impl Debug {
+    use Bound::*;
+    use std::ops::Bound;
+    std::vec![Unbounded, Included(1)]
+}
+
+macro_rules! which {
+    () => {
+        "outer"
+    };
+}
+
+pub fn a_macro_is_the_last_one_before_its_call() -> impl Debug {
+    let before = which!();
+    macro_rules! which {
+        () => {
+            "inner"
+        };
+    }
+    (before, which!())
+}

@@ -29,6 +29,9 @@ pub fn trials() -> Vec<Trial> {
         loops_reach_the_ends_of_their_types
         patterns_try_every_alternative
         floats_may_be_unordered
+        branches_coerce_to_the_first
+        a_glob_follows_an_import
+        a_macro_is_the_last_one_before_its_call
     }
 }
 
