@@ -1,11 +1,13 @@
 //! The messages between a client and the worker. Each is posted as JSON text.
 //!
 //! The worker says [`Reply::Ready`] once, and then answers each [`Request`] in turn with any number of
-//! [`Reply::Progress`] and one other reply.
+//! [`Reply::Progress`], perhaps a [`Reply::Verdict`], and one other reply.
 
 use crate::errand::Errand;
 use rehearsal_engine::explain::Diagnosis;
-use rehearsal_engine::host::{Description, Inspection, ModuleInfo, Outcome, Page, PageRequest, Progress, Report};
+use rehearsal_engine::host::{
+    Description, Inspection, ModuleInfo, Outcome, Page, PageRequest, Progress, Report, Verdict,
+};
 use rehearsal_engine::program::Source;
 use rehearsal_engine::scenario::Step;
 use serde::{Deserialize, Serialize};
@@ -46,6 +48,8 @@ pub struct Entry {
 pub enum Reply {
     Ready,
     Progress(Progress),
+    /// A dry run's result, ahead of its account, which waits until each fix has been tried.
+    Verdict(Verdict),
     Account(Rc<Account>),
     Description(Rc<Description>),
     Page(Rc<Page>),

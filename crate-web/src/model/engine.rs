@@ -2,7 +2,7 @@
 
 use super::{Command, Model, Notice};
 use crate::protocol::{Question, Reply, Request};
-use rehearsal_engine::host::{Action, Progress};
+use rehearsal_engine::host::{Action, Progress, Verdict};
 
 /// Work that takes longer than this, in milliseconds, shows its progress and can be stopped.
 const SLOW: f64 = 400.0;
@@ -36,6 +36,8 @@ pub enum Status {
 pub struct Job {
     pub request: Request,
     pub progress: Option<Progress>,
+    /// The result of a dry run whose fixes are still being tried.
+    pub verdict: Option<Verdict>,
     pub slow: bool,
     /// The workspace has changed so that the answer will be dropped.
     pub outdated: bool,
@@ -54,7 +56,14 @@ impl Model {
             Status::Idle => {
                 let request =
                     self.next_errand().or_else(|| self.answers.next_request(&self.workspace, &self.interest()))?;
-                let job = Job { request: request.clone(), progress: None, slow: false, outdated: false, started: now };
+                let job = Job {
+                    request: request.clone(),
+                    progress: None,
+                    verdict: None,
+                    slow: false,
+                    outdated: false,
+                    started: now,
+                };
                 self.engine.status = Status::Working(job);
                 Some(Command::Send(request))
             }
@@ -71,6 +80,7 @@ impl Model {
             (Reply::Ready, status) => *status = Status::Idle,
             (Reply::Fault(cause), _) => self.lose_worker(cause),
             (Reply::Progress(progress), Status::Working(job)) => job.progress = Some(progress),
+            (Reply::Verdict(verdict), Status::Working(job)) => job.verdict = Some(verdict),
             (reply, status @ Status::Working(_)) => {
                 if let Status::Working(job) = std::mem::replace(status, Status::Idle)
                     && !job.outdated

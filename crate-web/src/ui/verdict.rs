@@ -20,8 +20,11 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(account: &Account) -> Self {
-        let warned = !account.diagnoses.is_empty();
-        let (tone, icon, future, past) = match account.outcome.result {
+        Self::new(account.outcome.result, !account.diagnoses.is_empty())
+    }
+
+    fn new(result: Verdict, warned: bool) -> Self {
+        let (tone, icon, future, past) = match result {
             Verdict::NoUpdateNeeded => (Tone::Plain, Icon::Check, "Nothing to publish", "Nothing changed"),
             Verdict::UpdatePerformedWithClientDisconnect => {
                 (Tone::Warn, Icon::Alert, "Will disconnect clients", "Published, and clients disconnected")
@@ -67,6 +70,11 @@ fn state(ui: &Ui) -> (Tone, Icon, &'static str, String) {
     let busy = |title, detail: String| (Tone::Plain, Icon::Spinner, title, detail);
     match &ui.engine.status {
         Status::Down(_) => (Tone::Warn, Icon::Question, "Cannot tell", "The engine is not running.".into()),
+        // A pass is not shown this early, since its warnings may say that it is not what it seems.
+        Status::Working(Job { verdict: Some(result), outdated: false, .. }) if !result.passed() => {
+            let Summary { tone, future, .. } = Summary::new(*result, false);
+            (tone, Icon::Spinner, future, "Looking for the cause, and trying fixes.".into())
+        }
         Status::Working(Job { request, progress, slow: true, outdated: false, .. }) => {
             let progress = progress.as_ref().map(|it| format!("`{}` has spent {} fuel.", it.function, brief(it.fuel)));
             match request.question {

@@ -3,7 +3,7 @@
 use super::comparison::compare;
 use crate::protocol::{Account, Totals};
 use rehearsal_engine::explain::diagnose;
-use rehearsal_engine::host::{Action, Call, Ending, Outcome, Report, Sent, Server};
+use rehearsal_engine::host::{Action, Call, Ending, Outcome, Report, Sent};
 use rehearsal_engine::scenario::Moment;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -12,8 +12,8 @@ const MAX_ROWS: usize = 200;
 const MAX_LOG_LINES: usize = 200;
 const MAX_CALLS_OF_A_FUNCTION: usize = 3;
 
-pub(super) fn of(moment: &Moment, after: &Server) -> Account {
-    let Moment { outcome, report, .. } = moment;
+pub(super) fn of(moment: &Moment) -> Account {
+    let Moment { outcome, report, after, .. } = moment;
     let mut account = Account {
         outcome: abridge(outcome),
         report: Report { calls: notable(&report.calls), ..report.clone() },

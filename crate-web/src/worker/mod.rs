@@ -21,11 +21,11 @@ pub fn serve() {
     std::panic::set_hook(Box::new(|panic| post(&Reply::Fault(panic.to_string()))));
 
     let last_progress = Cell::new(0.0);
-    let mut service = Service::new(move |progress| {
+    let mut service = Service::new(move |reply| {
         let now = js_sys::Date::now();
-        if now - last_progress.get() >= MILLISECONDS_BETWEEN_PROGRESS {
+        if !matches!(reply, Reply::Progress(_)) || now - last_progress.get() >= MILLISECONDS_BETWEEN_PROGRESS {
             last_progress.set(now);
-            post(&Reply::Progress(progress.clone()));
+            post(&reply);
         }
     });
     EventListener::new(&scope(), "message", move |event| {

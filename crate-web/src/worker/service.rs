@@ -3,8 +3,8 @@
 use super::{account, errands};
 use crate::errand::Errand;
 use crate::protocol::{Entry, Question, Reply, Request};
-use rehearsal_engine::host::{Action, Progress};
-use rehearsal_engine::scenario::Session;
+use rehearsal_engine::host::Action;
+use rehearsal_engine::scenario::{Moment, Session};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -12,13 +12,16 @@ pub struct Service {
     /// Every session is a clone of this one, so that they share the compiler's work.
     blank: Session,
     sessions: BTreeMap<u32, Session>,
+    tell: Rc<dyn Fn(Reply)>,
 }
 
 impl Service {
-    pub fn new(on_progress: impl Fn(&Progress) + 'static) -> Self {
-        let mut blank = Session::new();
-        blank.on_progress(on_progress);
-        Self { blank, sessions: BTreeMap::new() }
+    /// `tell` is given the replies that come ahead of an answer.
+    pub fn new(tell: impl Fn(Reply) + 'static) -> Self {
+        let (mut blank, tell) = (Session::new(), Rc::new(tell));
+        let listener = tell.clone();
+        blank.on_progress(move |progress| listener(Reply::Progress(progress.clone())));
+        Self { blank, sessions: BTreeMap::new(), tell }
     }
 
     pub fn answer(&mut self, Request { session: id, after, question }: Request) -> Reply {
@@ -27,8 +30,12 @@ impl Service {
             return Reply::Fault(format!("step {after} has not been played"));
         }
         match question {
-            Question::Play(entry) => play(session, after, &entry),
-            Question::DryRun(entry) => play(&mut session.clone(), after, &entry),
+            Question::Play(entry) => Reply::Account(account::of(&play(session, after, &entry)).into()),
+            Question::DryRun(entry) => {
+                let moment = play(&mut session.clone(), after, &entry);
+                (self.tell)(Reply::Verdict(moment.outcome.result));
+                Reply::Account(account::of(&moment).into())
+            }
             Question::Errand(errand) => {
                 let is_last = matches!(*errand, Errand::Close);
                 let answer = errands::run(Rc::unwrap_or_clone(errand), session, after);
@@ -46,11 +53,10 @@ impl Service {
     }
 }
 
-fn play(session: &mut Session, after: usize, entry: &Entry) -> Reply {
+fn play(session: &mut Session, after: usize, entry: &Entry) -> Rc<Moment> {
     session.rewind(after);
     if let (Action::Publish(publish), Some(source)) = (&entry.step.action, &entry.source) {
         session.define(&publish.module, source.clone());
     }
-    let moment = session.play(entry.step.clone());
-    Reply::Account(account::of(&moment, session.server()).into())
+    session.play(entry.step.clone())
 }

@@ -101,7 +101,7 @@ pub fn picker(label: &str, pick: Pick, on_pick: Callback<Picked>) -> Html {
     let onchange = on_pick.reform(|event: Event| Picked(picked_files(&event.target_unchecked_into())));
     html! {
         <label class="button picker">
-            {label}<input class="unseen" type="file" webkitdirectory={(pick == Pick::Folder).then_some("")} {onchange} />
+            {label}<input class="unseen" type="file" webkitdirectory={pick == Pick::Folder} {onchange} />
         </label>
     }
 }
