@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: serve dist package book cli test test-native test-wasm test-browser lint bench
+.PHONY: fuzz serve dist package book cli test test-native test-wasm test-browser lint bench
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -51,6 +51,15 @@ PYTHON := conformance/check tools/reference/record tools/generator/generate tool
 # Measures speed, memory and size. `make bench PARTS=peers` runs one part.
 bench: dist
 	node --import tsx bench/main.ts $(PARTS)
+
+# Feeds each reader damaged input for this long.
+FUZZ_SECONDS ?= 600
+fuzz:
+	@scripts/setup rust npm
+	for reader in source sql scenarios arguments imports; do \
+		cargo run --example fuzz -- $$reader $(FUZZ_SECONDS) --seed $$RANDOM || exit; \
+	done
+	node --import tsx scripts/fuzz-links.ts $(FUZZ_SECONDS)
 
 lint:
 	@scripts/setup wasm npm python
