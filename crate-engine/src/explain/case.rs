@@ -61,6 +61,12 @@ impl<'a> Case<'a> {
         Some(Remedy { source: Some(edit::apply(self.source()?, patches)?), ..Remedy::new(title) })
     }
 
+    /// Takes back the renaming of an identifier.
+    pub fn keep_name(&self, published: &str, now: &str) -> Option<Remedy> {
+        let remedy = self.edit(format!("Keep the name `{published}`"), edit::rename(self.source()?, now, published))?;
+        Some(remedy.costing(format!("Every `{now}` in the module's code becomes `{published}`.")))
+    }
+
     /// The same publish with other options. `None` if they are no different.
     pub fn republish(&self, title: impl Into<String>, change: impl FnOnce(&mut Publish)) -> Option<Remedy> {
         let mut publish = self.publish()?.clone();

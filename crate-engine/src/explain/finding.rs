@@ -87,6 +87,27 @@ impl Remedy {
         Self { preparation: vec![action], ..Self::new(title) }
     }
 
+    pub fn drops_tables(&self) -> bool {
+        self.interim.is_some() || self.publish.as_ref().is_some_and(|publish| publish.delete_data)
+    }
+
+    /// Whether it only edits the module or the request.
+    pub fn is_mild(&self) -> bool {
+        self.preparation.is_empty() && !self.drops_tables()
+    }
+
+    /// Two mild remedies as one. `next` was made for the failure that this one leaves, so it has this one's edits.
+    pub fn and(&self, next: &Self) -> Self {
+        let mut title = next.title.chars();
+        let initial = title.next().unwrap_or_default().to_ascii_lowercase();
+        Self {
+            costs: [&*self.costs, &next.costs].concat(),
+            source: next.source.clone().or(self.source.clone()),
+            publish: next.publish.clone().or(self.publish.clone()),
+            ..Self::new(format!("{}, and {initial}{}", self.title, title.as_str()))
+        }
+    }
+
     pub fn costing(mut self, cost: impl Into<String>) -> Self {
         self.costs.push(cost.into());
         self

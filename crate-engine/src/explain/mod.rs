@@ -11,6 +11,8 @@ mod finding;
 mod preview;
 #[cfg(feature = "cli")]
 mod render;
+#[cfg(test)]
+mod testing;
 mod trial;
 mod words;
 

@@ -9,46 +9,67 @@ use crate::program::Source;
 use crate::scenario::Moment;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// `known` are all of the step's findings.
+/// The most remedies to join into one fix.
+const LONGEST_CHAIN: usize = 5;
+
+/// Those that drop nothing come first, and among them those after which the step passes. `known` are all the step's
+/// findings.
 pub fn fixes(case: &Case, finding: &Finding, known: &[Finding]) -> Vec<Fix> {
-    let mut fixes: Vec<Fix> = Vec::new();
+    let mut proofs: Vec<Proof> = Vec::new();
     for remedy in &finding.remedies {
-        if fixes.iter().all(|fix| fix.title != remedy.title) {
-            fixes.extend(prove(case, remedy, finding, known));
+        if proofs.iter().all(|proof| proof.fix.title != remedy.title) {
+            proofs.extend(prove(case, remedy.clone(), finding, known));
         }
     }
-    fixes.sort_by_key(|fix| !fix.result.passed());
-    fixes
+    let is_the_cause = known.first().is_some_and(|first| first.identity == finding.identity);
+    let mildest = proofs.iter().find(|proof| is_the_cause && proof.remedy.is_mild());
+    proofs.extend(mildest.and_then(|start| complete(case, start, finding, known, LONGEST_CHAIN - 1)));
+    proofs.sort_by_key(|Proof { remedy, fix, .. }| (remedy.drops_tables(), !fix.result.passed()));
+    proofs.into_iter().map(|proof| proof.fix).collect()
 }
 
-fn prove(case: &Case, remedy: &Remedy, finding: &Finding, known: &[Finding]) -> Option<Fix> {
-    let trial = Trial::of(case, remedy)?;
+struct Proof {
+    remedy: Remedy,
+    fix: Fix,
+    /// Why the step still fails.
+    next: Option<Finding>,
+}
+
+/// Adds a mild remedy for each failure that remains, until the step passes.
+fn complete(case: &Case, start: &Proof, finding: &Finding, known: &[Finding], more: usize) -> Option<Proof> {
+    let next = start.next.as_ref().filter(|_| more > 0)?;
+    let joined = next.remedies.iter().filter(|remedy| remedy.is_mild()).map(|remedy| start.remedy.and(remedy));
+    let mut proofs = joined.filter_map(|remedy| prove(case, remedy, finding, known));
+    let longer = proofs.find(|proof| proof.next.as_ref().is_none_or(|after| after.identity != next.identity))?;
+    if longer.next.is_none() { Some(longer) } else { complete(case, &longer, finding, known, more - 1) }
+}
+
+fn prove(case: &Case, remedy: Remedy, finding: &Finding, known: &[Finding]) -> Option<Proof> {
+    let trial = Trial::of(case, &remedy)?;
     let last = trial.moments.last()?;
-    let mut found = causes::find(&Case::trial(last));
-    if found.iter().any(|left| left.identity == finding.identity) {
+    let found = causes::find(&Case::trial(last));
+    let new: Vec<&Finding> = found.iter().filter(|it| known.iter().all(|old| old.identity != it.identity)).collect();
+    if found.iter().any(|left| left.identity == finding.identity) || !is_progress(case, last, &new) {
         return None;
     }
-    let next_failure = found.iter().find(|it| it.is_error()).map(|it| it.diagnosis.message.clone());
-    found.retain(|it| known.iter().all(|earlier| earlier.identity != it.identity));
-    if !is_progress(case, last, &found) {
-        return None;
-    }
-    let harms = found.into_iter().filter(causes::is_harm).map(|it| it.diagnosis.message);
-    let next_failure = next_failure.map(|message| format!("Another failure remains. {message}"));
-    let costs = [trial.lost_rows(case), trial.disconnection(), remedy.costs.clone(), harms.collect()].concat();
-    Some(Fix {
+    let harms = new.into_iter().filter(|it| causes::is_harm(it)).map(|it| it.diagnosis.message.clone());
+    let mut costs = [trial.lost_rows(case), trial.disconnection(), remedy.costs.clone(), harms.collect()].concat();
+    let next = found.into_iter().find(Finding::is_error);
+    costs.extend(next.iter().map(|next| format!("Another failure remains. {}", next.diagnosis.message)));
+    let fix = Fix {
         title: remedy.title.clone(),
-        costs: costs.into_iter().chain(next_failure).collect(),
+        costs,
         result: last.outcome.result,
         steps: trial.moments.iter().map(|moment| moment.step.clone()).collect(),
         modules: trial.modules,
-    })
+    };
+    Some(Proof { remedy, fix, next })
 }
 
 /// Whether the remedy broke nothing. A failure that is new must be one that the old failure could have hidden.
-fn is_progress(case: &Case, retried: &Moment, new: &[Finding]) -> bool {
+fn is_progress(case: &Case, retried: &Moment, new: &[&Finding]) -> bool {
     let (before, after) = (case.report.stages.last(), retried.report.stages.last());
-    let has_new_error = new.iter().any(Finding::is_error);
+    let has_new_error = new.iter().any(|finding| finding.is_error());
     match retried.outcome.result {
         Verdict::Unsupported => false,
         passed if passed.passed() => !has_new_error,
@@ -69,7 +90,11 @@ impl Trial {
     fn of(case: &Case, remedy: &Remedy) -> Option<Self> {
         let mut actions = remedy.preparation.clone();
         let mut modules = BTreeMap::new();
-        let publish = remedy.publish.as_ref().or(case.publish()).cloned();
+        // A remedy that was found in a trial names that trial's module.
+        let publish = case.publish().map(|diagnosed| Publish {
+            module: diagnosed.module.clone(),
+            ..remedy.publish.as_ref().unwrap_or(diagnosed).clone()
+        });
         let mut publishing = |suffix: &str, source: &Source| {
             let base = publish.clone().or_else(|| case.before.running_publish())?;
             let module = format!("{}_{suffix}", base.module);

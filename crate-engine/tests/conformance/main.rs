@@ -3,6 +3,7 @@
 mod agreement;
 mod differential;
 mod edits;
+mod examples;
 mod explanations;
 mod limits;
 mod mistakes;
@@ -52,6 +53,7 @@ fn main() -> io::Result<()> {
         trials.extend(mistakes::trials(&topic, &fs::read_to_string(&path)?));
     }
     trials.extend(differential::trials());
+    trials.extend(examples::trials()?);
     trials.extend(limits::CASES.iter().map(|case| Trial::test(format!("limits/{}", case.name), || Ok(case.check()?))));
     trials.extend(semantics::trials());
     trials.extend(edits::trials());

@@ -69,3 +69,34 @@ fn keep_name(case: &Case, plan: &Plan, step: &Step) -> Option<Remedy> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_renamed_view_can_keep_its_name() {
+        let diagnoses = example("view-renamed", &[]);
+        check(
+            &diagnoses,
+            r#"
+            breaks-clients: This publish has to disconnect every client, because it removes the view `featured`, and
+              is not allowed to.
+            Fix: Keep the old name with `name = "featured"` => UpdatePerformed
+            Fix: Allow the disconnect => UpdatePerformedWithClientDisconnect
+            - Disconnects alice."#,
+        );
+        check_edit(&diagnoses, "accessor = spotlight, name = \"featured\", public");
+    }
+
+    #[test]
+    fn an_allowed_disconnect_names_the_clients() {
+        let diagnoses = recorded("core/remove-view", 5);
+        check(
+            &diagnoses,
+            "
+            clients-disconnected: This publish disconnects 1 client, because it removes the view `leaders`.
+            Clients: alice",
+        );
+    }
+}

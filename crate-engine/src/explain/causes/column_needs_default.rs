@@ -41,7 +41,7 @@ fn add_default(case: &Case, table: &str, column: &Column) -> Option<Remedy> {
     let remedy = case.edit(format!("Add `{attribute}` to `{}`", column.accessor), [patch])?;
     Some(match case.row_count(table) {
         0 => remedy,
-        _ => remedy.costing(format!("Every row that is there gets `{value}`.")),
+        _ => remedy.costing(format!("The stored rows get `{} = {value}`.", column.accessor)),
     })
 }
 
@@ -68,4 +68,42 @@ pub fn constant(case: &Case, ty: &Type) -> Option<String> {
         }
         Type::String | Type::Array(_) | Type::Recursive(_) | Type::Opaque(_) => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_default_brings_the_disconnect_along() {
+        let diagnoses = example("column-needs-default", &[]);
+        check(
+            &diagnoses,
+            "
+            column-needs-default (lib.rs:9): The new column `gold` of `player` has no `#[default(..)]`. The server
+              needs a value for the 2 rows that the table has.
+            Fix: Add `#[default(0)]` to `gold` => UpdatePerformedWithClientDisconnect
+            - Disconnects alice.
+            - The stored rows get `gold = 0`.",
+        );
+        check_edit(&diagnoses, "    #[default(0)]\n    gold: u32,");
+    }
+
+    #[test]
+    fn one_fix_gives_every_new_column_a_default() {
+        let diagnoses = recorded("migrate/add-column-without-default", 2);
+        check(
+            &diagnoses,
+            "
+            column-needs-default (lib.rs:7): The new column `nights` of `guest` has no `#[default(..)]`. The server
+              asks for one even though the table is empty.
+            Fix: Add `#[default(0)]` to `nights`, and add `#[default(None)]` to `notes` =>
+              UpdatePerformedWithClientDisconnect
+            - Disconnects every client.
+            Fix: Add `#[default(0)]` to `nights` => AutoMigrateError
+            - Another failure remains. The new column `notes` of `guest` has no `#[default(..)]`. The server asks
+              for one even though the table is empty.",
+        );
+        check_edit(&diagnoses, "#[default(None)]");
+    }
 }

@@ -1,10 +1,10 @@
 //! A column is gone. To the server, so is one that was renamed.
 
 use super::column_needs_default::constant;
+use super::table_not_empty::rows_in_the_way;
 use crate::explain::case::Case;
 use crate::explain::edit::{self, Members};
 use crate::explain::finding::{Finding, Remedy};
-use crate::explain::words::count;
 use crate::schema::{Column, TableSchema};
 
 pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> Option<Finding> {
@@ -17,8 +17,7 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> 
                  sees one removed, which it never does by itself.",
                 renamed.name
             );
-            let patches = edit::rename(case.source()?, &renamed.accessor, &gone.accessor);
-            let remedy = case.edit(format!("Keep the name `{}`", gone.accessor), patches);
+            let remedy = case.keep_name(&gone.accessor, &renamed.accessor);
             Finding::error("column-renamed", subject, message).at(&renamed.at).remedies(remedy)
         }
         None => {
@@ -28,7 +27,7 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> 
             Finding::error("column-removed", subject, message).at(&new.at).remedies(remedy)
         }
     };
-    Some(finding.fact("In the way", format!("{} of `{table}`", count(case.row_count(table), "row"))))
+    Some(finding.facts(rows_in_the_way(case, table)))
 }
 
 /// The new column that has taken the place and the type of one that is gone.
@@ -49,4 +48,38 @@ fn put_back(case: &Case, old: &TableSchema, new: &TableSchema, position: usize) 
     patches.push(fields.write(before.iter().chain([&field]).chain(after)));
     let remedy = case.edit(format!("Put `{}` back, and leave it unused", gone.accessor), patches)?;
     Some(remedy.costing(format!("New rows get `{value}` there.")))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_column_goes_back_into_the_struct_and_its_literals() {
+        let diagnoses = example("column-removed", &[]);
+        check(
+            &diagnoses,
+            "
+            column-removed (lib.rs:3): The column `level` is gone from `player`, and the server never removes a
+              column.
+            In the way: 2 rows of `player`
+            Fix: Put `level` back, and leave it unused => UpdatePerformed
+            - New rows get `0` there.",
+        );
+        check_edit(&diagnoses, "Player { id, name, level: 0 }");
+    }
+
+    #[test]
+    fn a_renamed_column_is_one_finding() {
+        let diagnoses = recorded("reports/empty-table-columns-still-fixed", 3);
+        assert_eq!(diagnoses.len(), 1);
+        check(
+            &diagnoses,
+            "
+            column-renamed (lib.rs:5): The column `origin` of `flight` seems to be renamed to `departs_from`. The server
+              knows columns by name, so it sees one removed, which it never does by itself.
+            Fix: Keep the name `origin` => NoUpdateNeeded
+            - Every `departs_from` in the module's code becomes `origin`.",
+        );
+    }
 }

@@ -1,11 +1,13 @@
 //! A column's type changed in a way that the stored values cannot follow.
 
 use super::columns_reordered::restore_order;
+use super::table_not_empty::rows_in_the_way;
 use crate::explain::case::Case;
-use crate::explain::edit::{self, Code, Members};
+use crate::explain::edit::{Code, Members};
 use crate::explain::finding::{Finding, Remedy};
-use crate::explain::words::{count, names};
+use crate::explain::words::names;
 use crate::migrate::{TypeChange, TypeChangeKind};
+use crate::program::Source;
 use crate::schema::{Column, TableSchema};
 use crate::value::{Member, Name, Type};
 
@@ -16,7 +18,7 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str, cha
     let (was, is) = (member_names(&change.old), member_names(&change.new));
     let what = match change.kind {
         TypeChangeKind::Replaced => {
-            format!("`{}` became `{ty}`, and the server converts no values", change.old.rust())
+            format!("`{}` became `{ty}`, and no stored value is ever converted", change.old.rust())
         }
         TypeChangeKind::FewerVariants => format!("`{ty}` lost a variant that a row may hold"),
         TypeChangeKind::RenamedVariant(_) => {
@@ -28,7 +30,7 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str, cha
         TypeChangeKind::FieldCount => format!("`{ty}` gained or lost a field, which only a table's own struct may"),
         TypeChangeKind::RenamedField(_) => format!("the fields of `{ty}` are renamed or moved"),
     };
-    let message = format!("The type of `{column}` in `{table}` cannot change so: {what}.");
+    let message = format!("The server cannot change the type of `{column}` in `{table}`: {what}.");
     let culprit = change.new.members().iter().enumerate().find(|(position, it)| was.get(*position) != Some(&it.name));
     let mut finding = Finding::error("column-type-changed", format_args!("{table}.{column}"), message);
     if change.kind != TypeChangeKind::Replaced && change.new.name().is_some() {
@@ -39,8 +41,7 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str, cha
     let any_member = change.new.members().first().and_then(|member| member.at.clone());
     let order =
         restore_order(case, format!("Put `{ty}` back in its order, with what is new last"), &any_member, &was, &is);
-    let finding =
-        finding.at(&after.at).fact("In the way", format!("{} of `{table}`", count(case.row_count(table), "row")));
+    let finding = finding.at(&after.at).facts(rows_in_the_way(case, table));
     let restored = restore_members(case, change).or_else(|| restore_type(case, before, after));
     Some(finding.remedies(order).remedies(restore_name(case, change)).remedies(restored))
 }
@@ -57,12 +58,11 @@ fn restore_name(case: &Case, change: &TypeChange) -> Option<Remedy> {
     if member_names(&change.new).contains(&before.name) || member_names(&change.old).contains(&after.name) {
         return None;
     }
-    let (source, was) = (case.source()?, spelling(case.before.running_source()?, before)?);
-    case.edit(format!("Keep the name `{was}`"), edit::rename(source, spelling(source, after)?, was))
+    case.keep_name(spelling(case.before.running_source()?, before)?, spelling(case.source()?, after)?)
 }
 
 /// A member has its canonical name, and this is how the source writes it.
-pub fn spelling<'a>(source: &'a crate::program::Source, member: &Member) -> Option<&'a str> {
+pub fn spelling<'a>(source: &'a Source, member: &Member) -> Option<&'a str> {
     let (code, tokens) = Code::at(source, member.at.as_ref()?)?;
     let plain = |name: &str| name.replace('_', "").to_lowercase();
     tokens.map(|token| code.spelling(token)).find(|word| plain(word) == plain(&member.name))
@@ -82,4 +82,38 @@ fn restore_type(case: &Case, before: &Column, after: &Column) -> Option<Remedy> 
     let (code, tokens) = Code::at(case.source()?, after.at.as_ref()?)?;
     let title = format!("Keep `{}` as `{}`", after.accessor, before.ty.rust());
     case.edit(title, [code.replace(tokens, published.text(field))])
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn an_inserted_variant_moves_to_the_end() {
+        let diagnoses = example("enum-variant-inserted", &[]);
+        check(
+            &diagnoses,
+            "
+            column-type-changed (lib.rs:6): The server cannot change the type of `class` in `player`: the variants
+              of `Class` are renamed or moved. Rows hold their positions, so new ones must go last.
+            Published: `knight` and `mage`
+            Now: `knight`, `archer` and `mage`
+            In the way: 2 rows of `player`
+            Fix: Put `Class` back in its order, with what is new last => UpdatePerformed",
+        );
+        check_edit(&diagnoses, "    Mage,\n    Archer,\n}");
+    }
+
+    #[test]
+    fn a_wider_type_is_refused() {
+        let diagnoses = example("column-type-changed", &[]);
+        check(
+            &diagnoses,
+            "
+            column-type-changed (lib.rs:8): The server cannot change the type of `level` in `player`: `u8` became
+              `u32`, and no stored value is ever converted.
+            In the way: 2 rows of `player`
+            Fix: Keep `level` as `u8` => NoUpdateNeeded",
+        );
+    }
 }

@@ -44,3 +44,28 @@ pub fn restore_order(
     order.sort_by_key(|(_, name)| before.iter().position(|old| old == *name).unwrap_or(usize::MAX));
     case.edit(title, [members.arrange(order.into_iter().map(|(position, _)| position))])
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_new_column_moves_to_the_end_and_gets_a_default() {
+        let diagnoses = example("column-in-the-middle", &[("    #[default(0)]\n", "")]);
+        check(
+            &diagnoses,
+            "
+            columns-reordered (lib.rs:8): The new column `gold` is in the middle of `player`. A column can only be
+              added at the end.
+            Published: `id`, `name` and `level`
+            Now: `id`, `name`, `gold` and `level`
+            Fix: Move `gold` to the end, and add `#[default(0)]` to `gold` => UpdatePerformedWithClientDisconnect
+            - Disconnects every client.
+            - The stored rows get `gold = 0`.
+            Fix: Move `gold` to the end => AutoMigrateError
+            - Another failure remains. The new column `gold` of `player` has no `#[default(..)]`. The server needs a
+              value for the 2 rows that the table has.",
+        );
+        check_edit(&diagnoses, "    level: u8,\n    #[default(0)]\n    gold: u32,\n}");
+    }
+}

@@ -63,3 +63,23 @@ pub fn delete(table: &TableSchema, rows: &[&Row]) -> Action {
         Action::Edit(Edit { table: table.name.to_string(), delete: rows.iter().map(json).collect(), insert: vec![] })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_rows_in_the_way_are_shown() {
+        let diagnoses = example("unique-over-duplicates", &[]);
+        check(
+            &diagnoses,
+            r#"
+            duplicate-values (lib.rs:8): `name` cannot become unique in `player`: 2 rows have the value `"Ada"`.
+            In the way: id = 1, name = "Ada", level = 1
+            In the way: id = 3, name = "Ada", level = 1
+            Fix: Index `name` without making it unique => UpdatePerformed
+            Fix: Keep one row of each value, and delete the others first => UpdatePerformed
+            - Deletes 1 row of `player`."#,
+        );
+    }
+}

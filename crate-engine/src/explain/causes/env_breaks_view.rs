@@ -55,5 +55,57 @@ fn verb(change: &EnvChange) -> &'static str {
 fn transition(change: &EnvChange) -> String {
     let state =
         |value: &Option<String>| value.as_ref().map_or("not set".into(), |value| format!("\"{}\"", brief(value)));
-    format!("was {}, and would be {}", state(&change.before), state(&change.after))
+    format!("{} before, {} after", state(&change.before), state(&change.after))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_key_is_restored_or_its_absence_tolerated() {
+        let diagnoses = example("env-key-removed", &[]);
+        check(
+            &diagnoses,
+            r#"
+            env-breaks-view (lib.rs:16): The publish unsets `MOTD`, which the view `banner` reads. The view
+              panicked: called `Option::unwrap()` on a `None` value. A publish runs every view that has been read,
+              so it is rolled back.
+            `MOTD`: "Welcome" before, not set after
+            Read by (lib.rs:16): `banner`
+            In (lib.rs:16): `banner`
+            Fix: Leave `MOTD` as it is => UpdatePerformed
+            Fix: Return no rows instead of panicking => UpdatePerformed
+            - Readers see an empty view wherever it would have panicked.
+            Fix: Use a default value instead of panicking => UpdatePerformed
+            - A missing value reads as zero or as empty."#,
+        );
+        check_edit(&diagnoses, "ctx.env.MOTD()?;");
+    }
+
+    #[test]
+    fn a_key_that_is_only_read_is_not_blamed() {
+        let diagnoses = example(
+            "view-panics",
+            &[
+                ("    let champion", "    let _ = ctx.env.MOTD();\n    let champion"),
+                (
+                    "#[spacetimedb::reducer]",
+                    "#[spacetimedb::env]\npub struct Env { pub MOTD: Option<String> }\n#[spacetimedb::reducer]",
+                ),
+                ("\"v2\",", "\"v2\", env = { MOTD = \"hi\" },"),
+            ],
+        );
+        check(
+            &diagnoses,
+            "
+            view-panicked (lib.rs:22): The view `featured` panicked: no champion. A publish runs every view that has
+              been read, so it is rolled back.
+            In (lib.rs:22): `featured`
+            Fix: Return no rows instead of panicking => UpdatePerformed
+            - Readers see an empty view wherever it would have panicked.
+            Fix: Keep the published `featured` => UpdatePerformed
+            - Takes out your change to `featured`. Any other change goes ahead.",
+        );
+    }
 }

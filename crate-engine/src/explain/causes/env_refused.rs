@@ -79,3 +79,37 @@ fn make_optional(case: &Case, key: &EnvironmentVariable) -> Option<Remedy> {
     let remedy = case.edit(format!("Make `{}` optional", key.name), patches)?;
     Some(remedy.costing("While it is not set, it reads as empty."))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_renamed_key_takes_over_the_value() {
+        let diagnoses = example("env-key-renamed", &[]);
+        check(
+            &diagnoses,
+            "
+            env-missing (lib.rs:5): `MAIL_RELAY` is required, and after this publish it would have no value.
+            Read by (lib.rs:10): `report`
+            Fix: Give `MAIL_RELAY` the value of `MAIL_HOST` => UpdatePerformed
+            Fix: Make `MAIL_RELAY` optional => UpdatePerformed
+            - While it is not set, it reads as empty.",
+        );
+        check_edit(&diagnoses, "ctx.env.MAIL_RELAY().unwrap_or_default()");
+    }
+
+    #[test]
+    fn the_allowed_values_are_offered() {
+        let diagnoses = recorded("env/stored-before-declared", 4);
+        check(
+            &diagnoses,
+            r#"
+            env-not-allowed (lib.rs:11): The stored value of `TIER` is not one that the module allows.
+            Value: "gold"
+            Allowed: "free" and "pro"
+            Fix: Set `TIER` to "free" => UpdatePerformed
+            Fix: Set `TIER` to "pro" => UpdatePerformed"#,
+        );
+    }
+}

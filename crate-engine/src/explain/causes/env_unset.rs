@@ -57,3 +57,20 @@ pub fn restore(case: &Case, changes: &[&EnvChange]) -> Option<Remedy> {
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_key_that_is_read_and_not_set_is_a_warning() {
+        let diagnoses = recorded("core/env-key-removed", 7);
+        check(
+            &diagnoses,
+            "
+            env-unset (lib.rs:16): The module reads `MOTD`, which is not set, so it gets `None`.
+            Read by (lib.rs:16): `banner`
+            Fix: Leave `MOTD` as it is => UpdatePerformed",
+        );
+    }
+}

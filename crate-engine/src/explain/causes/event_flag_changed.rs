@@ -18,3 +18,20 @@ fn undo(case: &Case, table: &TableSchema) -> Option<Remedy> {
         false => case.edit("Put `event` back", arguments.push("event")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_flag_is_put_back() {
+        let diagnoses = recorded("migrate/event-flag-removed", 4);
+        check(
+            &diagnoses,
+            "
+            event-flag-changed (lib.rs:3): `chime` stops being an event table. That is settled when a table is
+              created.
+            Fix: Put `event` back => NoUpdateNeeded",
+        );
+    }
+}

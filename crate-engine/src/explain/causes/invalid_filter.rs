@@ -48,3 +48,21 @@ fn make_public(case: &Case, table: &TableSchema) -> Option<Remedy> {
     let remedy = case.edit(format!("Make `{}` public", table.name), patch)?;
     Some(remedy.costing("Any client can read the rows that the filter lets through."))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_publish_before_the_one_that_fails_is_warned() {
+        let diagnoses = recorded("migrate/rls-table-made-private", 4);
+        check(
+            &diagnoses,
+            "
+            invalid-filter (lib.rs:11): `advert` is private and still has a visibility filter, so the next update
+              will fail.
+            Fix: Make `advert` public => NoUpdateNeeded
+            - Any client can read the rows that the filter lets through.",
+        );
+    }
+}

@@ -29,3 +29,19 @@ fn explain(problem: &Problem) -> String {
         other => format!("The module compiles, but the server refuses what it declares: {other}"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_name_that_is_taken_is_placed() {
+        let diagnoses = recorded("migrate/invalid-duplicate-reducer-name", 2);
+        check(
+            &diagnoses,
+            r#"
+            invalid-module (lib.rs:8): Two things in the module are both called `end_turn`, once the server has put
+              their names in snake case. Rename one, or give it `name = ".."`."#,
+        );
+    }
+}

@@ -49,7 +49,29 @@ pub fn with_table_name(source: &Source, table: &TableSchema, name: &str) -> Opti
 pub fn keep_published_view(case: &Case, view: &str) -> Option<Remedy> {
     let (old_code, old) = Code::at(case.before.running_source()?, case.old_schema()?.view(view)?.at.as_ref()?)?;
     let (code, new) = Code::at(case.source()?, case.schema()?.view(view)?.at.as_ref()?)?;
-    let title = format!("Publish the rest now, and keep `{view}` as it is");
+    let title = format!("Keep the published `{view}`");
     let remedy = case.edit(title, [code.replace(new, old_code.text(old))])?;
-    Some(remedy.costing(format!("Your change to `{view}` is taken out, and needs a publish of its own.")))
+    Some(remedy.costing(format!("Takes out your change to `{view}`. Any other change goes ahead.")))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::example;
+
+    #[test]
+    fn they_come_last_and_say_what_is_lost() {
+        let with_a_key = ("{ publish = \"v1\" }", "{ publish = \"v1\", env = { KEY = \"kept\" } }");
+        let fixes = example("column-needs-default", &[with_a_key]).remove(0).fixes;
+        let steps = |fix: usize| serde_json::to_value(&fixes[fix].steps).unwrap();
+        let split = serde_json::json!([
+            { "sql": "DELETE FROM player" },
+            { "publish": "v2_interim", "break_clients": true },
+            { "publish": "v2", "break_clients": true },
+        ]);
+        assert_eq!(steps(1), split);
+        assert_eq!(steps(2), serde_json::json!([{ "publish": "v2", "env": { "KEY": "kept" }, "delete_data": true }]));
+        for fix in &fixes[1..] {
+            assert_eq!(fix.costs, ["Deletes 2 rows of `player`.", "Disconnects alice."]);
+        }
+    }
 }

@@ -95,3 +95,34 @@ fn round_up(fuel: u64) -> u64 {
 fn percent(part: u64, whole: u64) -> u128 {
     (u128::from(part) * 100).checked_div(whole.into()).unwrap_or(0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::explain::Severity;
+    use crate::explain::testing::example;
+
+    #[test]
+    fn the_cost_is_placed_and_a_budget_that_would_do_is_offered() {
+        let diagnosis = example("view-over-budget", &[]).remove(0);
+        assert_eq!((&*diagnosis.code, diagnosis.at.as_deref()), ("over-budget", Some("lib.rs:29")));
+        let labels: Vec<&str> = diagnosis.evidence.iter().map(|fact| &*fact.label).collect();
+        assert!(["Fuel of `podium`", "Spent here", "Rows read from `player`"].iter().all(|it| labels.contains(it)));
+        assert!(matches!(diagnosis.fixes[0].steps[0].action, Action::Budget(fuel) if fuel > 1_000_000));
+    }
+
+    #[test]
+    fn a_view_close_to_its_budget_is_a_warning() {
+        let diagnosis = example("view-over-budget", &[]).remove(0);
+        let Action::Budget(twice) = diagnosis.fixes[0].steps[0].action else { panic!("no budget is offered") };
+        let warning = example("view-over-budget", &[("1_000_000", &(twice * 11 / 20).to_string())]).remove(0);
+        assert_eq!((&*warning.code, warning.severity), ("near-budget", Severity::Warning));
+    }
+
+    #[test]
+    fn an_endless_view_is_offered_no_budget() {
+        let diagnosis = example("view-over-budget", &[("if ahead < 3", "while ahead < 999 {} if ahead < 3")]).remove(0);
+        assert!(diagnosis.message.contains("Nor does it finish with 100,000,000."), "{}", diagnosis.message);
+        assert_eq!(Vec::from_iter(diagnosis.fixes.iter().map(|fix| &*fix.title)), ["Keep the published `podium`"]);
+    }
+}

@@ -19,3 +19,20 @@ pub fn find(case: &Case, call: &Call) -> Option<Finding> {
     let finding = finding.at(run::stopped_at(call)).at(run::definition(case, call));
     Some(finding.facts(run::caller(call)).facts(run::last_row(call)).facts(run::call_stack(call)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_panic_in_init_is_placed() {
+        let diagnoses = recorded("migrate/init-panics", 1);
+        check(
+            &diagnoses,
+            "
+            reducer-failed (lib.rs:15): The reducer `init` panicked: START is not set. The publish fails with it.
+            Sender: owner
+            In (lib.rs:15): `init`",
+        );
+    }
+}

@@ -16,3 +16,22 @@ pub fn find(case: &Case, table: &str) -> Option<Finding> {
     let finding = Finding::error("row-layout-changed", table, message).at(&column.at);
     Some(finding.remedies(recreate_table(case, table)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn only_a_new_table_takes_the_variant() {
+        let diagnoses = example("enum-gains-a-string", &[]);
+        check(
+            &diagnoses,
+            "
+            row-layout-changed (lib.rs:13): `Prize` brings a string or an array into the rows of `chest`, which have
+              had a fixed size. The plan allows the new variant, but the stored rows cannot take it.
+            Fix: Split the publish in two: drop `chest`, then create it anew => UpdatePerformedWithClientDisconnect
+            - Deletes 1 row of `chest`.
+            - Disconnects every client.",
+        );
+    }
+}

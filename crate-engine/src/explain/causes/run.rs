@@ -53,7 +53,7 @@ pub fn consequence(case: &Case) -> &'static str {
     match (case.publish(), case.outcome.result.passed()) {
         (Some(_), false) => " A publish runs every view that has been read, so it is rolled back.",
         (None, false) => " A write runs the views that read what it changed, so it is rolled back.",
-        (None, true) => " The reader gets no error, and no more rows.",
+        (None, true) => " The reader gets no error, only too few rows.",
         (Some(_), true) => "",
     }
 }
@@ -70,7 +70,9 @@ pub fn last_row(call: &Call) -> Option<Fact> {
 
 pub fn call_stack(call: &Call) -> Vec<Fact> {
     const SHOWN: usize = 8;
-    let frames = stack(call);
+    // A closure has the name of the function that it is in.
+    let mut frames: Vec<&Frame> = stack(call).iter().collect();
+    frames.dedup_by_key(|frame| (&frame.function, frame.at.line));
     let shown = frames.iter().take(SHOWN).enumerate().map(|(depth, frame)| {
         Fact::new(if depth == 0 { "In" } else { "Called from" }, format!("`{}`", frame.function)).placed(&frame.at)
     });

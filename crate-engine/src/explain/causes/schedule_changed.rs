@@ -14,3 +14,23 @@ pub fn find(case: &Case, table: &str) -> Option<Finding> {
     let message = format!("`{table}` {change}. The server can give a table a schedule only as it creates the table.");
     Some(Finding::error("schedule-changed", table, message).at(&new.at).remedies(recreate_table(case, table)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn two_publishes_add_a_schedule() {
+        let diagnoses = example("schedule-added", &[]);
+        check(
+            &diagnoses,
+            "
+            schedule-changed (lib.rs:3): `reminder` becomes a scheduled table. The server can give a table a
+              schedule only as it creates the table.
+            Fix: Split the publish in two: drop `reminder`, then create it anew =>
+              UpdatePerformedWithClientDisconnect
+            - Disconnects every client.",
+        );
+        check_edit(&diagnoses, "name = \"reminder_interim\"");
+    }
+}

@@ -30,3 +30,25 @@ fn do_without(case: &Case, column: &Column) -> Option<Remedy> {
     let remedy = case.edit("Do without `#[auto_inc]`", [code.remove(attribute..attribute + 4)])?;
     Some(remedy.costing(format!("An insert must choose `{}` itself: 0 stays 0.", column.accessor)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_numbers_that_are_taken_are_shown() {
+        let diagnoses = example("auto-inc-added", &[]);
+        check(
+            &diagnoses,
+            r#"
+            sequence-in-use (lib.rs:7): `id` cannot gain `#[auto_inc]` in `player`. A new sequence starts at 1, and
+              the column is 1 or more in 2 rows.
+            In the way: id = 1, name = "Ada", level = 1
+            In the way: id = 2, name = "Bo", level = 1
+            Fix: Do without `#[auto_inc]` => NoUpdateNeeded
+            - An insert must choose `id` itself: 0 stays 0.
+            Fix: Delete the rows in the way first => UpdatePerformed
+            - Deletes 2 rows of `player`."#,
+        );
+    }
+}

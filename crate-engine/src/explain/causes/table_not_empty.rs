@@ -25,6 +25,12 @@ pub fn find(case: &Case, table: &TableSchema) -> Option<Finding> {
     Some(finding.remedies([Remedy::first(format!("Delete the rows of `{name}` first"), clear(name))]))
 }
 
+/// How many there are, when every row is in the way.
+pub fn rows_in_the_way(case: &Case, table: &str) -> Option<Fact> {
+    let rows = case.row_count(table);
+    (rows > 0).then(|| Fact::new("In the way", format!("{} of `{table}`", count(rows, "row"))))
+}
+
 /// The first few rows.
 pub fn in_the_way(table: &TableSchema, rows: impl IntoIterator<Item = Row>) -> Vec<Fact> {
     let columns = || table.columns.iter().map(|column| &column.name);
@@ -43,4 +49,27 @@ fn successor<'a>(case: &Case<'a>, gone: &TableSchema) -> Option<&'a TableSchema>
 pub fn keep_name(case: &Case, gone: &TableSchema) -> Option<Remedy> {
     let source = with_table_name(case.source()?, successor(case, gone)?, &gone.name)?;
     Some(Remedy { source: Some(source), ..Remedy::new(format!("Keep the old name with `name = \"{}\"`", gone.name)) })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_renamed_table_can_keep_its_name() {
+        let diagnoses = example("table-renamed", &[]);
+        check(
+            &diagnoses,
+            r#"
+            table-not-empty (lib.rs:3): `player` seems to be renamed to `hero`. The server knows tables by name, so
+              it would have to remove `player`, which has 2 rows.
+            In the way: id = 1, name = "Ada", level = 1
+            In the way: id = 2, name = "Bo", level = 1
+            Fix: Keep the old name with `name = "player"` => UpdatePerformed
+            Fix: Delete the rows of `player` first => UpdatePerformedWithClientDisconnect
+            - Deletes 2 rows of `player`.
+            - Disconnects every client."#,
+        );
+        check_edit(&diagnoses, "accessor = hero, name = \"player\", public");
+    }
 }

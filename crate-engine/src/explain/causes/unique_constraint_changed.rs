@@ -19,3 +19,21 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, constraint: &str)
     let moved = position(old).zip(position(new)).map(|(from, to)| format!("from {} to {}", from + 1, to + 1));
     Some(moved.into_iter().fold(finding, |finding, moved| finding.fact("Position", moved)).remedies(remedy))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_key_cannot_move_in_an_event_table() {
+        let diagnoses = recorded("migrate/event-table-key-moved", 5);
+        check(
+            &diagnoses,
+            "
+            unique-constraint-changed (lib.rs:7): The unique column `sensor` of `alarm` has moved. The server ties
+              its constraint to the column's position.
+            Position: from 1 to 2
+            Fix: Put the columns back in their order => UpdatePerformed",
+        );
+    }
+}

@@ -20,3 +20,16 @@ pub fn doubts(case: &Case) -> Vec<Finding> {
     });
     findings.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_work_cap_gives_no_verdict_and_no_fix() {
+        let diagnoses =
+            example("view-over-budget", &[("{ publish = \"v2\"", "{ work_cap = 100_000 },\n{ publish = \"v2\"")]);
+        assert_eq!((&*diagnoses[0].code, diagnoses[0].fixes.len()), ("unsupported", 0));
+        assert!(diagnoses[0].message.contains("raise `work_cap`"), "{}", diagnoses[0].message);
+    }
+}

@@ -15,3 +15,21 @@ pub fn find(case: &Case, view: &str) -> Finding {
         .at(at)
         .remedies([Remedy::first(format!("Read `{view}` once"), read)])
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn one_read_of_the_repaired_view_frees_the_table() {
+        let diagnoses = recorded("views/trap-on-first-read-blocks-writes", 7);
+        check(
+            &diagnoses,
+            "
+            view-blocks-writes (lib.rs:15): The view `motto` failed when it was first read. Until a read of it
+              succeeds, the server refuses every write to what it had read by then, even if a repaired module has
+              been published.
+            Fix: Read `motto` once => Committed",
+        );
+    }
+}

@@ -51,3 +51,26 @@ fn rename_back(drift: &Drift) -> Option<Remedy> {
         format!("UPDATE st_view SET view_name = '{lost}' WHERE view_name = '{}'", stray.replace('\'', "''"));
     Some(Remedy::first(format!("Rename `{stray}` back to `{lost}` in `st_view`"), Action::sql(&statement)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_renamed_row_is_renamed_back() {
+        let diagnoses = recorded("views/drift-by-rename-is-undone", 4);
+        check(
+            &diagnoses,
+            "
+            view-drift (lib.rs:11): The running module declares the view `heavy`, but the database has lost it. The
+              server plans from the module and not from the database, so it looks for a view that is not there.
+            The module's views: `heavy`
+            The database's views: `mislaid`
+            Works on the real server: Deleting all data. If the row in `st_view` was only renamed, renaming it back.
+            Does not work: Removing, renaming or reshaping the view, or inserting its row into `st_view`.
+            Fix: Rename `mislaid` back to `heavy` in `st_view` => UpdatePerformed
+            Fix: Rebuild the catalog of views (only in Rehearsal) => UpdatePerformed
+            - The real server has no such command. This shows what the publish does once the drift is gone.",
+        );
+    }
+}

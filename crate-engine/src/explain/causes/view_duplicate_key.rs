@@ -26,3 +26,26 @@ fn drop_key(case: &Case, call: &Call) -> Option<Remedy> {
     let remedy = case.edit(format!("Take the primary key off `{}`", call.function), patch)?;
     Some(remedy.costing("Clients see a changed row as a delete and an insert, and not as an update."))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn both_rows_are_shown() {
+        let diagnoses = example("view-duplicate-key", &[]);
+        check(
+            &diagnoses,
+            r#"
+            view-duplicate-key (lib.rs:23): The view `featured` returned two rows whose primary key `number` is `1`.
+              A publish runs every view that has been read, so it is rolled back.
+            First row: number = 1, name = "Ada"
+            Second row: number = 1, name = "Bo"
+            Fix: Take the primary key off `featured` => UpdatePerformedWithClientDisconnect
+            - Disconnects alice.
+            - Clients see a changed row as a delete and an insert, and not as an update.
+            Fix: Keep the published `featured` => NoUpdateNeeded
+            - Takes out your change to `featured`. Any other change goes ahead."#,
+        );
+    }
+}

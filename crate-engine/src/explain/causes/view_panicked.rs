@@ -6,6 +6,7 @@ use crate::explain::edit::{Code, Patch};
 use crate::explain::finding::{Finding, Remedy};
 use crate::host::Call;
 use crate::schema::ViewShape;
+use std::ops::Range;
 
 pub fn find(case: &Case, call: &Call) -> Finding {
     let message = format!("{} {}{}", run::subject(call), run::crash(call).unwrap_or_default(), run::consequence(case));
@@ -16,6 +17,32 @@ pub fn find(case: &Case, call: &Call) -> Finding {
         .facts(run::last_row(call))
         .facts(run::call_stack(call))
         .remedies(do_not_unwrap(case, call))
+        .remedies(check_division(case, call).unwrap_or_default())
+}
+
+fn check_division(case: &Case, call: &Call) -> Option<Vec<Remedy>> {
+    let (operator, method) = match run::crash(call)? {
+        crash if crash.contains("divide by zero") => ("/", "checked_div"),
+        crash if crash.contains("divisor of zero") => ("%", "checked_rem"),
+        _ => return None,
+    };
+    let (code, division) = Code::at(case.source()?, run::stopped_at(call)?)?;
+    let division = code.balanced(division);
+    let outside = code.opener(division.start);
+    let sign = division.clone().rfind(|&token| code.spelling(token) == operator && code.opener(token) == outside)?;
+    let unwrapped = |tokens: Range<usize>| match code.closer(tokens.start) {
+        Some(closer) if code.spelling(tokens.start) == "(" && closer + 1 == tokens.end => {
+            code.text(tokens.start + 1..closer)
+        }
+        _ => code.text(tokens),
+    };
+    let (dividend, divisor) = (unwrapped(division.start..sign), unwrapped(sign + 1..division.end));
+    let dividend = if dividend.contains([' ', '*', '-']) { format!("({dividend})") } else { dividend.into() };
+    let checked = format!("{dividend}.{method}({divisor}).unwrap_or(0)");
+    // A literal has no methods until its type is known.
+    let guarded = format!("(if {divisor} == 0 {{ 0 }} else {{ {} }})", code.text(division.clone()));
+    let remedy = |text| case.edit("Use 0 where the divisor is 0", [code.replace(division.clone(), text)]);
+    Some([checked, guarded].into_iter().filter_map(remedy).collect())
 }
 
 /// Ways to go on from each `unwrap` or `expect` on the line that panicked. The compiler picks among them.
@@ -61,4 +88,43 @@ fn let_else(code: &Code, dot: usize, end: usize, variant: &str, nothing: &str) -
         code.replace(start + 1..equals, format!("{variant}({pattern}){annotation}")),
         code.replace(dot..end, format!(" else {{ return {nothing} }}")),
     ])
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn an_expect_becomes_an_early_return() {
+        let diagnoses = example("view-panics", &[]);
+        check(
+            &diagnoses,
+            "
+            view-panicked (lib.rs:19): The view `featured` panicked: no champion. A publish runs every view that has
+              been read, so it is rolled back.
+            In (lib.rs:19): `featured`
+            Fix: Return no rows instead of panicking => UpdatePerformed
+            - Readers see an empty view wherever it would have panicked.
+            Fix: Keep the published `featured` => NoUpdateNeeded
+            - Takes out your change to `featured`. Any other change goes ahead.",
+        );
+        check_edit(&diagnoses, "let Some(champion) = ctx.db.player().id().find(7) else { return Vec::new() };");
+    }
+
+    #[test]
+    fn a_division_is_checked_and_the_row_is_shown() {
+        let diagnoses = example("view-duplicate-key", &[("p.level.into()", "p.id + p.id * 10 / (p.id - 2)")]);
+        check(
+            &diagnoses,
+            r#"
+            view-panicked (lib.rs:26): The view `featured` panicked: attempt to divide by zero. A publish runs every
+              view that has been read, so it is rolled back.
+            Last row read, of `player`: id = 2, name = "Bo", level = 1
+            In (lib.rs:26): `featured`
+            Fix: Use 0 where the divisor is 0 => UpdatePerformed
+            Fix: Keep the published `featured` => NoUpdateNeeded
+            - Takes out your change to `featured`. Any other change goes ahead."#,
+        );
+        check_edit(&diagnoses, "(p.id * 10).checked_div(p.id - 2).unwrap_or(0)");
+    }
 }

@@ -50,3 +50,23 @@ fn rerun(case: &Case) -> Vec<Remedy> {
     let remedies = at_once.into_iter().chain(afterwards);
     remedies.map(|remedy| remedy.costing(format!("Stores the key `{KEY}`, which nothing reads."))).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_second_publish_runs_the_view() {
+        let diagnoses = example("view-stale", &[]);
+        check(
+            &diagnoses,
+            "
+            view-stale (lib.rs:25): The view `featured` will not be updated by writes to `player`, because a publish
+              that disconnects clients runs no view.
+            Fix: Run the views by changing a key => UpdatePerformed
+            - Disconnects alice.
+            - Takes a second publish, and the view is stale until then.
+            - Stores the key `RERUN_VIEWS`, which nothing reads.",
+        );
+    }
+}

@@ -36,10 +36,6 @@ impl<'a> Code<'a> {
         Some((code, tokens))
     }
 
-    pub fn path(&self) -> &'a str {
-        self.path
-    }
-
     /// `file:line`.
     pub fn place(&self, token: usize) -> String {
         format!("{}:{}", self.path, 1 + self.slice(0..self.start(token)).matches('\n').count())
@@ -86,6 +82,15 @@ impl<'a> Code<'a> {
     /// The nearest bracket that is still open at this token.
     pub fn opener(&self, token: usize) -> Option<usize> {
         self.balance((0..token).rev(), 1)
+    }
+
+    /// Takes in the brackets that these tokens leave unmatched. An expression's place omits its operands' parentheses.
+    pub fn balanced(&self, tokens: Range<usize>) -> Range<usize> {
+        let (depth, lowest) = tokens.clone().fold((0, 0), |(depth, lowest), token| {
+            let depth = depth + self.nesting(token);
+            (depth, depth.min(lowest))
+        });
+        tokens.start.saturating_sub(lowest.unsigned_abs())..tokens.end + depth.abs_diff(lowest)
     }
 
     fn balance(&self, mut tokens: impl Iterator<Item = usize>, wanted: isize) -> Option<usize> {

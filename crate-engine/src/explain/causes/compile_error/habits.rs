@@ -10,13 +10,20 @@ pub fn env_get(case: &Case, line: &Line) -> Option<Advice> {
                 `ctx.env.KEY()`. Either way, the key must be a field of the `#[spacetimedb::env]` struct.";
     let mut patches = vec![line.code.replace(method..method + 1, "env.get")];
     let key = line.code.spelling(method + 2).strip_prefix('"').and_then(|key| key.strip_suffix('"'));
-    patches.extend(key.and_then(|key| declare(case, &line.code, key)));
+    patches.extend(key.and_then(|key| declare(case, &line.code, key, "Option<String>")));
     Some(Advice::new(help, case.edit("Use `ctx.env.get(..)`", patches)))
 }
 
+pub fn undeclared_key(case: &Case, line: &Line) -> Option<Advice> {
+    let key = line.quoted().next().filter(|&key| line.find(&["env", ".", key, "("]).is_some())?;
+    let remedy = case.edit(format!("Declare `{key}`"), [declare(case, &line.code, key, "String")?]);
+    let help = "`ctx.env` has a method for each field of the `#[spacetimedb::env]` struct, and no others.";
+    Some(Advice::new(help, remedy))
+}
+
 /// `None` if the key is declared already. To read one that is not would compile, and then kill the call.
-fn declare(case: &Case, here: &Code, key: &str) -> Option<Patch> {
-    let field = format!("\n    pub {key}: Option<String>,");
+fn declare(case: &Case, here: &Code, key: &str, ty: &str) -> Option<Patch> {
+    let field = format!("\n    pub {key}: {ty},");
     for code in Code::all(case.source()?) {
         if let Some(attribute) = code.find(&["env", "]"]).next() {
             let opener = code.find(&["{"]).find(|&token| token > attribute)?;
@@ -99,4 +106,42 @@ pub fn missing_mut(case: &Case, line: &Line) -> Option<Advice> {
     let binding = line.code.find(&[variable]).filter(|&token| token < line.culprit.start).rfind(is_binding)?;
     let remedy = case.edit(format!("Declare `{variable}` with `mut`"), [line.code.insert_before(binding, "mut ")]);
     Some(Advice::new(format!("`{variable}` can only change if it is declared with `mut`."), remedy))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_old_syntax_is_rewritten_all_at_once() {
+        let diagnoses = example("old-syntax", &[]);
+        check(
+            &diagnoses,
+            "
+            compile-error (lib.rs:3): Expected a string literal for `name`, but found an identifier. Did you mean to
+              specify an `accessor`?
+            If you're migrating from SpacetimeDB 1.*, replace `name = visitor` with `accessor = visitor`.
+            Help: This is SpacetimeDB 1.x syntax. In 2.x the method's name is `accessor = x`, and `name` takes a
+              string.
+            Fix: Rewrite the module's 1.x syntax for 2.x => Created",
+        );
+        check_edit(&diagnoses, "identity: ctx.sender() }");
+    }
+
+    #[test]
+    fn env_get_is_replaced_and_its_key_declared() {
+        let diagnoses = example(
+            "view-panics",
+            &[("    let champion", "    let _ = ctx.env_get(\"MOTD\");\n    let champion"), ("find(7)", "find(1)")],
+        );
+        check(
+            &diagnoses,
+            r#"
+            compile-error (lib.rs:19): no method named `env_get` found for `&AnonymousViewContext`
+            Help: `ctx.env_get(..)` does not exist, though error pages recommend it. Use `ctx.env.get("KEY")`, or
+              `ctx.env.KEY()`. Either way, the key must be a field of the `#[spacetimedb::env]` struct.
+            Fix: Use `ctx.env.get(..)` => UpdatePerformed"#,
+        );
+        check_edit(&diagnoses, "pub MOTD: Option<String>,");
+    }
 }

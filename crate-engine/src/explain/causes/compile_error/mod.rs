@@ -43,7 +43,7 @@ impl Advice {
 pub fn find(case: &Case) -> Vec<Finding> {
     let errors = &case.report.compile_errors;
     let finding = |(position, error): (usize, &BuildMessage)| {
-        // Lines move with an edit, so an error is known by its words and by how many earlier ones have them too.
+        // Lines move with an edit, so an error is known by its words and by how many later ones have them too.
         let repeats = errors.iter().skip(position).filter(|other| other.message == error.message).count();
         let finding = Finding::error("compile-error", format_args!("{} {repeats}", error.message), &error.message);
         let advice = if case.is_trial { None } else { advise(case, error) };
@@ -68,6 +68,12 @@ fn advise(case: &Case, error: &BuildMessage) -> Option<Advice> {
         names::missing_field,
         names::missing_import,
         names::near_miss,
+        habits::undeclared_key,
     ];
-    advisers.into_iter().find_map(|adviser| adviser(case, &line))
+    let mut advice = advisers.into_iter().filter_map(|adviser| adviser(case, &line));
+    let first = advice.next()?;
+    Some(Advice {
+        remedies: first.remedies.into_iter().chain(advice.flat_map(|other| other.remedies)).collect(),
+        ..first
+    })
 }

@@ -3,9 +3,9 @@
 use super::{Advice, Line};
 use crate::explain::case::Case;
 use crate::explain::edit::{self, Code};
-use crate::explain::words::names;
 use crate::program::Source;
 use std::collections::BTreeSet;
+use strsim::osa_distance;
 
 const IMPORTS: &[&str] = &[
     "spacetimedb::AnonymousViewContext",
@@ -56,32 +56,18 @@ fn declared_default<'a>(source: &'a Source, field: &str) -> Option<&'a str> {
 }
 
 pub fn missing_import(case: &Case, line: &Line) -> Option<Advice> {
-    let name = line.quoted().next()?;
-    let known = IMPORTS.iter().find(|path| last_segment(path) == name).filter(|_| !line.message.contains("mismatched"));
-    let path = match known {
-        Some(path) => path.to_string(),
-        None if line.message.contains("TableHandle") && METHODS.contains(&name) => "spacetimedb::Table".into(),
-        None => accessor_trait(case, line, name)?,
+    let name = match line.message.split_once("the trait `").filter(|_| line.message.ends_with("is not in scope")) {
+        Some((_, rest)) => rest.split('`').next()?,
+        None => {
+            line.quoted().next().filter(|_| ["cannot find", "undeclared"].iter().any(|it| line.message.contains(it)))?
+        }
     };
+    let known = IMPORTS.iter().copied().find(|path| last_segment(path) == last_segment(name));
+    let path = Some(name).filter(|name| name.starts_with("crate::")).or(known)?;
     let first_item = line.code.find(&["use"]).next().filter(|&token| line.code.opener(token).is_none()).unwrap_or(0);
     let first_item = first_item - usize::from(line.code.spelling(first_item.wrapping_sub(1)) == "pub");
     let import = case.edit(format!("Import `{path}`"), [line.code.insert_before(first_item, format!("use {path};\n"))]);
     Some(Advice::new(format!("This file needs `use {path};`."), import))
-}
-
-/// A table's method belongs to a trait, which has to be imported from the table's file.
-fn accessor_trait(case: &Case, line: &Line, name: &str) -> Option<String> {
-    let home = Code::all(case.source()?).find(|code| code.find(&["accessor", "=", name]).next().is_some())?;
-    let suffix = match line.quoted().last()? {
-        _ if home.path() == line.code.path() => return None,
-        receiver if receiver.ends_with("LocalReadOnly") => "__view",
-        receiver if receiver.ends_with("QueryBuilder") => "__query",
-        receiver if receiver.ends_with("Local") => "",
-        _ => return None,
-    };
-    let module = home.path().trim_end_matches(".rs").trim_end_matches("/mod").replace('/', "::");
-    let module = if home.path() == Source::ROOT { "crate".into() } else { format!("crate::{module}") };
-    Some(format!("{module}::{name}{suffix}"))
 }
 
 pub fn near_miss(case: &Case, line: &Line) -> Option<Advice> {
@@ -99,13 +85,42 @@ pub fn near_miss(case: &Case, line: &Line) -> Option<Advice> {
 
     let library = IMPORTS.iter().map(|path| last_segment(path)).chain(METHODS.iter().copied());
     let words: BTreeSet<&str> = Code::all(case.source()?).flat_map(|code| code.words()).chain(library).collect();
-    let distance = |word: &str| strsim::osa_distance(&name.to_lowercase(), &word.to_lowercase());
-    let near = words.into_iter().filter(|word| *word != name).map(|word| (distance(word), word));
-    let mut near: Vec<_> = near.filter(|(distance, _)| *distance <= name.chars().count().max(3) / 3).collect();
+    let distances = |word: &str| (osa_distance(&name.to_lowercase(), &word.to_lowercase()), osa_distance(name, word));
+    let near = words.into_iter().filter(|word| *word != name).map(|word| (distances(word), word));
+    let mut near: Vec<_> = near.filter(|((distance, _), _)| *distance <= name.chars().count().max(3) / 3).collect();
     near.sort_unstable();
     near.truncate(3);
     let respell =
-        |(_, word): &(usize, &str)| case.edit(format!("Write `{word}`"), [line.code.replace(token..token + 1, *word)]);
-    let help = format!("The module has a similar name: {}.", names(near.first().map(|(_, word)| word)));
-    (!near.is_empty()).then(|| Advice::new(help, near.iter().filter_map(respell)))
+        |(_, word): &(_, &str)| case.edit(format!("Write `{word}`"), [line.code.replace(token..token + 1, *word)]);
+    Some(Advice::new(format!("`{}` is spelled much like it.", near.first()?.1), near.iter().filter_map(respell)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn only_the_near_miss_that_compiles_is_offered() {
+        let diagnoses = recorded("compile/unknown-table", 3);
+        check(
+            &diagnoses,
+            "
+            compile-error (lib.rs:13): no method named `players` found for `LocalReadOnly`
+            Help: `player` is spelled much like it.
+            Fix: Write `player` => NoUpdateNeeded",
+        );
+    }
+
+    #[test]
+    fn the_trait_of_a_table_is_imported() {
+        let diagnoses = recorded("compile/missing-accessor-trait-import", 3);
+        check(
+            &diagnoses,
+            "
+            compile-error (views.rs:6): no method named `player` found for `LocalReadOnly`: the trait
+              `crate::schema::player__view` is not in scope
+            Help: This file needs `use crate::schema::player__view;`.
+            Fix: Import `crate::schema::player__view` => UpdatePerformed",
+        );
+    }
 }
