@@ -44,7 +44,7 @@ const EDITS: &[(&str, &str, &str)] = &[
 ];
 
 pub fn trials() -> impl Iterator<Item = Trial> {
-    EDITS.iter().map(|(name, from, to)| Trial::test(format!("edits/{name}"), || check(&MODULE.replace(from, to))))
+    EDITS.iter().map(|(name, from, to)| Trial::test(format!("edits/{name}"), move || check(&MODULE.replace(from, to))))
 }
 
 fn check(edited: &str) -> Result<(), Failed> {
