@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: fuzz serve dist package book cli test test-native test-wasm test-browser lint bench
+.PHONY: serve dist package book screenshot cli test test-native test-wasm test-browser lint bench record differential fuzz
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -28,6 +28,11 @@ book: dist
 	mdbook build
 	cp -r dist target/book/rehearsal
 
+# Takes the README's screenshot.
+screenshot: dist
+	@scripts/setup browser
+	node --import tsx tests-wasm/browser/screenshot.ts
+
 # Builds target/release/rehearse.
 cli:
 	@scripts/setup rust
@@ -47,7 +52,6 @@ test-browser: dist
 	@scripts/setup browser mdbook
 	npm test
 
-PYTHON := conformance/check tools/reference/record tools/generator/generate tools/generator/*.py
 # Measures speed, memory and size. `make bench PARTS=peers` runs one part.
 bench: dist
 	node --import tsx bench/main.ts $(PARTS)
@@ -61,6 +65,7 @@ fuzz:
 	done
 	node --import tsx scripts/fuzz-links.ts $(FUZZ_SECONDS)
 
+PYTHON := conformance/check tools/reference/record tools/generator/generate tools/generator/*.py
 lint:
 	@scripts/setup wasm npm python
 	ruff check $(PYTHON) && ruff format --check $(PYTHON)
@@ -69,8 +74,6 @@ lint:
 	cargo clippy --workspace --all-targets -- --deny warnings
 	cargo clippy --package rehearsal-web --package rehearsal-tests-wasm --all-targets --target wasm32-unknown-unknown -- --deny warnings
 	npm run lint
-
-.PHONY: record differential bench
 
 # Records cases again on the real host, whose first build takes about 15 minutes: make record CASES=conformance/views
 CASES ?= conformance
