@@ -72,7 +72,7 @@ lint:
 	mypy --strict --scripts-are-modules --cache-dir target/mypy $(PYTHON)
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- --deny warnings
-	cargo clippy --package rehearsal-web --package rehearsal-tests-wasm --all-targets --target wasm32-unknown-unknown -- --deny warnings
+	cargo clippy --package rehearsal-web --package rehearsal-tests-wasm --all-targets --release --target wasm32-unknown-unknown -- --deny warnings
 	npm run lint
 
 # Records cases again on the real host, whose first build takes about 15 minutes: make record CASES=conformance/views

@@ -88,9 +88,7 @@ fn headline(ui: &Ui, Told { entry, account, played }: Told) -> Html {
         Verdict::NoUpdateNeeded => "The module and the environment are those that the database has.",
         _ if result.passed() => "This assumes that `cargo build` passes: lifetimes and borrows are not checked here.",
         _ if !played => "This is a dry run on a snapshot. Nothing has been published.",
-        Verdict::ErrorExecutingMigration => {
-            "Everything was undone. The schema, rows, views and environment are as they were."
-        }
+        Verdict::ErrorExecutingMigration => "The schema, rows, views and environment are as they were.",
         _ => "The database has not changed.",
     };
     let earlier =
