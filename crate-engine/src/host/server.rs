@@ -19,6 +19,8 @@ const START_OF_TIME: i64 = 1_767_225_600_000_000;
 #[derive(Clone)]
 pub struct Server {
     compiler: Rc<RefCell<dyn Compiler>>,
+    /// A dry run, the publish that follows it and the fixes tried on it all build one source.
+    last_build: Rc<RefCell<Option<(Source, BuildEnv, Build)>>>,
     sources: imbl::OrdMap<String, Source>,
     pub(super) listener: Option<Listener>,
     pub(super) budget: u64,
@@ -31,6 +33,7 @@ pub struct Server {
     pub(super) statics: Statics,
 }
 
+type BuildEnv = BTreeMap<String, String>;
 type Listener = Rc<dyn Fn(&Progress)>;
 
 /// All that a step gives back.
@@ -55,6 +58,7 @@ impl Server {
     pub fn new(compiler: impl Compiler + 'static) -> Self {
         Self {
             compiler: Rc::new(RefCell::new(compiler)),
+            last_build: Rc::default(),
             sources: imbl::OrdMap::new(),
             listener: None,
             budget: Self::DEFAULT_BUDGET,
@@ -78,7 +82,11 @@ impl Server {
 
     /// Builds a module without publishing it.
     pub fn compile(&self, source: &Source, build_env: &BTreeMap<String, String>) -> Build {
-        self.compiler.borrow_mut().compile(source, build_env)
+        let mut last = self.last_build.borrow_mut();
+        last.take_if(|(built, with, _)| built != source || with != build_env);
+        let compile = || (source.clone(), build_env.clone(), self.compiler.borrow_mut().compile(source, build_env));
+        let (.., build) = last.get_or_insert_with(compile);
+        build.clone()
     }
 
     /// The source that is defined under this name.

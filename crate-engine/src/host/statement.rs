@@ -132,7 +132,7 @@ fn execute(write: Write, table: &mut Table, effort: &mut Effort) -> Result<bool>
         Write::Delete(selection) => (selection.rows_in(table, effort)?, Vec::new()),
         Write::Update(selection, values) => {
             let cell = |(column, old): (usize, &Value)| {
-                values.iter().rfind(|(assigned, _)| *assigned == column).map_or(old, |(_, new)| new).clone()
+                values.iter().find(|(assigned, _)| *assigned == column).map_or(old, |(_, new)| new).clone()
             };
             let rows = selection.rows_in(table, effort)?;
             let updated = rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect();

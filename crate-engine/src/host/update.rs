@@ -130,8 +130,10 @@ impl Turn {
     /// All materialized views run, or none. If clients are to be disconnected, they run only if the publish has
     /// written to something that one of them read.
     fn refresh_after_migration(&mut self, before: &Database, database: &mut Database, plan: &Plan) -> Result {
-        let altered = plan.steps.iter().filter(|step| counts_as_write(step.kind));
-        let altered = altered.filter_map(|step| database.store.position(step.table.as_deref()?));
+        // The server takes any change to a table for a write to it, even adding the filter that it had before.
+        let guarded = database.filters.iter().map(|(table, _)| table);
+        let altered = plan.steps.iter().filter_map(|step| step.table.as_ref()).chain(guarded);
+        let altered = altered.filter_map(|table| database.store.position(table));
         let mut writes = Writes::between(&before.store, &database.store, altered);
         writes.environment = before.environment != database.environment;
         let is_reached = before.views.instances.values().any(|instance| instance.read_set.is_reached_by(&writes));
@@ -149,21 +151,4 @@ impl Turn {
             })
         })
     }
-}
-
-/// The server cannot tell these changes to a table from a write to it.
-fn counts_as_write(kind: StepKind) -> bool {
-    use StepKind::*;
-    matches!(
-        kind,
-        AddIndex
-            | RemoveIndex
-            | AddConstraint
-            | RemoveConstraint
-            | AddSequence
-            | RemoveSequence
-            | ChangeColumns
-            | ChangeAccess
-            | ChangePrimaryKey
-    )
 }

@@ -13,6 +13,7 @@ pub trait Compiler {
     fn compile(&mut self, source: &Source, build_env: &BTreeMap<String, String>) -> Build;
 }
 
+#[derive(Clone)]
 pub struct Build {
     pub program: Result<Rc<dyn Program>, BuildFailure>,
     pub warnings: Vec<BuildMessage>,

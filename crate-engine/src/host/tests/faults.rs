@@ -88,7 +88,8 @@ fn sabotage_folder(folder: &str) {
     let (blank, mut faults) = (Session::new(), 0);
     for case in files.filter(|path| path.extension().is_some_and(|ending| ending == "toml")) {
         let scenario = Scenario::from_bytes(&fs::read(&case).unwrap()).unwrap();
-        for moment in blank.clone().play_all(&scenario) {
+        let last_publish = scenario.steps.iter().rposition(|step| matches!(step.action, Action::Publish(_)));
+        for moment in blank.clone().play_all(&scenario).take(last_publish.map_or(0, |last| last + 1)) {
             if matches!(&moment.step.action, Action::Publish(publish) if !publish.delete_data) {
                 faults += sabotage(&case, &moment);
             }

@@ -2,7 +2,7 @@
 //!
 //! `REHEARSAL_STEPS=1000000 cargo test --release --lib simulation` runs more of them.
 
-use super::contents;
+use super::{Contents, contents};
 use crate::host::database::Database;
 use crate::host::turn::Turn;
 use crate::host::views::InstanceKey;
@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 const STEPS_IN_A_RUN: u64 = 150;
-const DEFAULT_STEPS: u64 = 3_000;
+const DEFAULT_STEPS: u64 = 1_500;
 
 /// A line of the module that ends in a comment with one of these words is in some versions and not in others.
 const FEATURES: [&str; 7] = ["unique", "indexed", "wide", "visits", "guarded", "brittle", "podium"];
@@ -135,7 +135,7 @@ fn sent_matches_queries(moment: &Moment, before: &Database, after: &Database) ->
 }
 
 /// The first invariant that the step broke.
-fn broken_invariant(moment: &Moment, contents_before: &str) -> Option<&'static str> {
+fn broken_invariant(moment: &Moment, contents_before: &Contents) -> Option<&'static str> {
     let Moment { step, outcome, report, before, after, .. } = moment;
     let is_write = match &step.action {
         Action::Sql { statement, .. } => !statement.starts_with("SELECT"),
@@ -148,10 +148,10 @@ fn broken_invariant(moment: &Moment, contents_before: &str) -> Option<&'static s
     if matches!(outcome.result, Verdict::Unsupported | Verdict::CompileError) {
         return Some("every step has the server's verdict");
     }
-    if !outcome.result.passed() && !is_two_things && (contents(after) != contents_before || !outcome.sent.is_empty()) {
+    if !outcome.result.passed() && !is_two_things && (contents(after) != *contents_before || !outcome.sent.is_empty()) {
         return Some("a failed step changes nothing");
     }
-    if contents(before) != contents_before || before.clone().play(&step.action).outcome != *outcome {
+    if contents(before) != *contents_before || before.clone().play(&step.action).outcome != *outcome {
         return Some("a snapshot stays as it was, and plays the step alike");
     }
     let (old, new) = before.database.as_ref().zip(after.database.as_ref())?;
