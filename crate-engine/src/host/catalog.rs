@@ -15,8 +15,8 @@ pub(super) const FIRST_ID: u32 = 4096;
 pub(super) struct Catalog {
     /// `st_view`, which the owner can change with SQL.
     pub rows: Table,
-    /// By the view's number. SQL on `st_view` leaves these as they are.
-    backings: imbl::OrdMap<u32, Backing>,
+    /// In the order of the views' numbers. SQL on `st_view` leaves these as they are.
+    backings: Rc<Vec<Backing>>,
     next_id: u32,
 }
 
@@ -39,15 +39,15 @@ struct Listing {
 
 impl Catalog {
     pub fn new() -> Self {
-        Self { rows: SystemTable::View.empty(), backings: imbl::OrdMap::new(), next_id: FIRST_ID }
+        Self { rows: SystemTable::View.empty(), backings: Rc::default(), next_id: FIRST_ID }
     }
 
     pub fn backings(&self) -> impl Iterator<Item = &Backing> {
-        self.backings.values()
+        self.backings.iter()
     }
 
     pub fn backing(&self, id: u32) -> Option<&Backing> {
-        self.backings.get(&id)
+        self.backings().find(|backing| backing.view_id == id)
     }
 
     fn listings(&self) -> impl Iterator<Item = Listing> {
@@ -86,7 +86,8 @@ impl Catalog {
             Value::Bool(view.is_anonymous),
         ];
         if self.rows.insert_verbatim(row.into()).is_ok() {
-            self.backings.insert(view_id, Backing { view_id, table_id, view: view.clone(), schema: table_for(view) });
+            let backing = Backing { view_id, table_id, view: view.clone(), schema: table_for(view) };
+            Rc::make_mut(&mut self.backings).push(backing);
         }
     }
 
@@ -94,7 +95,7 @@ impl Catalog {
         if let Some(row) = self.rows.find(0, &[Value::Int(id.into())]) {
             self.rows.delete(&row);
         }
-        self.backings.remove(&id);
+        Rc::make_mut(&mut self.backings).retain(|backing| backing.view_id != id);
     }
 
     /// Whether SQL has changed nothing in `st_view` but names, and which rows are there.

@@ -23,7 +23,7 @@ pub(super) struct Client {
     pub sender: Sender,
     pub connection_id: u128,
     /// Each with the text that it was made from.
-    pub subscriptions: imbl::Vector<(String, Rc<Subscription>)>,
+    pub subscriptions: Vec<(String, Rc<Subscription>)>,
 }
 
 impl Sender {
@@ -74,11 +74,8 @@ impl Turn {
             return Ok(());
         }
         self.server.last_id += 1;
-        let client = Client {
-            sender: Sender::named(name),
-            connection_id: self.server.last_id,
-            subscriptions: imbl::Vector::new(),
-        };
+        let client =
+            Client { sender: Sender::named(name), connection_id: self.server.last_id, subscriptions: Vec::new() };
         let connected = self.transact(database, |turn, database| {
             database.clients.insert(name.into(), client.clone());
             turn.run_lifecycle(database, Lifecycle::OnConnect, &client.sender, Some(&client))
@@ -125,7 +122,7 @@ impl Turn {
         })?;
         let rows = self.read(&mut database, &subscription.query, &client.sender)?;
         rows.iter().for_each(|row| self.outbox.send(&database, name, &subscription, row, 1));
-        client.subscriptions.push_back((query.into(), subscription.into()));
+        client.subscriptions.push((query.into(), subscription.into()));
         database.clients.insert(name.into(), client);
         self.server.database = Some(database);
         Ok(())

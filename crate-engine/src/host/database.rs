@@ -19,7 +19,7 @@ pub(super) struct Database {
     pub environment: Environment,
     pub views: Views,
     /// The rules of row-level security: a table's name, and the SQL that guards it.
-    pub filters: imbl::Vector<(Name, Name)>,
+    pub filters: Vec<(Name, Name)>,
     /// The rows of `st_var`.
     pub variables: Table,
     /// By name.
@@ -54,7 +54,7 @@ impl Database {
             store: Store::new(&module.schema),
             environment: Environment::default(),
             views: Views::new(&module.schema),
-            filters: imbl::Vector::new(),
+            filters: Vec::new(),
             variables: SystemTable::Var.empty(),
             clients: imbl::OrdMap::new(),
             timers: Timers::default(),

@@ -115,7 +115,7 @@ impl Turn {
             }
             unsupported => unsupported.into(),
         })?;
-        database.filters.push_back((guarded.schema.name.clone(), sql.clone()));
+        database.filters.push((guarded.schema.name.clone(), sql.clone()));
         Ok(())
     }
 }

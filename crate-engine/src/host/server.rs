@@ -21,7 +21,7 @@ pub struct Server {
     compiler: Rc<RefCell<dyn Compiler>>,
     /// A dry run, the publish that follows it and the fixes tried on it all build one source.
     last_build: Rc<RefCell<Option<(Source, BuildEnv, Build)>>>,
-    sources: imbl::OrdMap<String, Source>,
+    sources: Rc<BTreeMap<String, Source>>,
     pub(super) listener: Option<Listener>,
     pub(super) budget: u64,
     pub(super) work_cap: u64,
@@ -59,7 +59,7 @@ impl Server {
         Self {
             compiler: Rc::new(RefCell::new(compiler)),
             last_build: Rc::default(),
-            sources: imbl::OrdMap::new(),
+            sources: Rc::default(),
             listener: None,
             budget: Self::DEFAULT_BUDGET,
             work_cap: Self::DEFAULT_WORK_CAP,
@@ -73,7 +73,7 @@ impl Server {
 
     /// Gives a module's source the name by which steps publish it.
     pub fn define(&mut self, name: &str, source: Source) {
-        self.sources.insert(name.into(), source);
+        Rc::make_mut(&mut self.sources).insert(name.into(), source);
     }
 
     pub fn play(&mut self, action: &Action) -> Played {

@@ -26,6 +26,9 @@ impl Turn {
                 "Caller {:064x} is not authorized to run SQL DML statements",
                 sender.identity
             ))),
+            Statement::Write(relation, _) if relation.schema.schedule.is_some() => {
+                Err(Fault::rejected("SQL writes to scheduled tables are not supported"))
+            }
             Statement::Write(relation, write) => self.transact(database, |turn, database| {
                 if let Some(table) = SystemTable::with_id(relation.id) {
                     return turn.write_system_table(database, table, write);
@@ -71,7 +74,7 @@ impl Turn {
         })
     }
 
-    /// Writes to one table, whose position `write` returns. Unlike SQL, it starts the timers of scheduled rows.
+    /// Writes to one table, whose position `write` returns. Unlike SQL, it may write to a scheduled table.
     pub fn write_as_owner(&mut self, write: impl FnOnce(&mut Store) -> Result<usize>) -> Result {
         let database = self.begin()?;
         self.transact(database, |turn, database| {

@@ -11,7 +11,7 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub struct Session {
     server: Server,
-    timeline: imbl::Vector<Rc<Moment>>,
+    timeline: Rc<Vec<Rc<Moment>>>,
 }
 
 /// A step that has been played.
@@ -60,7 +60,7 @@ impl Session {
 
     /// A session whose modules are built by `compiler`. It has no database yet.
     pub fn with_compiler(compiler: impl Compiler + 'static) -> Self {
-        Self { server: Server::new(compiler), timeline: imbl::Vector::new() }
+        Self { server: Server::new(compiler), timeline: Rc::default() }
     }
 
     /// Gives a module's source the name by which steps publish it.
@@ -76,7 +76,7 @@ impl Session {
     pub fn play(&mut self, step: impl Into<Step>) -> Rc<Moment> {
         let moment = Rc::new(Moment::play(&self.server, step.into()));
         self.server = moment.after.clone();
-        self.timeline.push_back(moment.clone());
+        Rc::make_mut(&mut self.timeline).push(moment.clone());
         moment
     }
 
@@ -111,14 +111,14 @@ impl Session {
     pub fn rewind(&mut self, steps: usize) {
         if let Some(first_undone) = self.timeline.get(steps) {
             self.server.restore(&first_undone.before);
-            self.timeline.truncate(steps);
+            Rc::make_mut(&mut self.timeline).truncate(steps);
         }
     }
 
     /// A scenario that plays the timeline again. Where one name stood for several sources, the later ones get a number.
     pub fn scenario(&self) -> Scenario {
         let mut scenario = Scenario::default();
-        for moment in &self.timeline {
+        for moment in self.timeline() {
             let mut step = moment.step.clone();
             if let Action::Publish(publish) = &mut step.action
                 && let Some(source) = moment.before.source(&publish.module)

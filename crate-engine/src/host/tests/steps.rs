@@ -88,12 +88,14 @@ fn scheduled_reducers_fire_in_the_order_of_their_times() {
     let (_, moments) = play(
         r#"{ call = 'set', args = '["tick", 4, true]' }, { call = 'set', args = '["late", 9, false]' },
            { call = 'set', args = '["broken", 2, false]' }, { advance = '10s' }, { sql = 'SELECT name FROM alarm' },
-           { sql = 'DELETE FROM alarm' }, { advance = '1h' }"#,
+           { sql = 'DELETE FROM alarm' }, { edit = 'alarm', delete = ['[1, {"Interval": [4000000]}, "tick"]'] },
+           { advance = '1h' }"#,
     );
     assert_eq!(moments[3].outcome.result, Verdict::Ok);
     assert_eq!(moments[3].outcome.logs, ["Info: broken", "Info: tick", "Info: tick", "Info: late"]);
     assert_eq!(moments[4].outcome.rows, [["\"tick\""]]);
-    assert!(moments[6].report.calls.is_empty());
+    assert_eq!(moments[5].outcome.errors, ["SQL writes to scheduled tables are not supported"]);
+    assert!(moments[7].report.calls.is_empty());
 }
 
 #[test]
@@ -169,4 +171,13 @@ fn a_timeline_replays_from_its_scenario() {
     let outcome = |moment: &Rc<Moment>| moment.outcome.clone();
     let replayed: Vec<_> = Session::new().play_all(&scenario).map(|moment| outcome(&moment)).collect();
     assert_eq!(replayed, session.timeline().map(outcome).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_example_in_the_manual_does_what_it_expects() {
+    let manual = include_str!("../../../../docs/scenarios.md");
+    let example = manual.split("```").find_map(|block| block.strip_prefix("toml\n")).unwrap();
+    let last = Session::new().play_all(&Scenario::from_toml(example).unwrap()).last().unwrap();
+    assert_eq!(Some(last.outcome.result), last.step.expect);
+    assert_eq!(last.outcome.logs, ["Panic: attempt to divide by zero"]);
 }
