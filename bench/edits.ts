@@ -19,8 +19,8 @@ async function open(source: Source): Promise<Opened> {
     await session.define("running", source);
     await expect("Created", session.play({ publish: "running" }));
   });
-  await call(session, "stock0", "rare", ROWS);
-  await expect("Ok", session.play({ subscribe: "SELECT * FROM shelves0" }));
+  await call(session, "stock_0", "rare", ROWS);
+  await expect("Ok", session.play({ subscribe: "SELECT * FROM shelves_0" }));
   const tryEdit = async (edited: Source): Promise<void> => {
     await session.define("edited", edited);
     await expect("UpdatePerformed", session.dryRun({ publish: "edited" }));
