@@ -1,6 +1,7 @@
 //! What `format_args!` makes.
 
 use super::{Binary, Debug, Display, Formatter, LowerExp, LowerHex, Octal, Result, UpperExp, UpperHex, Write};
+use std::intrinsics::{read, transmute};
 
 #[derive(Clone, Copy)]
 pub struct Arguments {
@@ -13,8 +14,13 @@ pub struct Part {
     before: &str,
     /// The options, packed by the macro.
     spec: u64,
-    write: &dyn Fn(&mut Formatter) -> Result,
+    value: Erased,
+    write: fn(Erased, &mut Formatter) -> Result,
 }
+
+/// A borrow of a value of any type.
+#[opaque]
+struct Erased;
 
 impl Arguments {
     pub const fn new(parts: &[Part], after: &str) -> Arguments {
@@ -37,7 +43,7 @@ impl Arguments {
         while index < count {
             let part = &self.parts[index];
             f.begin(part.before, part.spec);
-            if let Err(error) = (part.write)(f) {
+            if let Err(error) = (part.write)(read(&part.value), f) {
                 return Err(error);
             }
             index += 1;
@@ -59,36 +65,40 @@ impl Debug for Arguments {
 }
 
 impl Part {
+    fn new<T>(before: &str, spec: u64, value: &T, write: fn(&T, &mut Formatter) -> Result) -> Part {
+        Part { before, spec, value: transmute(value), write: transmute(write) }
+    }
+
     pub fn display<T: Display>(before: &str, spec: u64, value: &T) -> Part {
-        Part { before, spec, write: &move |f: &mut Formatter| <T as Display>::fmt(value, f) }
+        Part::new(before, spec, value, <T as Display>::fmt)
     }
 
     pub fn debug<T: Debug>(before: &str, spec: u64, value: &T) -> Part {
-        Part { before, spec, write: &move |f: &mut Formatter| <T as Debug>::fmt(value, f) }
+        Part::new(before, spec, value, <T as Debug>::fmt)
     }
 
     pub fn lower_hex<T: LowerHex>(before: &str, spec: u64, value: &T) -> Part {
-        Part { before, spec, write: &move |f: &mut Formatter| <T as LowerHex>::fmt(value, f) }
+        Part::new(before, spec, value, <T as LowerHex>::fmt)
     }
 
     pub fn upper_hex<T: UpperHex>(before: &str, spec: u64, value: &T) -> Part {
-        Part { before, spec, write: &move |f: &mut Formatter| <T as UpperHex>::fmt(value, f) }
+        Part::new(before, spec, value, <T as UpperHex>::fmt)
     }
 
     pub fn octal<T: Octal>(before: &str, spec: u64, value: &T) -> Part {
-        Part { before, spec, write: &move |f: &mut Formatter| <T as Octal>::fmt(value, f) }
+        Part::new(before, spec, value, <T as Octal>::fmt)
     }
 
     pub fn binary<T: Binary>(before: &str, spec: u64, value: &T) -> Part {
-        Part { before, spec, write: &move |f: &mut Formatter| <T as Binary>::fmt(value, f) }
+        Part::new(before, spec, value, <T as Binary>::fmt)
     }
 
     pub fn lower_exp<T: LowerExp>(before: &str, spec: u64, value: &T) -> Part {
-        Part { before, spec, write: &move |f: &mut Formatter| <T as LowerExp>::fmt(value, f) }
+        Part::new(before, spec, value, <T as LowerExp>::fmt)
     }
 
     pub fn upper_exp<T: UpperExp>(before: &str, spec: u64, value: &T) -> Part {
-        Part { before, spec, write: &move |f: &mut Formatter| <T as UpperExp>::fmt(value, f) }
+        Part::new(before, spec, value, <T as UpperExp>::fmt)
     }
 
     #[unsupported = "`{:p}`, which prints an address"]

@@ -12,10 +12,10 @@ const RUN: usize = 4;
 pub(super) fn find(name: &str) -> Option<Native> {
     Some(match name {
         "by_callback" => |machine, _, args| {
-            let items = machine.load(&args[0])?;
+            let (items, compare) = (machine.load(&args[0])?, machine.callback(&args[1])?);
             let sorted = items.as_slice()?;
             let order = sorted_order(sorted.len(), &mut |a, b| {
-                let answer = machine.call(&args[1], &[sorted[a].clone(), sorted[b].clone()])?;
+                let answer = machine.call(&compare, [&sorted[a], &sorted[b]])?;
                 Ok(cmp::as_ordering(&answer)?.is_lt())
             })?;
             drop(items);

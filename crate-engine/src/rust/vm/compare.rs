@@ -9,7 +9,7 @@ impl Val {
         self.compare(other) == Some(Ordering::Equal)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn compare(&self, other: &Val) -> Option<Ordering> {
         match (self, other) {
             (Val::Int(a), Val::Int(b)) => Some(a.cmp(b)),

@@ -40,6 +40,12 @@ impl<'a> Machine<'a> {
                     at!($register).set(value)
                 }};
             }
+            macro_rules! set_number {
+                ($register:expr, $value:expr) => {{
+                    let value = $value;
+                    at!($register).set_number(value)
+                }};
+            }
             macro_rules! fetch {
                 ($operand:expr) => {
                     fetch(registers, function, $operand)
@@ -120,16 +126,18 @@ impl<'a> Machine<'a> {
 
                 Instruction::Integer { operator, ty, to, left, right } => {
                     let (left, right) = (attempt!(at!(left).as_i64()), attempt!(at!(right).as_i64()));
-                    set!(to, attempt!(arithmetic::narrow(operator, ty, left, right)));
+                    set_number!(to, attempt!(arithmetic::narrow(operator, ty, left, right)));
                 }
                 Instruction::IntegerWith { operator, ty, to, left, right } => {
-                    set!(to, attempt!(arithmetic::narrow(operator, ty, attempt!(at!(left).as_i64()), right)));
+                    set_number!(to, attempt!(arithmetic::narrow(operator, ty, attempt!(at!(left).as_i64()), right)));
                 }
                 Instruction::Arithmetic { operator, to, left, right } => {
                     set!(to, attempt!(arithmetic::self_typed(operator, &at!(left), &at!(right))));
                 }
                 Instruction::Cast { ty, to, value } => match (&at!(value), ty) {
-                    (&Val::Int(bits), Scalar::Int(ty)) if ty.bits() <= 64 => set!(to, Val::wrapping_narrow(ty, bits)),
+                    (&Val::Int(bits), Scalar::Int(ty)) if ty.bits() <= 64 => {
+                        set_number!(to, Val::wrapping_narrow(ty, bits))
+                    }
                     (value, _) => set!(to, attempt!(arithmetic::cast(value, ty))),
                 },
                 Instruction::Compare { to, left, right } => {
@@ -309,18 +317,24 @@ fn fetch(registers: &mut Registers, function: &Function, operand: Operand) -> Va
 
 #[inline(never)]
 fn gather(registers: &mut Registers, function: &Function, operands: &[Operand]) -> Fields {
-    operands.iter().map(|&operand| fetch(registers, function, operand)).collect()
+    Fields::from_fn(operands.len(), &mut |index| fetch(registers, function, operands[index]))
 }
 
 #[inline(always)]
 fn field_of(record: &Val, field: u32) -> VmResult<Val> {
-    record.fields().get(field as usize).map(Val::copy).ok_or_else(no_field)
+    match record.fields().get(field as usize) {
+        Some(value) => Ok(value.copy()),
+        None => Err(no_field()),
+    }
 }
 
 #[inline(always)]
 fn element_of(list: &Val, index: usize) -> VmResult<Val> {
     let items = list.as_slice()?;
-    items.get(index).map(Val::copy).ok_or_else(|| place::out_of_bounds(items.len(), index))
+    match items.get(index) {
+        Some(item) => Ok(item.copy()),
+        None => Err(place::out_of_bounds(items.len(), index)),
+    }
 }
 
 fn take_field(record: &mut Val, field: u32) -> VmResult<Val> {

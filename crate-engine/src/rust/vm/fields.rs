@@ -11,6 +11,18 @@ use std::rc::Rc;
 pub struct Fields(Rc<[Val]>);
 
 impl Fields {
+    /// A short record is made as an array, which is much quicker than collecting it.
+    #[inline(always)]
+    pub fn from_fn(count: usize, field: &mut dyn FnMut(usize) -> Val) -> Fields {
+        Fields(match count {
+            1 => Rc::new([field(0)]),
+            2 => Rc::new([field(0), field(1)]),
+            3 => Rc::new([field(0), field(1), field(2)]),
+            4 => Rc::new([field(0), field(1), field(2), field(3)]),
+            _ => (0..count).map(field).collect(),
+        })
+    }
+
     pub(super) fn shared(&self) -> &Rc<[Val]> {
         &self.0
     }
@@ -63,12 +75,19 @@ thread_local! {
 }
 
 impl Drop for Fields {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        for field in self.unshared().into_iter().flatten() {
-            if matches!(field, Val::Record(..) | Val::List(_) | Val::Window(_) | Val::Cell(_) | Val::Place(_)) {
-                drop_nested(take(field));
-            }
+        if let Some(fields) = self.unshared() {
+            drop_all_nested(fields);
+        }
+    }
+}
+
+#[inline(never)]
+fn drop_all_nested(fields: &mut [Val]) {
+    for field in fields {
+        if matches!(field, Val::Record(..) | Val::List(_) | Val::Window(_) | Val::Cell(_) | Val::Place(_)) {
+            drop_nested(take(field));
         }
     }
 }

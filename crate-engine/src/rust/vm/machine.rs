@@ -34,6 +34,12 @@ pub struct Machine<'a> {
     lack: Option<Span>,
 }
 
+pub struct Callback {
+    function: FunctionId,
+    /// A closure takes itself as its last argument.
+    callee: Val,
+}
+
 pub(super) struct Frame<'a> {
     pub function: &'a Function,
     /// The instruction after the one that is running, as of the last time that the loop let other code run.
@@ -79,14 +85,14 @@ pub fn run(
         log_bytes: 0,
         lack: None,
     };
-    let result = machine.invoke(function, args, None);
+    let result = machine.invoke(function, &Vec::from_iter(args));
     machine.finish(result)
 }
 
 /// What natives use.
 impl Machine<'_> {
     /// Spends fuel.
-    #[inline]
+    #[inline(always)]
     pub fn charge(&mut self, fuel: u64) -> VmResult<()> {
         self.fuel.until_checkpoint -= fuel.min(Fuel::LARGEST_CHARGE) as i64;
         if self.fuel.until_checkpoint < 0 { self.checkpoint() } else { Ok(()) }
@@ -120,12 +126,15 @@ impl Machine<'_> {
         place::narrow_to(place, range)
     }
 
-    /// Calls a callback: a `&mut dyn FnMut(..)`.
-    pub fn call(&mut self, callback: &Val, args: &[Val]) -> VmResult<Val> {
-        let object = self.load(callback)?;
-        let function = self.method(object.variant(), Selector::CALL)?;
-        let callee = self.behind(&object)?;
-        self.invoke(function, args, Some(callee))
+    /// Looks up what a `&mut dyn FnMut(..)` calls, once for all the calls.
+    pub fn callback(&mut self, place: &Val) -> VmResult<Callback> {
+        let object = self.load(place)?;
+        Ok(Callback { function: self.method(object.variant(), Selector::CALL)?, callee: self.behind(&object)? })
+    }
+
+    #[inline(always)]
+    pub fn call(&mut self, callback: &Callback, [first, second]: [&Val; 2]) -> VmResult<Val> {
+        self.invoke(callback.function, &[first, second, &callback.callee])
     }
 
     /// The value behind a trait object.
@@ -199,15 +208,15 @@ impl<'a> Machine<'a> {
         self.linker.method(variant & !INDIRECT, selector).map_err(|problem| self.lacking(*problem))
     }
 
-    /// Runs a function to its end from native code. A closure takes itself as its `last` argument.
-    fn invoke(&mut self, id: FunctionId, args: &[Val], last: Option<Val>) -> VmResult<Val> {
+    /// Runs a function to its end from native code.
+    fn invoke(&mut self, id: FunctionId, args: &[&Val]) -> VmResult<Val> {
         if self.reentries == MAX_REENTRIES {
             return Err(limits::exceeded(format!("sorts or constants nested {MAX_REENTRIES} deep")));
         }
         let base = self.frames.last().map_or(0, |frame| frame.base + usize::from(frame.function.registers));
         self.enter(id, base, 0)?;
-        for (slot, value) in self.stack[base..].iter_mut().zip(args.iter().map(Val::copy).chain(last)) {
-            slot.set(value);
+        for (slot, value) in self.stack[base..].iter_mut().zip(args) {
+            slot.set(value.copy());
         }
         self.reentries += 1;
         let result = self.execute();
@@ -223,7 +232,7 @@ impl<'a> Machine<'a> {
         // The compiler would have done this work, so it costs the call nothing.
         let for_constants = self.fuel.for_constants();
         let fuel = replace(&mut self.fuel, for_constants);
-        let value = self.invoke(initializer, &[], None);
+        let value = self.invoke(initializer, &[]);
         self.fuel = fuel;
         let value = value.map_err(|halt| match *halt {
             Halt::Panic(message) => Halt::unsupported(format!("a constant that panics: {message}")),

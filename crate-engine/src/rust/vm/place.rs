@@ -189,14 +189,20 @@ fn descend_far<'v>(root: Option<&'v mut Val>, path: &[u32]) -> Option<&'v mut Va
     descend_mut(root?, path.iter().copied())
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn load(stack: &[Val], place: &Val) -> VmResult<Val> {
-    inspect(stack, place, |value| window(place).map_or_else(|| Ok(value.copy()), |range| value.window(range)))
+    inspect(stack, place, |value| match window(place) {
+        None => Ok(value.copy()),
+        Some(range) => value.window(range),
+    })
 }
 
 #[inline]
 pub(super) fn length(stack: &[Val], place: &Val) -> VmResult<usize> {
-    window(place).map_or_else(|| inspect(stack, place, |list| Ok(list.as_slice()?.len())), |range| Ok(range.len()))
+    match window(place) {
+        None => inspect(stack, place, |list| Ok(list.as_slice()?.len())),
+        Some(range) => Ok(range.len()),
+    }
 }
 
 /// Where the element at `index` of a `&mut [T]` is in the whole list, which has `len` elements.

@@ -82,7 +82,9 @@ impl Val {
     }
 
     pub fn result(result: Result<Val, Val>) -> Val {
+        thread_local!(static JUST_UNIT: Fields = [Val::Unit].into());
         match result {
+            Ok(Val::Unit) => Val::Record(0, JUST_UNIT.with(Fields::clone)),
             Ok(value) => Val::Record(0, [value].into()),
             Err(error) => Val::Record(1, [error].into()),
         }
@@ -126,12 +128,24 @@ impl Val {
         if self.is_plain() { std::mem::forget(std::mem::replace(self, value)) } else { *self = value }
     }
 
+    /// As [`Val::set`], but an integer is not first put together in memory and then copied.
+    #[inline(always)]
+    pub fn set_number(&mut self, value: Val) {
+        match (self, value) {
+            (Val::Int(slot), Val::Int(value)) => *slot = value,
+            (Val::U64(slot), Val::U64(value)) => *slot = value,
+            (slot, value) => slot.set(value),
+        }
+    }
+
     /// As `clone`, with the common cases inline.
     #[inline(always)]
     pub fn copy(&self) -> Val {
         match *self {
             Val::Int(value) => Val::Int(value),
+            Val::U64(value) => Val::U64(value),
             Val::Ref { slot, steps } => Val::Ref { slot, steps },
+            Val::Record(variant, ref fields) => Val::Record(variant, fields.clone()),
             _ => self.clone(),
         }
     }
@@ -151,6 +165,7 @@ impl Val {
     pub fn part_mut(&mut self, index: usize) -> Option<&mut Val> {
         match self {
             Val::Record(_, fields) => fields.make_mut().get_mut(index),
+            Val::List(items) => Rc::make_mut(items).get_mut(index),
             _ => self.as_vec_mut().ok()?.get_mut(index),
         }
     }
@@ -176,7 +191,7 @@ impl Val {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_usize(&self) -> VmResult<usize> {
         Ok(self.as_i64()? as usize)
     }
@@ -204,7 +219,7 @@ impl Val {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_slice(&self) -> VmResult<&[Val]> {
         match self {
             Val::List(items) => Ok(items),

@@ -4,7 +4,7 @@
 
 use super::{cost, wide};
 use crate::rust::natives::bytes;
-use crate::rust::vm::{Halt, Val, VmResult};
+use crate::rust::vm::{Fields, Halt, Val, VmResult};
 use crate::value::{Row, U256, Value};
 use std::rc::Rc;
 
@@ -85,13 +85,14 @@ impl Codec<'_> {
 
     pub fn row_to_machine(&mut self, columns: &[ShapeId], row: &[Value]) -> VmResult<Val> {
         let mut failure = None;
-        let fields = columns.iter().zip(row).map(|(&shape, cell)| {
-            self.to_machine(shape, cell).unwrap_or_else(|halt| {
+        let mut field = |index: usize| {
+            self.to_machine(columns[index], &row[index]).unwrap_or_else(|halt| {
                 failure = Some(halt);
                 Val::Unit
             })
-        });
-        let record = if columns.is_empty() { Val::Unit } else { Val::Record(0, fields.collect()) };
+        };
+        let count = columns.len().min(row.len());
+        let record = if count == 0 { Val::Unit } else { Val::Record(0, Fields::from_fn(count, &mut field)) };
         failure.map_or(Ok(record), Err)
     }
 
@@ -104,7 +105,7 @@ impl Codec<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_machine(&mut self, shape: ShapeId, value: &Value) -> VmResult<Val> {
         self.fuel += cost::READ_VALUE;
         match &self.shapes[shape.0] {
@@ -131,7 +132,7 @@ impl Codec<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_to_machine(&mut self, value: &Value) -> VmResult<Val> {
         Ok(match value {
             Value::Int(number) => Val::Int(*number),
