@@ -164,7 +164,7 @@ fn Clock(UiProps { ui }: &UiProps) -> Html {
         html! {
             <form class="stack" {onsubmit}>
                 <div class="row">
-                    <code class="grow muted">{ui.server().map(|server| &server.clock)}</code>
+                    <code class="clock">{ui.server().map(|server| &server.clock)}</code>
                     <div class="duration">{input("Length of time", "10m", &duration)}</div>
                     <button class="button">{"Advance"}</button>
                 </div>

@@ -91,6 +91,7 @@ fn Output(UiProps { ui }: &UiProps) -> Html {
     let label = TABS.iter().find(|(tab, _)| *tab == ui.screen.tab).map(|(_, label)| *label);
     html! {
         <section class="output" aria-label="Database">
+            <h2 class="unseen">{"Database"}</h2>
             <div class="toolbar">{tabs("Database", buttons)}</div>
             <div class="panel scroll" role="tabpanel" aria-label={label} tabindex="0" ref={panel}>
                 {match ui.screen.tab {
