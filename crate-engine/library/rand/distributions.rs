@@ -73,14 +73,17 @@ impl Distribution<char> for Standard {
     fn sample<R: RngCore>(&self, rng: &mut R) -> char;
 }
 
-impl<A, B> Distribution<(A, B)> for Standard
-where
-    Standard: Distribution<A> + Distribution<B>,
-{
-    fn sample<R: RngCore>(&self, rng: &mut R) -> (A, B) {
-        (Distribution::<A>::sample(self, rng), Distribution::<B>::sample(self, rng))
-    }
+macro_rules! random_tuples {
+    ($(($($T:ident)*))*) => {$(
+        impl<$($T),*> Distribution<($($T,)*)> for Standard where $(Standard: Distribution<$T>),* {
+            fn sample<R: RngCore>(&self, rng: &mut R) -> ($($T,)*) {
+                ($(Distribution::<$T>::sample(self, rng),)*)
+            }
+        }
+    )*};
 }
+
+random_tuples!((A B) (A B C) (A B C D));
 
 impl<T, const N: usize> Distribution<[T; N]> for Standard
 where

@@ -2,7 +2,7 @@
 
 pub use crate::serde;
 
-use super::Environment;
+use super::{Environment, Table};
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -11,6 +11,16 @@ pub struct Primary {}
 
 /// The third argument of any other index.
 pub struct Secondary {}
+
+/// A table's handle that is borrowed in some of the versions that the manifest admits, and owned in the others.
+pub trait Lent: Table {}
+
+impl<T: Lent> Table for &T {
+    type Row = T::Row;
+    type UniqueConstraintViolation = T::UniqueConstraintViolation;
+    type AutoIncOverflow = T::AutoIncOverflow;
+    const TABLE_NAME: &'static str = T::TABLE_NAME;
+}
 
 /// An index's handle is its number within its table.
 #[intrinsic = "transmute"]

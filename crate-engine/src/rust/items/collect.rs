@@ -242,6 +242,9 @@ impl Collector {
         for (site, call, position) in unresolved {
             match self.items.resolve_macro(site.module, &call.path, position) {
                 Err(problem) if problem.is_error() || self.items.library.is_none() => return Err(problem),
+                _ if may_declare_schema(&call.tokens, false) => {
+                    return Err(Problem::unsupported(call.span, "an unknown macro that declares part of the schema"));
+                }
                 _ => self.give_up_on(site),
             }
         }
@@ -295,4 +298,21 @@ impl Collector {
 
 fn has_attribute(item: &Item, name: &str) -> bool {
     item.attributes.iter().any(|attribute| &*attribute.name == name)
+}
+
+/// Whether the tokens hold an attribute such as `#[table]`.
+fn may_declare_schema(tokens: &[ast::Token], is_attribute: bool) -> bool {
+    let mut follows_pound = false;
+    tokens.iter().any(|token| {
+        let is_marked =
+            std::mem::replace(&mut follows_pound, matches!(token.kind, ast::TokenKind::Punct { symbol: '#', .. }));
+        match &token.kind {
+            ast::TokenKind::Ident(name) => {
+                is_attribute && matches!(&**name, "table" | "reducer" | "view" | "procedure")
+            }
+            ast::TokenKind::Group(_, inner) => may_declare_schema(inner, is_marked),
+            ast::TokenKind::Fragment(_, inner) => may_declare_schema(inner, is_attribute),
+            _ => false,
+        }
+    })
 }

@@ -22,8 +22,7 @@ impl Reader<'_> {
                 return Err(Problem::error(key.ty.span, message));
             }
             (None, _) => {
-                let message =
-                    "environment fields must be `String`, an enum deriving `EnvironmentValue`, or an `Option` of either";
+                let message = "environment fields must be `String`, an enum deriving `EnvironmentValue`, or an `Option` of either";
                 return Err(mistake(ty, key.ty.span, message));
             }
         };

@@ -30,7 +30,9 @@ impl Reader<'_> {
             Role::Reducer { lifecycle, finish } => {
                 let returns = self.reducer_result(module, function.output.as_ref(), finish.as_ref())?;
                 self.reducers.push(Function { entry, parameters: shapes, returns });
-                self.declarations.reducers.push(FunctionDeclaration { lifecycle: lifecycle.map(lifecycle_of), ..declared });
+                self.declarations
+                    .reducers
+                    .push(FunctionDeclaration { lifecycle: lifecycle.map(lifecycle_of), ..declared });
             }
             Role::View { primary_key } => {
                 let (shape, row, span) = self.view_result(module, function)?;
@@ -77,9 +79,8 @@ impl Reader<'_> {
         let (_, written) = function.params.first().ok_or_else(|| Problem::error(function.function.span, complaint))?;
         let ty = self.resolve(module, written)?;
         let name = match (ty.kind(), &function.role) {
-            (TyKind::RefMut(context), Role::Procedure) | (TyKind::Ref(context), Role::Reducer { .. } | Role::View { .. }) => {
-                self.bindings_name(context)
-            }
+            (TyKind::RefMut(context), Role::Procedure)
+            | (TyKind::Ref(context), Role::Reducer { .. } | Role::View { .. }) => self.bindings_name(context),
             _ => None,
         };
         name.filter(|name| allowed.contains(&name.as_str())).ok_or_else(|| mistake(&ty, written.span, complaint))

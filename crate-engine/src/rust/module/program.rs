@@ -28,7 +28,9 @@ pub(super) struct Function {
 #[derive(Clone, Copy)]
 pub(super) enum Returns {
     /// `()` or a `Result<(), String>`, or else something that `finish` makes into one.
-    Verdict { finish: Option<Entry> },
+    Verdict {
+        finish: Option<Entry>,
+    },
     View(ViewShape, ShapeId),
 }
 
@@ -156,7 +158,8 @@ impl<'a> Account<'a> {
     }
 
     fn left(&self) -> Meter {
-        let [budget, work_left] = [self.meter.budget, self.meter.work_left].map(|it| it.saturating_sub(self.so_far.fuel));
+        let [budget, work_left] =
+            [self.meter.budget, self.meter.work_left].map(|it| it.saturating_sub(self.so_far.fuel));
         Meter { budget, work_left, progress: self.meter.progress.clone() }
     }
 

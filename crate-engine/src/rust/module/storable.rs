@@ -122,7 +122,10 @@ impl<'a> Reader<'a> {
             ("std", "Box" | "Rc" | "Arc", [inner]) => return self.storable(inner, span),
             ("std", "Option", [some]) => {
                 let some = self.storable(some, span)?;
-                return Ok(Storable { size: some.size + 1, ..self.leaf(Type::option(some.ty), Shape::Option(some.shape)) });
+                return Ok(Storable {
+                    size: some.size + 1,
+                    ..self.leaf(Type::option(some.ty), Shape::Option(some.shape))
+                });
             }
             ("std", "Result", [ok, err]) => {
                 let (ok, err) = (self.storable(ok, span)?, self.storable(err, span)?);
@@ -153,7 +156,8 @@ impl<'a> Reader<'a> {
             return Ok(Storable { ty: Type::Recursive(declared.name.as_str().into()), shape: *shape, size: 1 });
         }
         if self.storables.open.len() == DEEPEST_TYPE || adt.variants.len() > MOST_VARIANTS {
-            let limit = format!("a stored type more than {DEEPEST_TYPE} deep, or of more than {MOST_VARIANTS} variants");
+            let limit =
+                format!("a stored type more than {DEEPEST_TYPE} deep, or of more than {MOST_VARIANTS} variants");
             return Err(Problem::unsupported(declared.ident.span, limit));
         }
         let shape = self.layout.shapes.add(Shape::Plain);

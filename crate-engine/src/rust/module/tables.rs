@@ -35,12 +35,13 @@ impl Reader<'_> {
             });
         }
         check_direct_indexes(table, &columns)?;
-        let schedule = table.schedule.as_ref().map(|it| self.schedule(module, table, it, &row, &columns)).transpose()?;
+        let schedule =
+            table.schedule.as_ref().map(|it| self.schedule(module, table, it, &row, &columns)).transpose()?;
 
-        let indexes = table.indexes.iter().map(|index| IndexLayout {
-            columns: index.columns.clone(),
-            is_hash: index.algorithm == Algorithm::Hash,
-        });
+        let indexes = table
+            .indexes
+            .iter()
+            .map(|index| IndexLayout { columns: index.columns.clone(), is_hash: index.algorithm == Algorithm::Hash });
         let layout = TableLayout {
             position: self.declarations.tables.len(),
             columns: shapes,
@@ -109,7 +110,9 @@ impl Reader<'_> {
                 ty if column.is_primary_key && *ty != Type::Int(IntType::U64) => {
                     "scheduled table primary key must be a `u64`"
                 }
-                ty if position == schedule.at_column && !ty.is_schedule_at() => "mismatched types: expected `ScheduleAt`",
+                ty if position == schedule.at_column && !ty.is_schedule_at() => {
+                    "mismatched types: expected `ScheduleAt`"
+                }
                 _ => continue,
             };
             let span = if column.is_primary_key { written.span } else { table.span };

@@ -18,6 +18,15 @@ pub const HASH_LOOKUP: u64 = 300;
 pub const DIGEST_BYTE: u64 = 70;
 /// A float function that is not one instruction.
 pub const TRANSCENDENTAL: u64 = 80;
+/// Preparing to search a string.
+pub const SEARCH: u64 = 100;
+/// One write through a formatter, and one byte of it that `{:?}` must look at.
+pub const WRITE: u64 = 40;
+pub const ESCAPED_BYTE: u64 = 55;
+/// Printing a number.
+pub const INTEGER_DIGITS: u64 = 150;
+pub const FLOAT_DIGITS: u64 = 1_100;
+pub const LOG_LINE: u64 = 300;
 
 /// The fuel for `count` things at `each`.
 pub fn of(count: usize, each: u64) -> u64 {

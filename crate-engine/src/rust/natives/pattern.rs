@@ -16,12 +16,12 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "first_after" => |machine, _, args| {
             let found = search(machine, args, |needle, (_, rest), at| Some(span(at + find_in(rest, needle)?, needle)))?;
             let end = found.fields().last().map_or(Ok(args[1].as_str()?.len()), Val::as_usize)?;
-            machine.charge(cost::of(end - args[2].as_usize()?, cost::TEXT_BYTE)).map(|()| found)
+            machine.charge(cost::SEARCH + cost::of(end - args[2].as_usize()?, cost::TEXT_BYTE)).map(|()| found)
         },
         "last_before" => |machine, _, args| {
             let found = search(machine, args, |needle, (head, _), _| Some(span(head.rfind(needle)?, needle)))?;
             let start = found.fields().first().map_or(Ok(0), Val::as_usize)?;
-            machine.charge(cost::of(args[2].as_usize()? - start, cost::TEXT_BYTE)).map(|()| found)
+            machine.charge(cost::SEARCH + cost::of(args[2].as_usize()? - start, cost::TEXT_BYTE)).map(|()| found)
         },
         "around" => |_, _, args| {
             let (whole, mut pieces, mut from) = (args[0].as_str()?, Vec::new(), 0);

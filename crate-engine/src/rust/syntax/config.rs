@@ -11,6 +11,8 @@ pub struct Config {
     /// From a crate's name in code to its package's name.
     pub dependencies: BTreeMap<String, String>,
     pub has_manifest: bool,
+    /// The manifest admits bindings before 2.12, where `ctx.db.player()` is a borrow of the table's handle.
+    pub may_lend_handles: bool,
     /// What cargo tells `env!` about the package, such as `CARGO_PKG_VERSION`.
     pub package_env: BTreeMap<String, String>,
     /// The crate's root file, under `src/`.
@@ -35,6 +37,7 @@ impl Default for Config {
             features: BTreeSet::new(),
             dependencies: ["spacetimedb", "log"].map(|name| (name.to_owned(), name.to_owned())).into(),
             has_manifest: false,
+            may_lend_handles: false,
             package_env: BTreeMap::new(),
             root: "lib.rs".to_owned(),
             is_library: false,
@@ -86,8 +89,16 @@ impl Config {
         let package = [Some(dependency), inherited].into_iter().flatten().find_map(|it| it.get("package")?.as_str());
         let features = strings(dependency.get("features")).chain(strings(inherited.and_then(|it| it.get("features"))));
         self.features.extend(features.map(|feature| format!("{name}/{feature}")));
+        if package.unwrap_or(name) == "spacetimedb" {
+            self.may_lend_handles = least_minor_version(inherited.unwrap_or(dependency)).is_none_or(|minor| minor < 12);
+        }
         self.dependencies.insert(name.replace('-', "_"), package.unwrap_or(name).to_owned());
     }
+}
+
+fn least_minor_version(dependency: &Value) -> Option<u32> {
+    let requirement = dependency.get("version").unwrap_or(dependency).as_str()?;
+    requirement.split(['.', ',']).nth(1)?.parse().ok()
 }
 
 fn at<'a>(value: &'a Value, keys: &[&str]) -> Option<&'a Value> {

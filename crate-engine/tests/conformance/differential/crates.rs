@@ -58,6 +58,7 @@ cases! {
         { let mut items = [1, 2, 3, 4, 5]; items.shuffle(&mut seeded()); (items, items.choose(&mut seeded()).copied()) },
         [1, 2, 3, 4, 5].choose_multiple(&mut seeded(), 3).collect::<Vec<_>>(),
         (seeded().sample_iter(Alphanumeric).take(6).map(char::from).collect::<String>(), (0..9).choose(&mut seeded())),
+        { let (a, b, c) = seeded().r#gen(); (u8::min(a, 200), f32::abs(b), !bool::clone(&c)) },
         WeightedIndex::new([1u32, 5, 2]).unwrap().sample(&mut seeded()),
     ]
 }

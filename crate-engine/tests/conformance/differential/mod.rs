@@ -32,7 +32,9 @@ files!(collections crates json language lists numbers text);
 
 pub fn trials() -> impl Iterator<Item = Trial> {
     FILES.iter().flat_map(|&(file, source, cases)| {
-        cases.iter().map(move |&case| Trial::test(format!("differential/{file}/{}", case.0), move || compare(source, case)))
+        cases
+            .iter()
+            .map(move |&case| Trial::test(format!("differential/{file}/{}", case.0), move || compare(source, case)))
     })
 }
 

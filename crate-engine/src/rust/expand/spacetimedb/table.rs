@@ -30,7 +30,7 @@ pub(super) fn expand(builder: &mut Builder, first: &syn::Attribute, item: syn::I
         if position == 0 {
             code.extend(row.query_columns(table, &indexes));
         }
-        code.extend(row.handles(table, &indexes));
+        code.extend(row.handles(table, &indexes, builder.config().may_lend_handles));
         let declared = row.declare(builder, table, &indexes)?;
         items.push(export(builder, declared));
     }
@@ -146,7 +146,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn handles(&self, table: &Table, indexes: &[PlacedIndex]) -> TokenStream {
+    fn handles(&self, table: &Table, indexes: &[PlacedIndex], are_lent: bool) -> TokenStream {
         let (vis, row, accessor) = (&self.definition.vis, &self.definition.ident, &table.accessor);
         let name = accessor.unraw().to_string();
         let [handle, view_handle, view_trait, query_trait] =
@@ -160,11 +160,13 @@ impl<'a> Row<'a> {
         let [writers, readers] = ["", "ReadOnly"].map(|access| -> TokenStream {
             (0..).zip(indexes).map(|(number, index)| self.index_method(index, number, &handle, access)).collect()
         });
+        let (borrow, lent) = are_lent.then(|| (quote!(&), quote!(impl ::spacetimedb::rt::Lent for #handle {}))).unzip();
         quote! {
+            #lent
             #vis struct #handle {}
             #vis struct #view_handle {}
-            #vis trait #accessor { fn #accessor(&self) -> #handle { #handle {} } }
-            #vis trait #view_trait { fn #accessor(&self) -> #view_handle { #view_handle {} } }
+            #vis trait #accessor { fn #accessor(&self) -> #borrow #handle { #borrow #handle {} } }
+            #vis trait #view_trait { fn #accessor(&self) -> #borrow #view_handle { #borrow #view_handle {} } }
             #vis trait #query_trait {
                 fn #accessor(&self) -> ::spacetimedb::query_builder::Table<#row> {
                     ::spacetimedb::query_builder::Table::new(#name)

@@ -3,7 +3,7 @@
 mod number;
 mod output;
 
-use super::{Instantiation, Native};
+use super::{Instantiation, Native, cost};
 use crate::program::LogLevel;
 use crate::rust::expand::format_spec::Spec;
 use crate::rust::vm::{Halt, Machine, Val, VmResult};
@@ -12,18 +12,10 @@ use output::Output;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-const FUEL_PER_STRING: u64 = 120;
-const FUEL_PER_WRITE: u64 = 20;
-const FUEL_PER_BYTE: u64 = 1;
-const FUEL_PER_ESCAPED_BYTE: u64 = 30;
-const FUEL_PER_INTEGER: u64 = 150;
-const FUEL_PER_FLOAT: u64 = 1500;
-const FUEL_PER_LOG_LINE: u64 = 200;
-
 pub(super) fn find(name: &str) -> Option<Native> {
     Some(match name {
         "new" => |machine, _, _| {
-            machine.charge(FUEL_PER_STRING)?;
+            machine.charge(cost::ALLOCATION)?;
             Ok(Val::Opaque(Rc::new(RefCell::new(Output::default()))))
         },
         "finish" => |_, _, args| Ok(Val::str(args[0].as_opaque::<RefCell<Output>>()?.take().text)),
@@ -67,7 +59,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "char_display" => |machine, _, args| pad(machine, &args[1], args[0].as_char()?.encode_utf8(&mut [0; 4])),
         "str_debug" => |machine, _, args| {
             let text = args[0].as_str()?;
-            machine.charge(FUEL_PER_ESCAPED_BYTE * text.len() as u64)?;
+            machine.charge(cost::ESCAPED_BYTE * text.len() as u64)?;
             write(machine, &args[1], text.len(), |output| output.write(&format!("{text:?}")))
         },
         "char_debug" => |machine, _, args| {
@@ -100,7 +92,8 @@ fn spec(args: &[Val]) -> VmResult<Spec> {
 
 fn with_count(args: &[Val], count: fn(&mut Spec) -> &mut Option<u16>) -> VmResult<Val> {
     let mut spec = Spec::from_bits(args[0].as_i64()? as u64);
-    *count(&mut spec) = Some(u16::try_from(args[1].as_i64()?).map_err(|_| Halt::panic("Formatting argument out of range"))?);
+    *count(&mut spec) =
+        Some(u16::try_from(args[1].as_i64()?).map_err(|_| Halt::panic("Formatting argument out of range"))?);
     Ok(Val::U64(spec.to_bits()))
 }
 
@@ -111,7 +104,7 @@ fn write(machine: &mut Machine<'_>, formatter: &Val, length: usize, add: impl Fn
     let before = output.text.len();
     machine.reserve((before + length) as u64)?;
     add(&mut output);
-    machine.charge(FUEL_PER_WRITE + FUEL_PER_BYTE * (output.text.len() - before) as u64)?;
+    machine.charge(cost::WRITE + cost::COPIED_BYTE * (output.text.len() - before) as u64)?;
     Ok(Val::result(Ok(Val::Unit)))
 }
 
@@ -122,12 +115,14 @@ fn pad(machine: &mut Machine<'_>, formatter: &Val, text: &str) -> VmResult<Val> 
 fn integer(machine: &mut Machine<'_>, types: &Instantiation, args: &[Val], radix: fn(&Spec) -> Radix) -> VmResult<Val> {
     let ty = *types.ints.first().ok_or_else(|| Halt::mismatch("an integer type"))?;
     let bits = args[0].as_bits()?;
-    machine.charge(FUEL_PER_INTEGER)?;
-    write(machine, &args[1], 0, |output| output.pad_number(&number::integer(bits, ty, radix(&output.spec), &output.spec)))
+    machine.charge(cost::INTEGER_DIGITS)?;
+    write(machine, &args[1], 0, |output| {
+        output.pad_number(&number::integer(bits, ty, radix(&output.spec), &output.spec))
+    })
 }
 
 fn float(machine: &mut Machine<'_>, args: &[Val], style: FloatStyle) -> VmResult<Val> {
-    machine.charge(FUEL_PER_FLOAT)?;
+    machine.charge(cost::FLOAT_DIGITS)?;
     match args[0] {
         Val::F32(value) => write(machine, &args[1], 0, |out| out.pad_number(&number::float(value, style, &out.spec))),
         Val::F64(value) => write(machine, &args[1], 0, |out| out.pad_number(&number::float(value, style, &out.spec))),
@@ -138,7 +133,7 @@ fn float(machine: &mut Machine<'_>, args: &[Val], style: FloatStyle) -> VmResult
 fn log(machine: &mut Machine<'_>, _: &Instantiation, args: &mut [Val]) -> VmResult<Val> {
     const LEVELS: [LogLevel; 5] = [LogLevel::Error, LogLevel::Warn, LogLevel::Info, LogLevel::Debug, LogLevel::Trace];
     let level = *LEVELS.get(args[0].as_usize()?).ok_or_else(|| Halt::mismatch("a log level"))?;
-    machine.charge(FUEL_PER_LOG_LINE)?;
+    machine.charge(cost::LOG_LINE)?;
     machine.log(level, std::mem::take(args[1].as_string_mut()?))?;
     Ok(Val::Unit)
 }

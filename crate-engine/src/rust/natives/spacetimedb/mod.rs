@@ -9,7 +9,7 @@ mod tables;
 mod wide;
 
 pub(in crate::rust) use call::{Call, IndexLayout, Layout, TableLayout};
-pub(in crate::rust) use codec::{Codec, Shape, ShapeId, Shapes};
+pub(in crate::rust) use codec::{Codec, Shape, ShapeId};
 
 use super::{Native, bytes};
 use crate::program::{EnvError, identity_from_claims};
