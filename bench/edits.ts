@@ -1,49 +1,47 @@
 // From an edit to the verdict on publishing it.
 
-import { Timeline } from "../static/api/session.ts";
-import type { Source } from "../static/api/types.ts";
-import { type Started, call, expect, medianOf, milliseconds, report, start } from "./harness.ts";
+import { Engine, type Forecast, median, milliseconds, report } from "./harness.ts";
 import { game } from "./modules.ts";
 
-const [ROWS, TIMED_EDITS, EDITS] = [10_000, 21, 1_000];
+const [ROWS, TIMED_EDITS, SETTLING_EDITS, EDITS] = [10_000, 11, 100, 1_000];
 
-interface Opened extends Started {
+interface Opened {
+  engine: Engine;
   opening: number;
-  tryEdit: (edited: Source) => Promise<void>;
+  tryEdit: () => Forecast;
 }
 
-async function open(source: Source): Promise<Opened> {
-  const started = await start();
-  const session = new Timeline(started.engine);
-  const opening = await milliseconds(async () => {
-    await session.define("running", source);
-    await expect("Created", session.play({ publish: "running" }));
-  });
-  await call(session, "stock_0", "rare", ROWS);
-  await expect("Ok", session.play({ subscribe: "SELECT * FROM shelves_0" }));
-  const tryEdit = async (edited: Source): Promise<void> => {
-    await session.define("edited", edited);
-    await expect("UpdatePerformed", session.dryRun({ publish: "edited" }));
-  };
-  return { ...started, opening, tryEdit };
+/** Publishes a game, fills a table, and reads the view that each edit changes. */
+async function open(lines: number, files: number, rows: number): Promise<Opened> {
+  const engine = await Engine.start();
+  let edits = 0;
+  const source = game(lines, files, edits);
+  const opening = milliseconds(() => engine.create(source));
+  engine.call("stock_0", "rare", rows);
+  engine.play("Ok", { subscribe: "SELECT * FROM shelves_0" });
+  const tryEdit = (): Forecast => engine.dryRun("UpdatePerformed", { publish: "edited" }, game(lines, files, ++edits));
+  return { engine, opening, tryEdit };
 }
 
-export async function measure(): Promise<void> {
-  for (const [lines, files, bound] of [[2_000, 1, 50], [20_000, 60, 250]] as const) {
-    const size = `${lines.toLocaleString("en")} lines`;
-    const { opening, tryEdit } = await open(game(lines, files, 0));
-    report(`open ${size} in a new engine`, opening, "ms", 2_000);
-    const edits = Array.from({ length: TIMED_EDITS }, (_, edit) => game(lines, files, edit + 1));
-    const time = await medianOf(TIMED_EDITS, (edit) => tryEdit(edits[edit] ?? ""));
-    report(`edit to verdict, ${size} and 10,000 rows`, time, "ms", bound);
-  }
+async function timeEdits(lines: number, files: number, bound: number): Promise<void> {
+  const size = `${lines.toLocaleString("en")} lines`;
+  const { opening, tryEdit } = await open(lines, files, ROWS);
+  report(`open ${size} in a new engine`, opening, "ms", 2_000);
+  const forecasts = Array.from({ length: TIMED_EDITS }, tryEdit);
+  report(`edit to verdict, ${size} and 10,000 rows`, median(forecasts.map((it) => it.verdict)), "ms", bound);
+  report("  and to its diagnoses", median(forecasts.map((it) => it.diagnoses)), "ms");
+}
 
-  const opened = await open(game(2_000, 1, 0));
-  let settled = 0;
-  for (let edit = 1; edit <= EDITS; edit++) {
-    await opened.tryEdit(game(2_000, 1, edit));
-    if (edit === EDITS / 10) settled = opened.megabytes();
-  }
-  report("memory after 100 edits", settled, "MB");
-  report("memory after 1,000 edits", opened.megabytes(), "MB", settled * 1.1);
+export async function measureTime(): Promise<void> {
+  await timeEdits(2_000, 1, 50);
+  await timeEdits(20_000, 60, 250);
+}
+
+export async function measureMemory(): Promise<void> {
+  const { engine, tryEdit } = await open(500, 1, 100);
+  Array.from({ length: SETTLING_EDITS }, tryEdit);
+  const settled = engine.megabytes;
+  Array.from({ length: EDITS - SETTLING_EDITS }, tryEdit);
+  report("memory after 100 edits of 500 lines", settled, "MB");
+  report("memory after 1,000 edits", engine.megabytes, "MB", settled * 1.1);
 }

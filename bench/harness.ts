@@ -3,62 +3,96 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { runInThisContext } from "node:vm";
-import { Engine } from "../static/api/engine.ts";
-import type { Timeline } from "../static/api/session.ts";
-import type { Outcome, Verdict } from "../static/api/types.ts";
+import type { Outcome, Source, Step, Verdict } from "../static/api/types.ts";
 
 export const DIST = new URL("../dist/", import.meta.url);
 
-export interface Started {
-  engine: Engine;
-  /** The size of its linear memory, which never shrinks. */
-  megabytes(): number;
-}
-
 type Load = (options: { module_or_path: Buffer }) => Promise<{ memory: WebAssembly.Memory }>;
 
-/** A new instance. It takes over the worker's globals, so any earlier one must not be used again. */
-export async function start(): Promise<Started> {
-  let [receive, hear]: [(event: { data: string }) => void, (reply: string) => void] = [() => undefined, () => undefined];
-  const engine = new Engine((listener) => {
-    hear = listener;
-    return { post: (data) => queueMicrotask(() => receive({ data })), close: () => undefined };
-  });
-  Object.assign(globalThis, {
-    addEventListener: (_: string, listener: typeof receive) => (receive = listener),
-    postMessage: hear,
-  });
-  const glue = readFileSync(new URL("worker.js", DIST), "utf8");
-  const load = runInThisContext(`(() => { ${glue}; return wasm_bindgen; })()`) as Load;
-  const { memory } = await load({ module_or_path: readFileSync(new URL("worker_bg.wasm", DIST)) });
-  return { engine, megabytes: () => memory.buffer.byteLength / 1e6 };
+/** The replies of crate-web/src/protocol.rs that matter here. */
+interface Reply {
+  verdict?: Verdict;
+  done?: { Ok?: string; Err?: string };
 }
 
-/** A figure is of no use unless the step did what was meant. */
-export async function expect(verdict: Verdict, played: Promise<Outcome>): Promise<Outcome> {
-  const outcome = await played;
-  assert.equal(outcome.result, verdict, JSON.stringify(outcome));
-  return outcome;
+/** The milliseconds until a dry run's verdict, and until its diagnoses and proven fixes have followed. */
+export interface Forecast {
+  verdict: number;
+  diagnoses: number;
 }
 
-export function call(session: Timeline, reducer: string, ...args: unknown[]): Promise<Outcome> {
-  return expect("Committed", session.play({ call: reducer, args: JSON.stringify(args) }));
+/** Each step names the result that it must have: a figure is of no use unless the step did what was meant. */
+export class Engine {
+  #receive?: (event: { data: string }) => void;
+  #memory?: WebAssembly.Memory;
+  #replies: { at: number; text: string }[] = [];
+  #steps = 0;
+
+  /** A new instance. It takes over the worker's globals, so any earlier one must not be used again. */
+  static async start(): Promise<Engine> {
+    const engine = new Engine();
+    Object.assign(globalThis, {
+      addEventListener: (_: string, listener: (event: { data: string }) => void) => (engine.#receive = listener),
+      postMessage: (text: string) => engine.#replies.push({ at: performance.now(), text }),
+    });
+    const glue = readFileSync(new URL("worker.js", DIST), "utf8");
+    const load = runInThisContext(`(() => { ${glue}; return wasm_bindgen; })()`) as Load;
+    engine.#memory = (await load({ module_or_path: readFileSync(new URL("worker_bg.wasm", DIST)) })).memory;
+    return engine;
+  }
+
+  /** The size of its linear memory, which never shrinks. */
+  get megabytes(): number {
+    return (this.#memory?.buffer.byteLength ?? NaN) / 1e6;
+  }
+
+  create(source: Source): void {
+    this.#ask({ errand: { define: JSON.stringify({ name: "running", source }) } });
+    this.play("Created", { publish: "running" });
+  }
+
+  play(result: Verdict, step: Step): Outcome {
+    const done = this.#ask({ errand: { play: JSON.stringify(step) } }).at(-1)?.done;
+    const outcome = JSON.parse(done?.Ok ?? assert.fail(done?.Err)) as Outcome;
+    assert.equal(outcome.result, result, done?.Ok);
+    this.#steps += 1;
+    return outcome;
+  }
+
+  call(reducer: string, ...args: unknown[]): Outcome {
+    return this.play("Committed", { call: reducer, args: JSON.stringify(args) });
+  }
+
+  /** What the page asks after each edit. */
+  dryRun(result: Verdict, step: Step, source?: Source): Forecast {
+    const replies = this.#ask({ dry_run: { step, source } });
+    const verdict = replies.find((reply) => reply.verdict);
+    assert.equal(verdict?.verdict, result, JSON.stringify(replies));
+    return { verdict: verdict.after, diagnoses: replies.at(-1)?.after ?? NaN };
+  }
+
+  /** Frees the database. */
+  close(): void {
+    this.#ask({ errand: "close" });
+    this.#steps = 0;
+  }
+
+  #ask(question: unknown): (Reply & { after: number })[] {
+    this.#replies = [];
+    const asked = performance.now();
+    this.#receive?.({ data: JSON.stringify({ session: 0, after: this.#steps, question }) });
+    return this.#replies.map(({ at, text }) => ({ ...(JSON.parse(text) as Reply), after: at - asked }));
+  }
 }
 
-export async function milliseconds(work: () => unknown): Promise<number> {
+export function milliseconds(work: () => unknown): number {
   const started = performance.now();
-  await work();
+  work();
   return performance.now() - started;
 }
 
 export function median(figures: number[]): number {
   return figures.toSorted((a, b) => a - b)[figures.length >> 1] ?? NaN;
-}
-
-export async function medianOf(rounds: number, work: (round: number) => unknown): Promise<number> {
-  const times = [];
-  for (let round = 0; round < rounds; round++) times.push(await milliseconds(() => work(round)));
-  return median(times);
 }
 
 /** Prints a figure, and fails the run if it is over its bound. */

@@ -1,7 +1,6 @@
 // How time and memory grow with the number of rows.
 
-import { Timeline } from "../static/api/session.ts";
-import { call, expect, medianOf, milliseconds, report, start } from "./harness.ts";
+import { Engine, median, milliseconds, report } from "./harness.ts";
 import { LEAGUE } from "./modules.ts";
 
 const ROLLBACKS = 501;
@@ -14,15 +13,12 @@ pub fn delete_and_fail(ctx: &ReducerContext) -> Result<(), String> {
 }`;
 
 async function withRows(rows: number): Promise<Record<"inserting" | "megabytes" | "rollback", number>> {
-  const started = await start();
-  const session = new Timeline(started.engine);
-  await session.define("league", WITH_FAILURE);
-  await expect("Created", session.play({ publish: "league" }));
-  await session.play({ work_cap: 10_000_000_000 });
-  const inserting = await milliseconds(() => call(session, "seed", rows));
-  const megabytes = started.megabytes();
-  const rollback = await medianOf(ROLLBACKS, () => expect("Failed", session.dryRun({ call: "delete_and_fail" })));
-  return { inserting, megabytes, rollback: rollback * 1000 };
+  const engine = await Engine.start();
+  engine.create(WITH_FAILURE);
+  engine.play("Ok", { work_cap: 10_000_000_000 });
+  const inserting = milliseconds(() => engine.call("seed", rows));
+  const rollbacks = Array.from({ length: ROLLBACKS }, () => engine.dryRun("Failed", { call: "delete_and_fail" }).verdict);
+  return { inserting, megabytes: engine.megabytes, rollback: median(rollbacks) * 1000 };
 }
 
 export async function measure(): Promise<void> {
