@@ -6,6 +6,7 @@ use crate::schema::{Schema, TableSchema, ViewSchema};
 use crate::sql::{self, Relation};
 use crate::store::Table;
 use crate::value::{Row, Value};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// The server numbers a module's views from here, and also its tables.
@@ -115,10 +116,13 @@ impl Catalog {
     }
 
     pub fn drift(&self, schema: &Schema) -> Drift {
-        let declared = schema.views.iter().map(|view| view.name.to_string());
+        let declared = schema.views.iter().map(|view| &*view.name);
+        let listed: Vec<String> = self.listings().map(|listing| listing.name).collect();
+        let is_declared: FxHashSet<&str> = declared.clone().collect();
+        let is_listed: FxHashSet<&str> = listed.iter().map(String::as_str).collect();
         Drift {
-            lost: declared.filter(|name| self.id_of(name).is_none()).collect(),
-            stray: self.listings().map(|listing| listing.name).filter(|name| schema.view(name).is_none()).collect(),
+            lost: declared.filter(|name| !is_listed.contains(name)).map(String::from).collect(),
+            stray: listed.iter().filter(|name| !is_declared.contains(name.as_str())).cloned().collect(),
         }
     }
 }

@@ -90,7 +90,7 @@ impl Turn {
         Self {
             server: server.clone(),
             outcome: Outcome::default(),
-            report: Report { drift: server.drift(), ..Report::default() },
+            report: Report::default(),
             evidence: Evidence::default(),
             outbox: Outbox::default(),
             work_done: 0,
@@ -101,6 +101,7 @@ impl Turn {
 
     pub fn play(server: &mut Server, action: &Action) -> Played {
         let mut turn = Self::new(server);
+        turn.report.drift = server.drift();
         let answer = turn.act(action);
         turn.conclude(answer);
         if turn.outcome.result != Verdict::Unsupported {
