@@ -45,15 +45,19 @@ impl<'a> Checker<'a> {
         hint: Hint<'_>,
         span: Span,
     ) -> Checked<ExprId> {
+        let is_bare_number = matches!(
+            &receiver.kind,
+            ast::ExprKind::Literal(ast::Literal::Int { suffix, .. } | ast::Literal::Float { suffix, .. }) if suffix.is_empty()
+        );
         let receiver = self.expr(receiver, None)?;
-        let callee = self.method(receiver, method)?;
+        let callee = self.method(receiver, method, is_bare_number)?;
         let signature = self.solver.signature_of(&self.ty_of(callee), method.ident.span)?;
         let signature = signature.ok_or_else(|| Problem::unsupported(span, "this method"))?;
         self.apply(callee, &signature, Some(receiver), args, hint, span)
     }
 
     /// Adjusts the receiver, and returns the function to call.
-    fn method(&mut self, receiver: ExprId, method: &Segment) -> Checked<ExprId> {
+    fn method(&mut self, receiver: ExprId, method: &Segment, is_bare_number: bool) -> Checked<ExprId> {
         let (items, name) = (self.items, &method.ident);
         let steps = self.deref_steps(receiver)?;
         let mut candidates = self.candidates(name, &steps, |member| {
@@ -83,6 +87,11 @@ impl<'a> Checker<'a> {
             },
         };
         let candidate = &candidate[index];
+        // A number of no certain type has only the methods of traits.
+        if is_bare_number && in_reach.iter().all(|it| it.rank == Rank::Inherent) && !self.is_trusted(name) {
+            let message = format!("can't call method `{}` on ambiguous numeric type: give it a suffix", name.name);
+            return Err(Problem::error(name.span, message));
+        }
         self.dereference(receiver, &steps[1..=adjustment.derefs]);
         if let Some(mutable) = adjustment.borrow {
             self.take_reference(receiver, mutable);
