@@ -38,6 +38,7 @@ pub fn recreate_table(case: &Case, table: &str) -> Option<Remedy> {
     Some(Remedy {
         preparation: Vec::from_iter((case.row_count(table) > 0).then(|| clear(table))),
         interim: Some(interim),
+        costs: vec!["A row written to the table between the two publishes makes the second one fail.".into()],
         ..Remedy::new(format!("Split the publish in two: drop `{table}`, then create it anew"))
     })
 }
@@ -71,7 +72,7 @@ mod tests {
         assert_eq!(steps(1), split);
         assert_eq!(steps(2), serde_json::json!([{ "publish": "v2", "env": { "KEY": "kept" }, "delete_data": true }]));
         for fix in &fixes[1..] {
-            assert_eq!(fix.costs, ["Deletes 2 rows of `player`.", "Disconnects alice."]);
+            assert_eq!(fix.costs[..2], ["Deletes 2 rows of `player`.", "Disconnects alice."]);
         }
     }
 }

@@ -66,11 +66,7 @@ fn errors(case: &Case) -> Vec<Finding> {
         (Verdict::CompileError, _) => return compile_error::find(case),
         (Verdict::Unsupported, _) => Some(unsupported::find(case)),
         (_, Some(Cause::Invalid(invalid))) => return invalid_module::find(invalid),
-        (_, Some(Cause::Refused(refusals))) => {
-            let mut findings: Vec<Finding> = refusals.iter().filter_map(|it| refusal(case, it)).collect();
-            findings.iter_mut().take(1).for_each(|first| first.remedies.extend(last_resorts::delete_data(case)));
-            return findings;
-        }
+        (_, Some(Cause::Refused(refusals))) => return refused_plan(case, refusals),
         (_, Some(Cause::Environment(refusal))) => Some(env_refused::find(case, refusal)),
         (_, Some(Cause::BreaksClients)) => breaks_clients::find(case),
         (_, Some(Cause::Migration(failure))) => failed_migration(case, failure),
@@ -83,9 +79,24 @@ fn errors(case: &Case) -> Vec<Finding> {
     Vec::from_iter(finding)
 }
 
+/// A last resort is offered once, with the first finding that it helps.
+fn refused_plan(case: &Case, refusals: &[Refusal]) -> Vec<Finding> {
+    let (mut findings, mut tables) = (Vec::new(), BTreeSet::new());
+    for (table, mut finding) in refusals.iter().filter_map(|it| Some((it.table(), refusal(case, it)?))) {
+        if tables.insert(table) {
+            finding.remedies.extend(last_resorts::recreate_table(case, table));
+        }
+        if findings.is_empty() {
+            finding.remedies.extend(last_resorts::delete_data(case));
+        }
+        findings.push(finding);
+    }
+    findings
+}
+
 fn refusal(case: &Case, refusal: &Refusal) -> Option<Finding> {
     let (old, new) = case.table(refusal.table())?;
-    let finding = match refusal {
+    match refusal {
         Refusal::AddColumn { column, .. } => column_needs_default::find(case, old, new, column),
         Refusal::RemoveColumn { column, .. } => column_removed::find(case, old, new, column),
         Refusal::ReorderTable { .. } => columns_reordered::find(case, old, new),
@@ -95,8 +106,7 @@ fn refusal(case: &Case, refusal: &Refusal) -> Option<Finding> {
         }
         Refusal::ChangeEventFlag { .. } => Some(event_flag_changed::find(case, new)),
         Refusal::ChangeIndexAccessor { index, old, .. } => index_accessor_changed::find(case, new, index, old),
-    };
-    Some(finding?.remedies(last_resorts::recreate_table(case, &new.name)))
+    }
 }
 
 fn failed_migration(case: &Case, failure: &Failure) -> Option<Finding> {
@@ -116,14 +126,11 @@ fn failed_migration(case: &Case, failure: &Failure) -> Option<Finding> {
 }
 
 fn failed_call(case: &Case, call: &Call) -> Option<Finding> {
-    let finding = match (call.kind, &call.ending) {
-        (_, Ending::Stopped(Stop::BudgetExceeded { .. })) if call.kind == FunctionKind::Reducer => {
-            return Some(over_budget::find(case, call));
-        }
-        (FunctionKind::Reducer | FunctionKind::Procedure, _) => return reducer_failed::find(case, call),
-        (FunctionKind::View, _) => failed_view(case, call)?,
-    };
-    Some(env_breaks_view::blame(case, call, finding))
+    match (call.kind, &call.ending) {
+        (FunctionKind::Reducer, Ending::Stopped(Stop::BudgetExceeded { .. })) => Some(over_budget::find(case, call)),
+        (FunctionKind::Reducer | FunctionKind::Procedure, _) => reducer_failed::find(case, call),
+        (FunctionKind::View, _) => Some(env_breaks_view::blame(case, call, failed_view(case, call)?)),
+    }
 }
 
 fn failed_view(case: &Case, call: &Call) -> Option<Finding> {

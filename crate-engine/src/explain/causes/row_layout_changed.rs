@@ -31,7 +31,8 @@ mod tests {
               had a fixed size. The plan allows the new variant, but the stored rows cannot take it.
             Fix: Split the publish in two: drop `chest`, then create it anew => UpdatePerformedWithClientDisconnect
             - Deletes 1 row of `chest`.
-            - Disconnects every client.",
+            - Disconnects every client.
+            - A row written to the table between the two publishes makes the second one fail.",
         );
     }
 }

@@ -29,7 +29,8 @@ mod tests {
               schedule only as it creates the table.
             Fix: Split the publish in two: drop `reminder`, then create it anew =>
               UpdatePerformedWithClientDisconnect
-            - Disconnects every client.",
+            - Disconnects every client.
+            - A row written to the table between the two publishes makes the second one fail.",
         );
         check_edit(&diagnoses, "name = \"reminder_interim\"");
     }
