@@ -3,17 +3,17 @@
 pub mod data;
 pub mod explain;
 pub mod host;
-pub mod migrate;
+mod migrate;
 pub mod probe;
 pub mod program;
 pub mod project;
 mod random;
-pub mod rust;
+mod rust;
 pub mod scenario;
-pub mod schema;
+mod schema;
 mod sql;
-pub mod store;
-pub mod value;
+mod store;
+mod value;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/ci.md")]
