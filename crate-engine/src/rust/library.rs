@@ -9,6 +9,7 @@ static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs")
 
 struct Library {
     items: Result<Rc<[Item]>, String>,
+    #[cfg(test)]
     map: SourceMap,
 }
 
@@ -23,7 +24,11 @@ impl Library {
         let items = fill_modules(&mut Parser::default(), &read, &Config::library(), &mut map)
             .map(Rc::from)
             .map_err(|error| format!("library/{}: {}", place(&map, error.span).unwrap_or_default(), error.message));
-        Library { items, map }
+        Library {
+            items,
+            #[cfg(test)]
+            map,
+        }
     }
 }
 
@@ -37,6 +42,7 @@ pub fn items() -> Result<Rc<[Item]>, String> {
 }
 
 /// A place such as `std/vec.rs:12`, for a span in the library.
+#[cfg(test)]
 pub fn locate(span: Span) -> Option<String> {
     LIBRARY.with(|library| place(&library.map, span))
 }

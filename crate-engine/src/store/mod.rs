@@ -8,8 +8,8 @@ mod tests;
 mod tree;
 
 pub use index::KeyRange;
-pub use rows::{Changes, Rows};
-pub use table::{Inserted, Table, UniqueViolation, UpdateError, Updated};
+pub use rows::Rows;
+pub use table::{Table, UniqueViolation, UpdateError};
 
 use crate::schema::{Schema, TableSchema};
 use std::rc::Rc;

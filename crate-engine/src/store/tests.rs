@@ -193,7 +193,7 @@ fn changes_are_the_net_difference() {
             if before.table.schema().columns.len() == model.table.schema().columns.len() {
                 let only_in =
                     |a: &Model, b: &Model| a.rows.iter().filter(|row| !b.rows.contains(row)).cloned().collect();
-                let wanted = Changes { inserted: only_in(&model, &before), deleted: only_in(&before, &model) };
+                let wanted = rows::Changes { inserted: only_in(&model, &before), deleted: only_in(&before, &model) };
                 assert_eq!(model.table.changes_since(&before.table), wanted);
             }
         }

@@ -10,11 +10,11 @@ mod values;
 
 pub use ethnum::{I256, U256};
 pub use integer::IntType;
-pub use json::{JsonError, arguments_from_json};
+pub use json::arguments_from_json;
 pub use location::Location;
 pub use print::cells;
 pub use types::{Composite, Member, Type, TypeName};
-pub use values::{Row, Value, Variant};
+pub use values::{Row, Value};
 
 /// The name of a table, column, function or anything else that a module declares.
 pub type Name = std::rc::Rc<str>;

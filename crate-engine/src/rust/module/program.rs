@@ -123,7 +123,7 @@ impl Running {
         account: &mut Account,
     ) -> Result<Val, Stop> {
         let mut codec = self.module.layout.shapes.codec();
-        let rest = function.parameters.iter().zip(args).map(|(&shape, value)| codec.to_machine(shape, value));
+        let rest = function.parameters.iter().zip(args).map(|(&shape, value)| codec.value_to_machine(shape, value));
         let args: Vec<Val> = std::iter::once(Ok(first)).chain(rest).collect::<VmResult<_>>().map_err(|it| stop(*it))?;
         account.spend(codec.fuel + if args.len() > 1 { cost::ARGUMENTS } else { 0 })?;
         self.run(function.entry, args, context, account)

@@ -84,7 +84,7 @@ impl Reader<'_> {
             Err(problem) if problem.is_error() => return Err(problem),
             Err(lack) => return Ok(ColumnDefault::Unknown(lack.message)),
         };
-        let Ok(value) = self.layout.shapes.codec().to_database(shape, &value) else {
+        let Ok(value) = self.layout.shapes.codec().value_to_database(shape, &value) else {
             return Ok(ColumnDefault::Unknown("a default of a type whose definition is not in the module".into()));
         };
         // The real macro drops the default inside a constant, which rustc refuses if it owns memory.

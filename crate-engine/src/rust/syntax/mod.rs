@@ -18,7 +18,7 @@ pub mod synthesize;
 pub mod tokens;
 
 pub use builder::Builder;
-pub use config::{Config, ManifestError};
+pub use config::Config;
 pub(crate) use lexeme::{Lexeme, Lexemes};
 pub use modules::{fill_modules, load_crate, resolve_path};
 pub use origins::{parse_tokens, probe_tokens};

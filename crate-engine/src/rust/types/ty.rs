@@ -82,7 +82,6 @@ pub enum TyKind<'t> {
     Tuple(&'t [Ty]),
     Array(&'t Ty, &'t Ty),
     Slice(&'t Ty),
-    Const(i64),
     Unknown(&'t str),
     /// See [`Ty::head`].
     Other,
@@ -182,7 +181,6 @@ impl Ty {
             (Head::Tuple, fields) => TyKind::Tuple(fields),
             (Head::Array, [element, length]) => TyKind::Array(element, length),
             (Head::Slice, [element]) => TyKind::Slice(element),
-            (Head::Const(value), _) => TyKind::Const(value),
             (Head::Unknown, _) => TyKind::Unknown(self.label()),
             _ => TyKind::Other,
         }

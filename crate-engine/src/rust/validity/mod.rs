@@ -36,12 +36,15 @@ pub fn check(items: &Items) -> Vec<Problem> {
 }
 
 fn check_parameters(function: &Function) -> Checked<()> {
-    let names = function.params.iter().filter(|_| function.body.is_some()).filter_map(|(pattern, _)| match &pattern.kind {
-        PatternKind::Ident { name, .. } if !name.name.starts_with(char::is_uppercase) => Some(name),
-        _ => None,
-    });
+    let names =
+        function.params.iter().filter(|_| function.body.is_some()).filter_map(|(pattern, _)| match &pattern.kind {
+            PatternKind::Ident { name, .. } if !name.name.starts_with(char::is_uppercase) => Some(name),
+            _ => None,
+        });
     match first_repeat(names, |name| (&name.name, name.mark)) {
-        Some(name) => Err(Problem::error(name.span, format!("`{}` is bound more than once in this parameter list", name.name))),
+        Some(name) => {
+            Err(Problem::error(name.span, format!("`{}` is bound more than once in this parameter list", name.name)))
+        }
         None => Ok(()),
     }
 }

@@ -74,7 +74,7 @@ impl Codec<'_> {
         // Collecting results would hide the length, and cost a second allocation for each row.
         let mut failure = None;
         let cells = columns.iter().zip(row.fields()).map(|(&shape, field)| {
-            self.to_database(shape, field).unwrap_or_else(|halt| {
+            self.value_to_database(shape, field).unwrap_or_else(|halt| {
                 failure = Some(halt);
                 Value::Unit
             })
@@ -86,7 +86,7 @@ impl Codec<'_> {
     pub fn row_to_machine(&mut self, columns: &[ShapeId], row: &[Value]) -> VmResult<Val> {
         let mut failure = None;
         let mut field = |index: usize| {
-            self.to_machine(columns[index], &row[index]).unwrap_or_else(|halt| {
+            self.value_to_machine(columns[index], &row[index]).unwrap_or_else(|halt| {
                 failure = Some(halt);
                 Val::Unit
             })
@@ -97,7 +97,7 @@ impl Codec<'_> {
     }
 
     #[inline]
-    pub fn to_database(&mut self, shape: ShapeId, value: &Val) -> VmResult<Value> {
+    pub fn value_to_database(&mut self, shape: ShapeId, value: &Val) -> VmResult<Value> {
         self.fuel += cost::WRITE_VALUE;
         match &self.shapes[shape.0] {
             Shape::Plain => self.plain_to_database(value),
@@ -106,7 +106,7 @@ impl Codec<'_> {
     }
 
     #[inline(always)]
-    pub fn to_machine(&mut self, shape: ShapeId, value: &Value) -> VmResult<Val> {
+    pub fn value_to_machine(&mut self, shape: ShapeId, value: &Value) -> VmResult<Val> {
         self.fuel += cost::READ_VALUE;
         match &self.shapes[shape.0] {
             Shape::Plain => self.plain_to_machine(value),
@@ -170,19 +170,19 @@ impl Codec<'_> {
             (Shape::Hash, _) => Value::U256(Rc::new(U256::from_le_bytes(super::byte_array(only_field()?)?))),
             (Shape::List(element), _) => {
                 self.fuel += cost::WRITE_BUFFER;
-                let items = value.as_slice()?.iter().map(|item| self.to_database(*element, item));
+                let items = value.as_slice()?.iter().map(|item| self.value_to_database(*element, item));
                 Value::Array(Rc::new(items.collect::<VmResult<_>>()?))
             }
             (Shape::Struct(fields), _) => Value::product(self.row_to_database(fields, value)?),
             (Shape::Enum(_), Val::Int(variant)) => Value::sum(*variant as u8, Value::Unit),
             (Shape::Enum(payloads), Val::Record(variant, _)) => match payloads.get(*variant as usize) {
-                Some(Some(payload)) => Value::sum(*variant as u8, self.to_database(*payload, only_field()?)?),
+                Some(Some(payload)) => Value::sum(*variant as u8, self.value_to_database(*payload, only_field()?)?),
                 _ => return Err(Halt::mismatch("a variant with a payload")),
             },
             (Shape::Option(_), Val::None) => Value::option(None),
             (Shape::Option(inner), _) => {
                 let some = if self.is_option(*inner) { only_field()? } else { value };
-                Value::option(Some(self.to_database(*inner, some)?))
+                Value::option(Some(self.value_to_database(*inner, some)?))
             }
             (Shape::Opaque(path), _) => return Err(unseen(path)),
             _ => return Err(Halt::mismatch("a storable value")),
@@ -198,20 +198,20 @@ impl Codec<'_> {
             (Shape::Hash, Value::U256(number)) => Val::record([bytes::list(&number.to_le_bytes())]),
             (Shape::List(element), Value::Array(items)) => {
                 self.fuel += cost::READ_BUFFER;
-                let items = items.iter().map(|item| self.to_machine(*element, item));
+                let items = items.iter().map(|item| self.value_to_machine(*element, item));
                 Val::List(Rc::new(items.collect::<VmResult<_>>()?))
             }
             (Shape::Struct(fields), _) => self.row_to_machine(fields, value.items())?,
             (Shape::Enum(payloads), Value::Sum(variant)) => match payloads.get(usize::from(variant.tag())) {
                 Some(Some(shape)) => {
-                    Val::Record(variant.tag().into(), [self.to_machine(*shape, variant.payload())?].into())
+                    Val::Record(variant.tag().into(), [self.value_to_machine(*shape, variant.payload())?].into())
                 }
                 Some(None) => Val::Int(variant.tag().into()),
                 None => return Err(Halt::mismatch("a known variant")),
             },
             (Shape::Option(_), Value::Sum(variant)) if variant.tag() == 1 => Val::None,
             (Shape::Option(inner), Value::Sum(variant)) => {
-                let some = self.to_machine(*inner, variant.payload())?;
+                let some = self.value_to_machine(*inner, variant.payload())?;
                 if self.is_option(*inner) { Val::Record(1, [some].into()) } else { some }
             }
             (Shape::Opaque(path), _) => return Err(unseen(path)),

@@ -22,19 +22,19 @@ impl Key {
         let mut prefix = Vec::with_capacity(parts.len());
         let (last, leading) = parts.split_last().ok_or_else(|| Halt::mismatch("a key"))?;
         for (part, &shape) in leading.iter().zip(&mut shapes) {
-            prefix.push(codec.to_database(shape, part)?);
+            prefix.push(codec.value_to_database(shape, part)?);
         }
         let shape = *shapes.next().ok_or_else(mistyped)?;
         let mut convert = |bound: Bound<&Val>| -> VmResult<Bound<Value>> {
             Ok(match bound {
-                Bound::Included(value) => Bound::Included(codec.to_database(shape, value)?),
-                Bound::Excluded(value) => Bound::Excluded(codec.to_database(shape, value)?),
+                Bound::Included(value) => Bound::Included(codec.value_to_database(shape, value)?),
+                Bound::Excluded(value) => Bound::Excluded(codec.value_to_database(shape, value)?),
                 Bound::Unbounded => Bound::Unbounded,
             })
         };
         let (start, end) = match limit.as_i64()? {
             POINT => {
-                prefix.push(codec.to_database(shape, last)?);
+                prefix.push(codec.value_to_database(shape, last)?);
                 (Bound::Unbounded, Bound::Unbounded)
             }
             limit => {

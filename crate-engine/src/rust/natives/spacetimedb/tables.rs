@@ -136,7 +136,7 @@ fn filter(access: &mut Access, args: &mut [Val]) -> VmResult<Val> {
 
 fn find_row(access: &mut Access, args: &mut [Val]) -> VmResult<Val> {
     let (number, index) = access.index(&args[1])?;
-    let key = access.codec.to_database(access.key_column(index)?.1, &args[2])?;
+    let key = access.codec.value_to_database(access.key_column(index)?.1, &args[2])?;
     match access.context.find(access.table.position, number, &[key]) {
         Some(row) => access.codec.row_to_machine(&access.table.columns, &row),
         None => Ok(Val::None),
@@ -196,7 +196,7 @@ fn delete_rival(access: &mut Access, args: &mut [Val]) -> VmResult<Val> {
     let (number, index) = access.index(&args[1])?;
     let (column, shape) = access.key_column(index)?;
     let field = args[2].fields().get(column).ok_or_else(|| Halt::mismatch("a row"))?;
-    let key = [access.codec.to_database(shape, field)?];
+    let key = [access.codec.value_to_database(shape, field)?];
     access.context.delete_range(access.table.position, number, KeyRange::equal(&key));
     Ok(Val::Unit)
 }

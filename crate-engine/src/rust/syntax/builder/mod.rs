@@ -27,8 +27,6 @@ pub struct Builder<'a> {
     scopes: Option<Scopes>,
     depth: Depth,
     hidden_by_features: Vec<Span>,
-    /// The error on its way up is a lack of Rehearsal's, not a mistake.
-    is_unsupported: bool,
 }
 
 #[derive(Default)]
@@ -40,7 +38,7 @@ struct Scopes {
 impl<'a> Builder<'a> {
     pub(super) fn new(config: &'a Config, origins: &'a Origins, depth: Depth) -> Self {
         let hidden_by_features = Vec::new();
-        Builder { config, origins, site: None, scopes: None, depth, hidden_by_features, is_unsupported: false }
+        Builder { config, origins, site: None, scopes: None, depth, hidden_by_features }
     }
 
     pub fn config(&self) -> &'a Config {
@@ -75,16 +73,10 @@ impl<'a> Builder<'a> {
         Ident { name: name.into(), span, mark }
     }
 
-    /// An error that makes the module `Unsupported`, where any other is a `CompileError`.
-    pub fn unsupported(&mut self, span: proc_macro2::Span, message: &str) -> syn::Error {
-        self.is_unsupported = true;
-        syn::Error::new(span, message)
-    }
-
     /// An error that points at no token is put at `end`.
     pub(super) fn error(&self, error: &syn::Error, end: Span) -> SyntaxError {
         let span = if self.origins.has(error.span()) { self.span(error.span()) } else { self.site.unwrap_or(end) };
-        SyntaxError { message: error.to_string(), span, is_certain: !self.is_unsupported }
+        SyntaxError::certain(error.to_string(), span)
     }
 
     pub(super) fn take_hidden_by_features(&mut self) -> Vec<Span> {
