@@ -1,4 +1,6 @@
 //! Rehearses a SpacetimeDB publish against an in-memory database.
+//!
+//! Start at [`scenario::Session`]. The modules that these docs hide serve this repository's own tools, and may change.
 
 pub mod data;
 pub mod explain;
@@ -12,8 +14,10 @@ mod rust;
 pub mod scenario;
 mod schema;
 mod sql;
-mod store;
-mod value;
+#[doc(hidden)]
+pub mod store;
+#[doc(hidden)]
+pub mod value;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/ci.md")]
