@@ -111,22 +111,36 @@ pub const CASES: &[Case] = &[
     runs("a long chain of calls", || {
         format!("fn f0() {{}} {} f4999();", numbered(5000, |a, b| format!("fn f{b}() {{ f{a}() }}")))
     }),
-    runs("many arms", || format!("match 7 {{ {} 0 | 3000.. | ..0 => {{}} }}", numbered(3000, |_, n| format!("{n} => {{}}")))),
+    runs("many arms", || {
+        format!("match 7 {{ {} 0 | 3000.. | ..0 => {{}} }}", numbered(3000, |_, n| format!("{n} => {{}}")))
+    }),
     runs("many variants", || {
-        format!("#[derive(Clone, PartialEq)] enum E {{ {} }} assert!(E::V1 != E::V2);", numbered(3000, |_, n| format!("V{n},")))
+        format!(
+            "#[derive(Clone, PartialEq)] enum E {{ {} }} assert!(E::V1 != E::V2);",
+            numbered(3000, |_, n| format!("V{n},"))
+        )
     }),
     runs("a long table", || format!("let t = [{}]; assert!(t[5] == 6);", numbered(MANY, |_, n| format!("{n},")))),
     runs("a long chain of constants", || {
-        format!("const C0: u32 = 0; {} assert!(C999 == 999);", numbered(1000, |a, b| format!("const C{b}: u32 = C{a} + 1;")))
+        format!(
+            "const C0: u32 = 0; {} assert!(C999 == 999);",
+            numbered(1000, |a, b| format!("const C{b}: u32 = C{a} + 1;"))
+        )
     }),
     runs("a long chain of structs", || {
         format!("struct S0; {} let _: Option<S999> = None;", numbered(1000, |a, b| format!("struct S{b}(S{a});")))
     }),
     runs("a long chain of globs", || {
-        format!("mod all {{ pub mod m0 {{ pub fn f() {{}} }} {} }} all::m49::f();", numbered(50, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}")))
+        format!(
+            "mod all {{ pub mod m0 {{ pub fn f() {{}} }} {} }} all::m49::f();",
+            numbered(50, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}"))
+        )
     }),
     refused("a chain of globs", "", || {
-        format!("mod all {{ pub mod m0 {{ pub fn f() {{}} }} {} }} all::m9999::f();", numbered(10_000, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}")))
+        format!(
+            "mod all {{ pub mod m0 {{ pub fn f() {{}} }} {} }} all::m9999::f();",
+            numbered(10_000, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}"))
+        )
     }),
     runs("a long list is dropped", || {
         "struct L(Option<Box<L>>); let mut l = L(None); for _ in 0..200_000 { l = L(Some(Box::new(l))); }".into()
