@@ -2,6 +2,8 @@
 
 mod headroom;
 mod senders;
+#[cfg(test)]
+mod tests;
 
 pub use headroom::{Headroom, HeadroomRequest, Point, headroom};
 pub use senders::{SenderFailure, Survey, senders};
