@@ -32,7 +32,7 @@ pub(super) fn HeadroomDialog(ViewDialogProps { ui, view, on_close }: &ViewDialog
 
 fn estimate(headroom: &Headroom, table: &str) -> Html {
     let words = match headroom.exhausted_at {
-        Some(rows) => format!("It exhausts the budget at about {} rows in `{table}`.", grouped(rows)),
+        Some(rows) => format!("It exhausts the budget at about {} rows in `{table}`.", grouped(rough(rows))),
         None => format!("More rows in `{table}` do not bring it near the budget."),
     };
     let points = headroom.points.iter().map(|point| row_of(&vec![grouped(point.rows), grouped(point.fuel)]));
@@ -44,6 +44,11 @@ fn estimate(headroom: &Headroom, table: &str) -> Html {
             {disclosure("The runs", sheet("Runs", &["Rows", "Fuel"], points.collect()))}
         </>
     }
+}
+
+/// Its first two digits, which are all that an estimate can claim.
+fn rough(rows: u64) -> u64 {
+    rows - rows % 10u64.pow(rows.max(10).ilog10() - 1)
 }
 
 /// The largest table that the view is known to read, or else the largest of all.
