@@ -68,6 +68,12 @@ pub const CASES: &[Case] = &[
     refused("a bound without end", "", || {
         "trait T {} impl<A> T for A where Vec<A>: T {} fn f(_: impl T) {} f(0u8);".into()
     }),
+    refused("a chain of globs", "", || {
+        format!(
+            "mod all {{ pub mod m0 {{ pub fn f() {{}} }} {} }} all::m9999::f();",
+            numbered(10_000, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}"))
+        )
+    }),
     refused("patterns in patterns", "nested levels", || format!("let {} = 1;", nested("a @ ", "_", "", MANY))),
     refused("a huge array", "memory", || "let a = [1u8; 2_000_000_000]; assert!(a[5] == 1);".into()),
     refused("a huge width", "memory", || "drop(\"x\".repeat(60_000).replace('x', &\" \".repeat(60_000)));".into()),

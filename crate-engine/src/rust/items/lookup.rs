@@ -5,6 +5,9 @@ use super::{Items, ModuleId, Namespace, Res, Visibility};
 use crate::rust::syntax::ast::Name;
 use crate::rust::types::{DefId, FloatTy, Head, IntTy};
 
+/// How many modules one search may enter. Each can be a level of recursion.
+const MAX_GLOBBED_MODULES: usize = 1000;
+
 /// One search through a module and the globs that it imports.
 #[derive(Default)]
 pub(super) struct Search {
@@ -33,6 +36,10 @@ impl Items {
         }
         search.is_uncertain |= !self.is_module_complete(module);
         if scope.globs.is_empty() || search.visited.contains(&(module, viewer)) {
+            return None;
+        }
+        if search.visited.len() == MAX_GLOBBED_MODULES {
+            search.is_uncertain = true;
             return None;
         }
         search.visited.push((module, viewer));
@@ -181,6 +188,10 @@ impl Items {
         seen: &mut Vec<(ModuleId, ModuleId)>,
     ) {
         if seen.contains(&(at, viewer)) {
+            return;
+        }
+        if seen.len() == MAX_GLOBBED_MODULES {
+            traits.may_have_more = true;
             return;
         }
         seen.push((at, viewer));

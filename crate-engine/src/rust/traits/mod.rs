@@ -31,6 +31,8 @@ pub struct Solver<'a> {
     /// Bounds without variables that are known to hold.
     proven: FxHashSet<TraitRef>,
     work: u32,
+    /// How many choices between impls are being tried inside each other.
+    choices: u32,
     has_given_up: bool,
 }
 
@@ -92,7 +94,7 @@ impl<'a> Solver<'a> {
         let mut env = items.elaborate(assumed.to_vec());
         env.retain(|predicate| predicate.trait_ref().args.iter().any(Ty::has_params));
         let (table, pending, proven) = Default::default();
-        let mut solver = Solver { items, table, env, pending, proven, work: 0, has_given_up: false };
+        let mut solver = Solver { items, table, env, pending, proven, work: 0, choices: 0, has_given_up: false };
         for index in 0..solver.env.len() {
             let predicate = solver.env[index].clone();
             solver.env[index] = predicate.map(|ty| solver.evaluate(ty, Span::default()).unwrap_or_else(|_| ty.clone()));

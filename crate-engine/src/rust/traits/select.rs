@@ -4,6 +4,8 @@ use super::{Attempt, Cause, Failure, Solver, VarKind};
 use crate::rust::items::Lang;
 use crate::rust::types::{DefId, FloatTy, Head, IntTy, Predicate, TraitRef, Ty};
 
+const MAX_OPEN_CHOICES: u32 = 2;
+
 #[derive(Clone, PartialEq)]
 pub(super) enum Candidate {
     /// From the enclosing item's bounds, or from those of a `dyn`, an `impl Trait` or an associated type.
@@ -73,6 +75,11 @@ impl Solver<'_> {
         bound: &TraitRef,
         cause: Cause,
     ) -> Attempt<Option<Candidate>> {
+        let is_settled = !bound.args.iter().any(Ty::has_vars);
+        // Impls for tuples lead from an open type to more open types without end, so deep in a trial it just waits.
+        if candidates.len() > 1 && !is_settled && self.choices >= MAX_OPEN_CHOICES {
+            return Ok(None);
+        }
         if candidates.len() > 1 {
             let mut fits = |it: &Candidate| {
                 matches!(it, Candidate::Assumed(_)) && self.could(|solver| solver.confirm(it, bound, cause).is_ok())
@@ -80,7 +87,6 @@ impl Solver<'_> {
             let assumed: Vec<_> = candidates.iter().filter(|it| fits(it)).cloned().collect();
             candidates = if assumed.is_empty() { self.winnow(candidates, bound, cause) } else { assumed };
         }
-        let is_settled = !bound.args.iter().any(Ty::has_vars);
         match candidates.len() {
             0 => Err(Failure::Unimplemented(bound.clone())),
             2.. if !is_settled => Ok(None),
@@ -90,7 +96,9 @@ impl Solver<'_> {
     }
 
     fn winnow(&mut self, mut candidates: Vec<Candidate>, bound: &TraitRef, cause: Cause) -> Vec<Candidate> {
+        self.choices += 1;
         candidates.retain(|candidate| self.could(|solver| solver.confirm(candidate, bound, cause).is_ok()));
+        self.choices -= 1;
         candidates
     }
 
