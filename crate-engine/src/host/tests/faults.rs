@@ -6,6 +6,7 @@ use crate::host::{Action, FunctionKind, Played, Server, Stage, Verdict};
 use crate::program::Meter;
 use crate::scenario::{Moment, Scenario, Session};
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -61,9 +62,10 @@ fn sabotage(case: &Path, moment: &Moment) -> usize {
         failed.push((Injection::Interrupt(passed), server, played));
     }
     // Calls that come after the commit, for clients that are being disconnected, cannot undo it.
-
     let views = moment.report.calls.iter().take_while(|call| call.kind == FunctionKind::View);
-    for (call, account) in views.enumerate().filter(|_| moment.report.stages.contains(&Stage::Views)) {
+    let (runs_views, mut seen) = (moment.report.stages.contains(&Stage::Views), BTreeSet::new());
+    // One instance stands for its view, since reaching a later one means running all those before it.
+    for (call, account) in views.enumerate().filter(|(_, call)| runs_views && seen.insert(&call.function)) {
         for point in 0..POINTS_IN_A_VIEW {
             let injection = Injection::Starve { call, fuel: account.fuel * point / POINTS_IN_A_VIEW };
             let (server, played) = play_with(injection, moment);
