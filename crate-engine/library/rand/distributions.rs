@@ -73,11 +73,29 @@ impl Distribution<char> for Standard {
     fn sample<R: RngCore>(&self, rng: &mut R) -> char;
 }
 
+/// What a random tuple or array is made of. Were it any type that `Standard` gives, asking about a type that is not yet
+/// inferred would search through tuples of tuples without end.
+pub trait Scalar {
+    fn draw<R: RngCore>(rng: &mut R) -> Self;
+}
+
+macro_rules! random_scalars {
+    ($([$($generics:tt)*] $ty:ty),*) => {$(
+        impl<$($generics)*> Scalar for $ty {
+            fn draw<R: RngCore>(rng: &mut R) -> $ty {
+                Distribution::<$ty>::sample(&Standard, rng)
+            }
+        }
+    )*};
+}
+
+random_scalars!([T: Integer] T, [] bool, [] f32, [] f64);
+
 macro_rules! random_tuples {
     ($(($($T:ident)*))*) => {$(
-        impl<$($T),*> Distribution<($($T,)*)> for Standard where $(Standard: Distribution<$T>),* {
+        impl<$($T: Scalar),*> Distribution<($($T,)*)> for Standard {
             fn sample<R: RngCore>(&self, rng: &mut R) -> ($($T,)*) {
-                ($(Distribution::<$T>::sample(self, rng),)*)
+                ($($T::draw(rng),)*)
             }
         }
     )*};
@@ -85,16 +103,9 @@ macro_rules! random_tuples {
 
 random_tuples!((A B) (A B C) (A B C D));
 
-impl<T, const N: usize> Distribution<[T; N]> for Standard
-where
-    Standard: Distribution<T>,
-{
+impl<T: Scalar, const N: usize> Distribution<[T; N]> for Standard {
     fn sample<R: RngCore>(&self, rng: &mut R) -> [T; N] {
-        let mut items = Vec::<T>::new();
-        for _ in 0..N {
-            items.push(Distribution::<T>::sample(self, rng));
-        }
-        std::intrinsics::transmute(items)
+        std::array::from_fn(|_| T::draw(rng))
     }
 }
 
