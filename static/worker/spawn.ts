@@ -7,6 +7,8 @@
 export function spawnWorker(url: string | URL): Worker {
   const name = `rehearsal-${String(Math.random())}`;
   const worker = new Worker(url, { name });
+  // The caller tells the user, so it is not also an uncaught error of the page.
+  worker.addEventListener("error", (event) => event.preventDefault());
   const ended = (): boolean => worker.dispatchEvent(new ErrorEvent("error", { message: "the browser ended its worker" }));
   // Only a secure context has locks.
   if ("locks" in navigator) {
