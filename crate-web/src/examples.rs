@@ -55,7 +55,9 @@ impl Example {
         let shared = message.iter().filter(|word| query.contains(word)).count();
         let text = [words(&self.scenario.title), words(&self.lesson), message.clone()].concat();
         let has_every_word = query.iter().all(|asked| text.iter().any(|word| word.starts_with(asked)));
-        (has_every_word || (pairs > 0 && 2 * shared >= message.len())).then_some(pairs + shared)
+        let missed = message.windows(2).len() - pairs;
+        let is_match = has_every_word || (pairs > 0 && 2 * shared >= message.len());
+        is_match.then_some((2 * pairs).saturating_sub(missed))
     }
 }
 
