@@ -101,8 +101,8 @@ pub const CASES: &[Case] = &[
     runs("closures at the limit", || nested("|| ", "1;", "", 120)),
     runs("a sum at the limit", || nested("1 + ", "1;", "", 1000)),
     runs("conditions at the limit", || nested("true && ", "true;", "", 1000)),
-    runs("method calls at the limit", || nested("", "1u8", ".clone()", 1000) + ";"),
-    runs("else ifs at the limit", || nested("if false {} else ", "{}", "", 990)),
+    runs("method calls at the limit", || nested("", "1u8", ".clone()", 330) + ";"),
+    runs("else ifs at the limit", || nested("if false {} else ", "{}", "", 240)),
     runs("a macro at the limit", || {
         format!("macro_rules! m {{ () => {{ 0 }}; (x $($t:tt)*) => {{ 1 + m!($($t)*) }} }} m!({});", "x ".repeat(120))
     }),

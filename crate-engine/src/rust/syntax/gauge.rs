@@ -8,6 +8,9 @@ use super::limits::{MAX_CHAIN, MAX_NESTING};
 
 /// The weight of one link of a chain, which the parser reads in a loop.
 const LINK: usize = 1;
+/// The weights of the links that later passes take several frames to walk. A browser's worker has the least stack.
+const METHOD_CALL: usize = 3;
+const ELSE_IF: usize = 4;
 /// The weight of a level that the parser recurses into.
 const LEVEL: usize = MAX_CHAIN / MAX_NESTING;
 
@@ -16,7 +19,10 @@ pub struct TooDeep;
 
 impl TooDeep {
     pub fn message(&self) -> String {
-        format!("this code is past Rehearsal's limit of {MAX_NESTING} nested levels or {MAX_CHAIN} chained operations")
+        format!(
+            "this code is past Rehearsal's limit of {MAX_NESTING} nested levels or {MAX_CHAIN} chained operations, \
+             in which a method call counts as {METHOD_CALL} and an `else if` as {ELSE_IF}"
+        )
     }
 }
 
@@ -37,6 +43,8 @@ struct Bracket {
     previous: Previous,
     /// The previous token, if it is punctuation that touches this one.
     joined: Option<char>,
+    /// Whether the previous token was a dot, and whether the one before it was.
+    dots: [bool; 2],
 }
 
 /// A run of tokens that may be one expression, type or pattern.
@@ -69,6 +77,8 @@ impl Gauge {
     pub fn feed(&mut self, lexeme: Lexeme<'_>) -> Result<(), TooDeep> {
         let current = &mut self.current;
         let joined = current.joined.take();
+        let [follows_dot, follows_member] = current.dots;
+        current.dots = [matches!(lexeme, Lexeme::Punct { symbol: '.', .. }), follows_dot];
         if current.previous == Previous::Brace && starts_phrase(lexeme) && current.phrase.open_angles == 0 {
             current.end_phrase();
         }
@@ -76,6 +86,9 @@ impl Gauge {
             Lexeme::Open(bracket) => {
                 if bracket != '{' && current.previous == Previous::Bracket {
                     current.phrase.weight += LINK;
+                } else if bracket == '(' && follows_member {
+                    // Its dot has been counted as a link.
+                    current.phrase.weight += METHOD_CALL - LINK;
                 }
                 let base = current.base + current.phrase.weight + LEVEL;
                 self.outer.push(std::mem::replace(current, Bracket { base, ..Bracket::default() }));
@@ -117,7 +130,7 @@ impl Bracket {
 
     fn word(&mut self, word: &str) {
         let (weight, previous) = match word {
-            "if" if self.previous == Previous::Else => (LINK, Previous::Operator),
+            "if" if self.previous == Previous::Else => (ELSE_IF, Previous::Operator),
             "if" | "match" | "while" | "for" | "return" | "break" | "yield" | "become" | "box" | "impl" | "dyn" => {
                 (LEVEL, Previous::Operator)
             }

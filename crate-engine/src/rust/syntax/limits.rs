@@ -6,7 +6,7 @@ pub const MAX_SOURCE_BYTES: usize = 8 << 20;
 pub const MAX_ITEM_BYTES: usize = 2 << 20;
 /// Brackets, generics, closures and the like inside one another.
 pub const MAX_NESTING: usize = 128;
-/// Operators, method calls or `else if`s in one expression.
+/// Operators in one expression. A method call or an `else if` counts as several.
 pub const MAX_CHAIN: usize = 1024;
 /// Files that `mod` declarations load.
 pub const MAX_MODULE_FILES: usize = 2000;
