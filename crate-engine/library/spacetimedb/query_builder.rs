@@ -68,6 +68,7 @@ copied!(Col, IxCol);
 
 impl<T, V> Col<T, V> {
     fn compare(self, operator: &str, other: String) -> BoolExpr<T> {
+        pay_for_comparison();
         BoolExpr(format!("({} {operator} {other})", self.0))
     }
 
@@ -100,6 +101,7 @@ pub struct IxJoinEq<L, R, V>(String);
 
 impl<T, V> IxCol<T, V> {
     pub fn eq<R: HasIxCols>(self, other: IxCol<R, V>) -> IxJoinEq<T, R, V> {
+        pay_for_comparison();
         IxJoinEq(format!("{} = {}", self.0, other.0))
     }
 }
@@ -234,6 +236,9 @@ filterable_queries! {
     LeftSemiJoin => LeftSemiJoin;
     RightSemiJoin, L => RightSemiJoin;
 }
+
+#[native = "spacetimedb::pay_for_comparison"]
+fn pay_for_comparison();
 
 fn join(returned: &str, left: &str, right: &str, on: String) -> String {
     format!("SELECT \"{returned}\".* FROM \"{left}\" JOIN \"{right}\" ON {on}")

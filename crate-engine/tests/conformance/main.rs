@@ -5,6 +5,7 @@ mod differential;
 mod edits;
 mod examples;
 mod explanations;
+mod fuel;
 mod limits;
 mod mistakes;
 mod semantics;
@@ -57,5 +58,6 @@ fn main() -> io::Result<()> {
     trials.extend(limits::CASES.iter().map(|case| Trial::test(format!("limits/{}", case.name), || Ok(case.check()?))));
     trials.extend(semantics::trials());
     trials.extend(edits::trials());
+    trials.push(Trial::test("fuel", || fuel::check(&cases()?)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

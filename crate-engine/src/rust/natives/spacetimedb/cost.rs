@@ -13,6 +13,8 @@ pub const SCAN: u64 = 330;
 pub const NEXT_ROW: u64 = 40;
 pub const DELETE: u64 = 210;
 pub const ENVIRONMENT_VALUE: u64 = 700;
+/// The real query builder makes a tree of each comparison, and formats every node of it.
+pub const QUERY_COMPARISON: u64 = 2_700;
 
 /// Encoding or decoding any one value.
 pub const WRITE_VALUE: u64 = 55;

@@ -31,6 +31,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
             Ok(identity(identity_from_claims(args[0].as_str()?, args[1].as_str()?)))
         },
         "columns" => |_, _, args| Ok(query_columns(args[0].as_str()?, args[1].as_str()?)),
+        "pay_for_comparison" => |machine, _, _| machine.charge(cost::QUERY_COMPARISON).map(|()| Val::Unit),
         "format_timestamp" => |machine, _, args| {
             machine.charge(cost::TIMESTAMP_TEXT)?;
             let time = DateTime::from_timestamp_micros(args[0].as_i64()?);
