@@ -88,10 +88,7 @@ impl Checker<'_> {
     pub(super) fn argument(&mut self, arg: &ast::Expr, param: &Ty, hint: &Ty) -> Checked<ExprId> {
         let value = self.expr(arg, Some(hint))?;
         let (from, span) = (self.solver.table.shallow(&self.ty_of(value)), self.body[value].span);
-        let is_pointer = from.referent().or(self.items.pointee(&from)).is_some();
-        let may_change =
-            is_pointer || matches!(from.head(), Head::FnItem(_) | Head::Constructor(..) | Head::Closure(..));
-        if let Some(hint) = self.firm(Some(hint)).filter(|hint| may_change && hint != param) {
+        if let Some(hint) = self.firm(Some(hint)).filter(|hint| self.may_be_coerced(&from) && hint != param) {
             self.try_coerce(value, &hint)?;
         }
         // rustc blames a bound that an argument fails on the argument.

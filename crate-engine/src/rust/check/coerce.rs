@@ -40,9 +40,8 @@ impl Checker<'_> {
     /// If it cannot be done, nothing changes.
     pub(super) fn try_coerce(&mut self, id: ExprId, to: &Ty) -> Checked<bool> {
         let (from, span) = (self.shallow(&self.ty_of(id))?, self.body[id].span);
-        // A number or a struct coerces to nothing else, so there is no need to learn more of the target first.
-        let may_change = from.referent().is_some() || self.items.pointee(&from).is_some() || is_function(&from);
-        let to = if may_change { self.shallow(to)? } else { self.solver.table.shallow(to) };
+        // Solving is dear, and only what may be coerced needs to know more of its target.
+        let to = if self.may_be_coerced(&from) { self.shallow(to)? } else { self.solver.table.shallow(to) };
         match (from.head(), to.head()) {
             (Head::Never, Head::Never) => Ok(true),
             (Head::Never, _) => {
@@ -69,6 +68,15 @@ impl Checker<'_> {
         }
     }
 
+    /// `!` aside, only pointers and functions coerce to another type.
+    pub(super) fn may_be_coerced(&self, ty: &Ty) -> bool {
+        self.is_pointer(ty) || is_function(ty)
+    }
+
+    fn is_pointer(&self, ty: &Ty) -> bool {
+        ty.referent().or(self.items.pointee(ty)).is_some()
+    }
+
     fn pointer_to(&mut self, function: &Ty, span: Span) -> Checked<Option<Ty>> {
         Ok(self
             .solver
@@ -89,7 +97,7 @@ impl Checker<'_> {
             }
             (a, b @ Head::Dyn(_)) if a != b && !self.is_open(&source) => {
                 let bounds = self.items.dyn_bounds(&target, &source);
-                let is_pointer = source.referent().or(self.items.pointee(&source)).is_some();
+                let is_pointer = self.is_pointer(&source);
                 let fails = |bound: &Predicate| is_pointer && !self.solver.may_hold(bound.trait_ref());
                 if bounds.first().is_some_and(fails) {
                     return Ok(false);
