@@ -170,6 +170,8 @@ def change_environment(rng: Random, module: Module, *_: object) -> None:
 def change_filters(rng: Random, module: Module, table: Table, column: Column) -> None:
     if module.filters and rng.random() < 0.4:
         module.filters.pop()
+    elif rng.random() < 0.3:
+        module.filters.append(model.random_join(rng, module, table))
     elif column.type in [*INTEGERS, "Identity", "bool"]:
         test = {"Identity": "= :sender", "bool": "= true"}.get(column.type, f"< {rng.randint(1, 4)}")
         module.filters.append(f"SELECT * FROM {table.name or table.accessor} WHERE {column.name} {test}")

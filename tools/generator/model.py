@@ -87,6 +87,21 @@ class Module:
         return type in KEY_TYPES or (type in self.enums and not any(payload for _, payload in self.enums[type]))
 
 
+def random_join(rng: Random, module: Module, returned: Table) -> str:
+    """A query for the rows of `returned`, joined on columns of one type. The other table may be the same one."""
+    pairs = [
+        (own, table, other)
+        for own in returned.columns
+        for table in module.tables
+        for other in table.columns
+        if own.type == other.type
+    ]
+    own, table, other = rng.choice(pairs)
+    sides = [f"{returned.name or returned.accessor} a", f"{table.name or table.accessor} b"]
+    rng.shuffle(sides)
+    return f"SELECT a.* FROM {sides[0]} JOIN {sides[1]} {rng.choice(['ON'] * 9 + ['WHERE'])} a.{own.name} = b.{other.name}"
+
+
 def unused(rng: Random, names: list[str], taken: Iterable[str]) -> str:
     """A name that is not taken, whatever the case conversion makes of it. Empty if there is none."""
     taken = {squeezed(name) for name in taken}

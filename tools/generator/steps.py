@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 import samples
-from model import ENV_NAMES, ENV_VALUES, Module, Table
+from model import ENV_NAMES, ENV_VALUES, Module, Table, random_join
 
 Step = dict[str, Any]
 
@@ -64,17 +64,23 @@ class Script:
         table = self.table()
         return self.call("put", table, [[samples.json(self.rng, self.module, column.type) for column in table.columns]])
 
-    def condition(self, table: Table) -> str:
+    def condition(self, table: Table, prefix: str = "") -> str:
         column = self.rng.choice(table.columns)
         operator = self.rng.choice(["=", "=", "<>", "<", ">="])
-        test = f"{column.name} {operator} {samples.sql(self.rng, column.type)}"
-        return f"{test} {self.rng.choice(['AND', 'OR'])} {self.condition(table)}" if self.rng.random() < 0.2 else test
+        test = f"{prefix}{column.name} {operator} {samples.sql(self.rng, column.type)}"
+        if self.rng.random() < 0.2:
+            return f"{test} {self.rng.choice(['AND', 'OR'])} {self.condition(table, prefix)}"
+        return test
 
     def query(self) -> str:
         if self.module.views and self.rng.random() < 0.55:
             view = self.rng.choice(self.module.views)
             return f"SELECT * FROM {view.accessor}" + (f"({self.rng.randrange(2)})" if view.parameter else "")
         table = self.table()
+        if self.rng.random() < 0.3:
+            join = random_join(self.rng, self.module, table)
+            is_narrowed = "WHERE" not in join and self.rng.random() < 0.4
+            return f"{join} WHERE {self.condition(table, 'a.')}" if is_narrowed else join
         where = f" WHERE {self.condition(table)}" if self.rng.random() < 0.4 else ""
         return f"SELECT * FROM {table.name or table.accessor}{where}"
 
@@ -82,8 +88,12 @@ class Script:
         return {"sql": self.query(), "as": self.rng.choice(CLIENTS)}
 
     def subscribe(self) -> Step:
-        self.subscriptions.append((self.query(), self.rng.choice(CLIENTS)))
-        return dict(zip(("subscribe", "as"), self.subscriptions[-1], strict=True))
+        wanted = (self.query(), self.rng.choice(CLIENTS))
+        # The recorder keeps one number for each query of a client.
+        if wanted in self.subscriptions:
+            return self.select()
+        self.subscriptions.append(wanted)
+        return dict(zip(("subscribe", "as"), wanted, strict=True))
 
     def leave(self) -> Step:
         if self.subscriptions and self.rng.random() < 0.6:
