@@ -1,13 +1,13 @@
 // From an edit to the verdict on publishing it.
 
-import { Engine, type Forecast, median, milliseconds, report } from "./harness.ts";
+import { Engine, type Forecast, median, report } from "./harness.ts";
 import { game } from "./modules.ts";
 
 const [ROWS, TIMED_EDITS, SETTLING_EDITS, EDITS] = [10_000, 11, 100, 1_000];
 
 interface Opened {
   engine: Engine;
-  opening: number;
+  opening: Forecast;
   tryEdit: () => Forecast;
 }
 
@@ -16,7 +16,8 @@ async function open(lines: number, files: number, rows: number): Promise<Opened>
   const engine = await Engine.start();
   let edits = 0;
   const source = game(lines, files, edits);
-  const opening = milliseconds(() => engine.create(source));
+  const opening = engine.dryRun("Created", { publish: "opened" }, source);
+  engine.create(source);
   engine.call("stock_0", "rare", rows);
   engine.play("Ok", { subscribe: "SELECT * FROM shelves_0" });
   const tryEdit = (): Forecast => engine.dryRun("UpdatePerformed", { publish: "edited" }, game(lines, files, ++edits));
@@ -26,7 +27,8 @@ async function open(lines: number, files: number, rows: number): Promise<Opened>
 async function timeEdits(lines: number, files: number, bound: number): Promise<void> {
   const size = `${lines.toLocaleString("en")} lines`;
   const { opening, tryEdit } = await open(lines, files, ROWS);
-  report(`open ${size} in a new engine`, opening, "ms", 2_000);
+  report(`open ${size} in a new engine, to the verdict`, opening.verdict, "ms", 2_000);
+  report("  and to its diagnoses", opening.diagnoses, "ms");
   const forecasts = Array.from({ length: TIMED_EDITS }, tryEdit);
   report(`edit to verdict, ${size} and 10,000 rows`, median(forecasts.map((it) => it.verdict)), "ms", bound);
   report("  and to its diagnoses", median(forecasts.map((it) => it.diagnoses)), "ms");

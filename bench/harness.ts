@@ -46,8 +46,16 @@ export class Engine {
     return (this.#memory?.buffer.byteLength ?? NaN) / 1e6;
   }
 
+  define(name: string, source: Source): void {
+    this.#ask({ errand: { define: JSON.stringify({ name, source }) } });
+  }
+
+  undo(): void {
+    this.#steps -= 1;
+  }
+
   create(source: Source): void {
-    this.#ask({ errand: { define: JSON.stringify({ name: "running", source }) } });
+    this.define("running", source);
     this.play("Created", { publish: "running" });
   }
 

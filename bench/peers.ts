@@ -54,11 +54,14 @@ function tasks(engine: Engine, database: initSqlJs.Database): Task[] {
 }
 
 /** The server rewrites every row to add a column, so SQLite is made to as well. */
-function addColumn(engine: Engine, database: initSqlJs.Database): Forecast & { peer: number } {
+function addColumn(engine: Engine, database: initSqlJs.Database): Forecast & { peer: number; outcome: number } {
   const sql = "BEGIN; ALTER TABLE player ADD COLUMN level INT; UPDATE player SET level = 1; COMMIT";
   const step = { publish: "levels", break_clients: true };
   const peer = milliseconds(() => database.run(sql));
-  return { peer, ...engine.dryRun("UpdatePerformedWithClientDisconnect", step, LEAGUE_WITH_LEVELS) };
+  engine.define("levels", LEAGUE_WITH_LEVELS);
+  const outcome = milliseconds(() => engine.play("UpdatePerformedWithClientDisconnect", step));
+  engine.undo();
+  return { peer, outcome, ...engine.dryRun("UpdatePerformedWithClientDisconnect", step, LEAGUE_WITH_LEVELS) };
 }
 
 export async function measure(): Promise<void> {
@@ -75,9 +78,9 @@ export async function measure(): Promise<void> {
       note(task.name, milliseconds(() => answers.push(task.own())), milliseconds(() => answers.push(task.peer())));
       assert.equal(answers[0], answers[1], task.name);
     }
-    const { verdict, diagnoses, peer } = addColumn(engine, database);
-    note("add a column to 100,000 rows, against SQLite", verdict, peer);
-    note("  and diagnose the view that this leaves stale", diagnoses, Infinity);
+    const { outcome, diagnoses, peer } = addColumn(engine, database);
+    note("add a column to 100,000 rows, against SQLite", outcome, peer);
+    note("  and as the page does, try the view that this leaves stale", diagnoses, Infinity);
     database.close();
     engine.close();
   }

@@ -5,6 +5,8 @@
 //!
 //! The worker holds nothing that the page cannot send again, so it can be ended at any moment.
 
+use rehearsal_heap as _;
+
 pub mod errand;
 pub mod examples;
 pub mod model;

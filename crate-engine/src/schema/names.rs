@@ -4,7 +4,10 @@ use super::CasePolicy;
 use crate::value::{Composite, Member, Name, Type};
 use convert_case::{Case, Casing};
 use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::rc::Rc;
+
+const MOST_NAMES_KEPT: usize = 20_000;
 
 impl CasePolicy {
     /// The canonical name of a table, column, field or function.
@@ -22,13 +25,21 @@ impl CasePolicy {
     }
 
     fn convert(self, accessor: &str, case: Case) -> Name {
-        // Most names are in snake case already, and converting is slow enough to be felt on a keystroke.
-        let is_snake =
-            || accessor.split('_').all(|word| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase()));
-        if self == CasePolicy::None || (case == Case::Snake && is_snake()) {
+        // Converting every name again is slow enough to be felt on a keystroke.
+        thread_local!(static KNOWN: RefCell<FxHashMap<Case, FxHashMap<Name, Name>>> = RefCell::default());
+        if self == CasePolicy::None {
             return accessor.into();
         }
-        accessor.to_case(case).into()
+        KNOWN.with_borrow_mut(|known| {
+            let known = known.entry(case).or_default();
+            if let Some(name) = known.get(accessor) {
+                return name.clone();
+            }
+            if known.len() == MOST_NAMES_KEPT {
+                known.clear();
+            }
+            known.entry(accessor.into()).or_insert(accessor.to_case(case).into()).clone()
+        })
     }
 }
 

@@ -94,6 +94,20 @@ pub const CASES: &[Case] = &[
     refused("endless recursion", "calls nested", || "fn f(n: u64) -> u64 { f(n + 1) ^ f(n) } f(0);".into()),
     refused("many small allocations", "memory", || "let mut all = vec![]; loop { all.push(vec![0u8; 999]); }".into()),
     refused("endless logs", "logs", || r#"loop { log::info!("{:999}", 0); }"#.into()),
+    refused("a huge collect", "memory", || "drop((0..4_000_000_000u64).collect::<Vec<_>>());".into()),
+    refused("impls that need each other", "", || {
+        "trait T {} impl<A> T for (A,) where ((A,),): T, (Vec<A>,): T {} fn f(_: impl T) {} f((0u8,));".into()
+    }),
+    Case {
+        work_cap: 100_000_000,
+        ..refused("endless comparisons", "fuel", || "let v = vec![0u8; 1_000_000]; while v == v {}".into())
+    },
+    Case {
+        work_cap: 50_000_000,
+        ..refused("endless copies", "fuel", || {
+            "let a = [0u8; 1_000_000]; loop { let mut b = a; b[0] = 1; assert!(b[0] != a[0]); }".into()
+        })
+    },
     Case { verdict: CompileError, ..refused("closing brackets", "delimiter", || ")".repeat(MANY)) },
     runs("blocks at the limit", || nested("{", "", "}", 120)),
     runs("ifs at the limit", || nested("if true {", "", "}", 60)),

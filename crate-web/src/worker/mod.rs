@@ -14,15 +14,11 @@ use wasm_bindgen::JsCast;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 const MILLISECONDS_BETWEEN_PROGRESS: f64 = 100.0;
-const FIRST_HEAP_BYTES: usize = 64 << 20;
 
 /// Answers the messages that are posted to this worker, for as long as it lives.
 pub fn serve() {
     // A panic otherwise reaches the page as `RuntimeError: unreachable`, without its text.
     std::panic::set_hook(Box::new(|panic| post(&Reply::Fault(panic.to_string()))));
-
-    // The allocator grows the memory by single pages, and each growth is slow. Pages cost nothing until they are used.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
 
     let last_progress = Cell::new(0.0);
     let mut service = Service::new(move |reply| {

@@ -23,6 +23,7 @@ pub struct Part {
 struct Erased;
 
 impl Arguments {
+    #[formatting = "arguments"]
     pub const fn new(parts: &[Part], after: &str) -> Arguments {
         Arguments { parts, after }
     }
@@ -69,6 +70,7 @@ impl Part {
         Part { before, spec, value: transmute(value), write: transmute(write) }
     }
 
+    #[formatting = "display"]
     pub fn display<T: Display>(before: &str, spec: u64, value: &T) -> Part {
         Part::new(before, spec, value, <T as Display>::fmt)
     }
@@ -120,6 +122,7 @@ fn with_width(spec: u64, width: usize) -> u64;
 fn with_precision(spec: u64, precision: usize) -> u64;
 
 #[not_const]
+#[formatting = "format"]
 pub fn format(arguments: Arguments) -> String {
     let mut f = Formatter::new();
     if let Err(_) = arguments.write_to(&mut f) {

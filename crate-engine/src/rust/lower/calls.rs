@@ -24,6 +24,9 @@ impl Lowering<'_> {
             let list = self.location(place, false)?;
             return Ok(Value::Register(self.length(&list)));
         }
+        if let Some(text) = self.plain_format(callee, args, output, goal)? {
+            return Ok(text);
+        }
         let value = self.shared(callee, Goal::Any)?;
         let value = self.kept_across(value, args);
         let args = self.values(args)?;
@@ -178,7 +181,14 @@ impl Lowering<'_> {
         )
     }
 
-    fn call_native(&mut self, name: &str, types: &[Ty], args: Vec<Value>, output: &Ty, goal: Goal) -> Checked<Value> {
+    pub fn call_native(
+        &mut self,
+        name: &str,
+        types: &[Ty],
+        args: Vec<Value>,
+        output: &Ty,
+        goal: Goal,
+    ) -> Checked<Value> {
         let ints = types.iter().filter_map(|ty| if let Head::Int(ty) = ty.head() { Some(ty) } else { None }).collect();
         let (native, to) = (self.native_named(name)?, self.destination(goal, output));
         Ok(self.code.native(to, native, Instantiation { ints }, args))

@@ -8,6 +8,7 @@ mod closures;
 mod control;
 mod expressions;
 mod facts;
+mod formatting;
 mod function;
 mod intrinsics;
 mod locations;

@@ -107,7 +107,7 @@ impl Lowering<'_> {
             Scalar::Float(FloatTy::F32) => Val::F32(-1.0),
             Scalar::Float(FloatTy::F64) => Val::F64(-1.0),
         };
-        let operator = if which == Lang::Not { Operator::Xor } else { Operator::Mul };
+        let operator = if which == Lang::Not { Operator::Xor } else { Operator::Negate };
         Ok(self.arithmetic(operator, scalar, value, Value::Constant(minus_one), goal))
     }
 

@@ -20,6 +20,8 @@ pub const DIGEST_BYTE: u64 = 70;
 pub const TRANSCENDENTAL: u64 = 80;
 /// Preparing to search a string.
 pub const SEARCH: u64 = 100;
+/// Setting up a `format!`, and allocating its result.
+pub const FORMAT: u64 = 350;
 /// One write through a formatter, and one byte of it that `{:?}` must look at.
 pub const WRITE: u64 = 40;
 pub const ESCAPED_BYTE: u64 = 55;

@@ -1,6 +1,7 @@
 //! Sorting, and searching what is sorted.
 
 use super::{Native, cmp, cost, list};
+use crate::rust::vm::code::FieldOrder;
 use crate::rust::vm::{Machine, Val, VmResult};
 use std::cmp::Ordering;
 use std::mem::{swap, take};
@@ -14,21 +15,22 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "by_callback" => |machine, _, args| {
             let (items, compare) = (machine.load(&args[0])?, machine.callback(&args[1])?);
             let sorted = items.as_slice()?;
-            let order = sorted_order(sorted.len(), &mut |a, b| {
-                let answer = machine.call(&compare, [&sorted[a], &sorted[b]])?;
-                Ok(cmp::as_ordering(&answer)?.is_lt())
-            })?;
+            let order = match machine.field_order(&compare)? {
+                Some(FieldOrder { field, is_reversed, fuel }) => {
+                    let key = |item: &Val| item.fields().get(field as usize).cloned().unwrap_or_default();
+                    let first = if is_reversed { Ordering::Greater } else { Ordering::Less };
+                    order_of_keys(machine, &sorted.iter().map(key).collect::<Vec<_>>(), first, fuel.into())?
+                }
+                None => sorted_order(sorted.len(), &mut |a, b| {
+                    let answer = machine.call(&compare, [&sorted[a], &sorted[b]])?;
+                    Ok(cmp::as_ordering(&answer)?.is_lt())
+                })?,
+            };
             drop(items);
             permute(machine, &args[0], &order)
         },
         "by_keys" => |machine, _, args| {
-            let keys = take(&mut args[1]);
-            let sorted = keys.as_slice()?;
-            let order = sorted_order(sorted.len(), &mut |a, b| {
-                machine.charge(cost::COMPARISON)?;
-                Ok(sorted[a].compare(&sorted[b]) == Some(Ordering::Less))
-            })?;
-            drop(keys);
+            let order = order_of_keys(machine, take(&mut args[1]).as_slice()?, Ordering::Less, cost::COMPARISON)?;
             permute(machine, &args[0], &order)
         },
         "search_leaves" => |machine, _, args| {
@@ -40,6 +42,11 @@ pub(super) fn find(name: &str) -> Option<Native> {
         },
         _ => return None,
     })
+}
+
+/// A key goes before those to which it compares as `first`. Each comparison costs `fuel`.
+fn order_of_keys(machine: &mut Machine, keys: &[Val], first: Ordering, fuel: u64) -> VmResult<Vec<usize>> {
+    sorted_order(keys.len(), &mut |a, b| machine.charge(fuel).map(|()| keys[a].compare(&keys[b]) == Some(first)))
 }
 
 type IsLess<'a> = &'a mut dyn FnMut(usize, usize) -> VmResult<bool>;

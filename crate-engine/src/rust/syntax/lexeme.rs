@@ -37,9 +37,12 @@ impl<'a> Lexemes<'a> {
         self.text.get(self.at..).unwrap_or("")
     }
 
+    /// Every file passes through here on each keystroke, so ASCII is skipped without being decoded.
     fn skip_while(&mut self, is_skipped: impl Fn(char) -> bool) {
         let rest = self.rest();
-        self.at += rest.len() - rest.trim_start_matches(is_skipped).len();
+        let ascii = rest.bytes().take_while(|&byte| byte.is_ascii() && is_skipped(byte.into())).count();
+        let has_ended = rest.as_bytes().get(ascii).is_none_or(u8::is_ascii);
+        self.at += if has_ended { ascii } else { rest.len() - rest.trim_start_matches(is_skipped).len() };
     }
 
     fn skip_past(&mut self, end: &str) {
@@ -129,10 +132,12 @@ impl<'a> Lexemes<'a> {
     }
 }
 
+#[inline(always)]
 fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
+    c == ' ' || c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
 }
 
+#[inline(always)]
 fn is_in_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || is_blank(c))
 }

@@ -3,7 +3,7 @@
 use super::{Halt, Val, VmResult};
 use crate::rust::types::{FloatTy, IntTy};
 use std::cmp::Ordering;
-use std::ops::{Add, Div, Mul, Not, Rem, Sub};
+use std::ops::{Add, Div, Mul, Neg, Not, Rem, Sub};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -17,6 +17,8 @@ pub enum Operator {
     Xor,
     Shl,
     Shr,
+    /// Ignores its right operand. Multiplying by -1 would not flip the sign of a NaN.
+    Negate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,7 @@ pub fn narrow(operator: Operator, ty: IntTy, left: i64, right: i64) -> VmResult<
         Operator::Add => left.wrapping_add(right),
         Operator::Sub => left.wrapping_sub(right),
         Operator::Mul => left.wrapping_mul(right),
+        Operator::Negate => left.wrapping_neg(),
         Operator::Div | Operator::Rem if right <= 0 || left < 0 => return divide_narrow(operator, ty, left, right),
         Operator::Div => (left as u64 / right as u64) as i64,
         Operator::Rem => (left as u64 % right as u64) as i64,
@@ -105,13 +108,14 @@ pub fn self_typed(operator: Operator, left: &Val, right: &Val) -> VmResult<Val> 
 #[inline(always)]
 fn float<F>(operator: Operator, left: F, right: F) -> F
 where
-    F: Add<Output = F> + Sub<Output = F> + Mul<Output = F> + Div<Output = F> + Rem<Output = F>,
+    F: Add<Output = F> + Sub<Output = F> + Mul<Output = F> + Div<Output = F> + Rem<Output = F> + Neg<Output = F>,
 {
     match operator {
         Operator::Add => left + right,
         Operator::Sub => left - right,
         Operator::Mul => left * right,
         Operator::Div => left / right,
+        Operator::Negate => -left,
         _ => left % right,
     }
 }
@@ -122,6 +126,7 @@ fn wide(operator: Operator, ty: IntTy, left: u128, right: u128) -> VmResult<Val>
         Operator::Add => left.wrapping_add(right),
         Operator::Sub => left.wrapping_sub(right),
         Operator::Mul => left.wrapping_mul(right),
+        Operator::Negate => left.wrapping_neg(),
         Operator::Div | Operator::Rem => return divide(operator, ty, left, right),
         Operator::And => left & right,
         Operator::Or => left | right,

@@ -136,10 +136,37 @@ pub struct Function {
     pub value: OnceCell<Val>,
 }
 
+/// An order of records that a sort can follow without calling the function that gives it.
+pub struct FieldOrder {
+    pub field: u32,
+    pub is_reversed: bool,
+    /// What a call would cost.
+    pub fuel: u32,
+}
+
 impl Function {
     /// What it returns, if it does nothing else.
     pub fn literal(&self) -> Option<&Val> {
         let &Instruction::Return { value: Operand::Constant(index), .. } = self.code.first()? else { return None };
         self.constants.get(usize::from(index))
+    }
+
+    /// What it compares, if it is no more than `|a, b| a.field.cmp(&b.field)` or the reverse of that.
+    pub fn field_order(&self) -> Option<FieldOrder> {
+        use Instruction::{Compare, Field, Return};
+        use Operand::{Copy, Take};
+        let [
+            Field { to: first, record: Copy(a) | Take(a), field },
+            Field { to: second, record: Copy(b) | Take(b), field: other_field },
+            Compare { to, left, right },
+            ref rest @ ..,
+        ] = self.code[..]
+        else {
+            return None;
+        };
+        let releases = rest.iter().take_while(|it| matches!(it, Instruction::Release { .. })).count();
+        let &Return { value: Copy(result) | Take(result), fuel, .. } = rest.get(releases)? else { return None };
+        let compares_them = (first, second, field, to) == (left, right, other_field, result);
+        (compares_them && matches!((a, b), (0, 1) | (1, 0))).then_some(FieldOrder { field, is_reversed: a == 1, fuel })
     }
 }

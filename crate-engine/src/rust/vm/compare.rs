@@ -1,7 +1,12 @@
 //! The equality and order of structural values: what derived impls would find.
 
-use super::Val;
+use super::{Val, unpaid};
 use std::cmp::Ordering;
+
+const FUEL_PER_PART: u64 = 4;
+const BYTES_PER_FUEL: usize = 16;
+/// Shared parts let a value have far more of them than fit in memory.
+const MOST_PARTS: u64 = 1 << 27;
 
 impl Val {
     #[inline]
@@ -14,13 +19,20 @@ impl Val {
         match (self, other) {
             (Val::Int(a), Val::Int(b)) => Some(a.cmp(b)),
             (Val::U64(a), Val::U64(b)) => Some(a.cmp(b)),
-            _ => compare_lists(std::slice::from_ref(self), std::slice::from_ref(other)),
+            _ => self.compare_deeply(other),
         }
+    }
+
+    fn compare_deeply(&self, other: &Val) -> Option<Ordering> {
+        let mut parts = 0;
+        let order = compare_lists(std::slice::from_ref(self), std::slice::from_ref(other), &mut parts);
+        unpaid::add(if parts > MOST_PARTS { unpaid::ABANDONED } else { parts * FUEL_PER_PART });
+        order
     }
 }
 
 /// Keeps its own stack, because a module's boxed list can be deeper than ours.
-fn compare_lists<'a>(mut left: &'a [Val], mut right: &'a [Val]) -> Option<Ordering> {
+fn compare_lists<'a>(mut left: &'a [Val], mut right: &'a [Val], parts: &mut u64) -> Option<Ordering> {
     let mut suspended = Vec::new();
     loop {
         let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) else {
@@ -31,15 +43,16 @@ fn compare_lists<'a>(mut left: &'a [Val], mut right: &'a [Val]) -> Option<Orderi
             continue;
         };
         (left, right) = (left_rest, right_rest);
-        let (order, parts) = compare_shallowly(a, b)?;
+        *parts += 1;
+        let (order, inner) = compare_shallowly(a, b).filter(|_| *parts <= MOST_PARTS)?;
         if order.is_ne() {
             return Some(order);
         }
-        if let Some(parts) = parts {
+        if let Some(inner) = inner {
             if !(left.is_empty() && right.is_empty()) {
                 suspended.push((left, right));
             }
-            (left, right) = parts;
+            (left, right) = inner;
         }
     }
 }
@@ -55,7 +68,10 @@ fn compare_shallowly<'a>(a: &'a Val, b: &'a Val) -> Option<(Ordering, Parts<'a>)
         (Val::F64(a), Val::F64(b)) => a.partial_cmp(b)?,
         (Val::I128(a), Val::I128(b)) => a.cmp(b),
         (Val::U128(a), Val::U128(b)) => a.cmp(b),
-        (Val::Str(a), Val::Str(b)) => a.cmp(b),
+        (Val::Str(a), Val::Str(b)) => {
+            unpaid::add((a.len().min(b.len()) / BYTES_PER_FUEL) as u64);
+            a.cmp(b)
+        }
         (Val::Unit, Val::Unit) | (Val::None, Val::None) => Ordering::Equal,
         (Val::None, _) => Ordering::Less,
         (_, Val::None) => Ordering::Greater,

@@ -88,7 +88,7 @@ impl<'a> Machine<'a> {
             macro_rules! spend {
                 ($fuel:expr) => {
                     self.fuel.until_checkpoint -= i64::from($fuel);
-                    if self.fuel.until_checkpoint < 0 {
+                    if self.fuel.is_due() {
                         suspended!(self.checkpoint());
                     }
                 };

@@ -2,7 +2,7 @@
 
 use super::limits::{self, MAX_CONSTANT_FUEL, MAX_MEMORY};
 use super::machine::{Frame, Machine};
-use super::{Halt, VmResult, census};
+use super::{Halt, VmResult, census, unpaid};
 use crate::program::Meter;
 use crate::rust::syntax::SourceMap;
 use crate::rust::syntax::ast::Span;
@@ -47,6 +47,20 @@ impl Fuel {
         Fuel::new(&Meter { budget: MAX_CONSTANT_FUEL, work_left: MAX_CONSTANT_FUEL, progress: None })
     }
 
+    #[inline(always)]
+    pub fn is_due(&self) -> bool {
+        self.until_checkpoint < 0 || unpaid::is_due()
+    }
+
+    /// Pays for the work that has been done out of the machine's sight.
+    pub fn settle(&mut self) -> VmResult<()> {
+        match unpaid::take() {
+            unpaid::ABANDONED => return Err(limits::exceeded("a comparison of values this large".into())),
+            fuel => self.until_checkpoint -= fuel.min(Fuel::LARGEST_CHARGE) as i64,
+        }
+        Ok(())
+    }
+
     fn spent(&self) -> u64 {
         self.checkpoint.saturating_add_signed(-self.until_checkpoint)
     }
@@ -82,6 +96,10 @@ impl Machine<'_> {
     #[cold]
     pub(super) fn checkpoint(&mut self) -> VmResult<()> {
         let fuel = &mut self.fuel;
+        fuel.settle()?;
+        if !fuel.is_due() {
+            return Ok(());
+        }
         let spent = fuel.spent();
         if let Some(span) = self.frames.iter().rev().find_map(Frame::span) {
             *fuel.by_span.entry(span).or_default() += spent.min(fuel.limit()).saturating_sub(fuel.sampled);

@@ -1,6 +1,6 @@
 //! The state of one run, and what natives can ask of it.
 
-use super::code::{Function, FunctionId, INDIRECT, Reg, Selector};
+use super::code::{FieldOrder, Function, FunctionId, INDIRECT, Reg, Selector};
 use super::execute::REGISTERS;
 use super::fuel::Fuel;
 use super::functions::{Functions, Link};
@@ -95,7 +95,7 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn charge(&mut self, fuel: u64) -> VmResult<()> {
         self.fuel.until_checkpoint -= fuel.min(Fuel::LARGEST_CHARGE) as i64;
-        if self.fuel.until_checkpoint < 0 { self.checkpoint() } else { Ok(()) }
+        if self.fuel.is_due() { self.checkpoint() } else { Ok(()) }
     }
 
     /// Refuses a list or string that would grow past the memory limit. Call it before growing one.
@@ -135,6 +135,11 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn call(&mut self, callback: &Callback, [first, second]: [&Val; 2]) -> VmResult<Val> {
         self.invoke(callback.function, &[first, second, &callback.callee])
+    }
+
+    /// How a callback orders its two arguments, if it only compares one field of each.
+    pub fn field_order(&mut self, callback: &Callback) -> VmResult<Option<FieldOrder>> {
+        Ok(self.link(callback.function)?.field_order())
     }
 
     /// The value behind a trait object.
@@ -261,6 +266,7 @@ impl<'a> Machine<'a> {
     }
 
     fn finish(mut self, result: VmResult<Val>) -> Run<Val> {
+        let result = self.fuel.settle().and(result);
         let unpaid = self.frames.iter().filter_map(|frame| frame.function.fuel_before.get(frame.pc));
         let ran_out = matches!(result.as_ref().map_err(Box::as_ref), Err(Halt::OutOfFuel));
         self.fuel.until_checkpoint -= if ran_out { 0 } else { unpaid.copied().map(i64::from).sum() };

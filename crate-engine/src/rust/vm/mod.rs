@@ -13,6 +13,7 @@ mod limits;
 mod machine;
 mod place;
 mod statics;
+mod unpaid;
 mod val;
 
 pub use fields::Fields;

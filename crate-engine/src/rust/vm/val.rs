@@ -3,7 +3,7 @@
 //! Aggregates are reference-counted and copied on write. `&T` and `Box<T>` are the value itself; `&mut T` is a place.
 
 use super::place::Steps;
-use super::{Fields, Halt, Place, VmResult};
+use super::{Fields, Halt, Place, VmResult, unpaid};
 use crate::rust::types::IntTy;
 use std::any::Any;
 use std::cell::RefCell;
@@ -165,7 +165,7 @@ impl Val {
     pub fn part_mut(&mut self, index: usize) -> Option<&mut Val> {
         match self {
             Val::Record(_, fields) => fields.make_mut().get_mut(index),
-            Val::List(items) => Rc::make_mut(items).get_mut(index),
+            Val::List(items) => unshared(items).get_mut(index),
             _ => self.as_vec_mut().ok()?.get_mut(index),
         }
     }
@@ -233,7 +233,7 @@ impl Val {
             *self = Val::List(Rc::new(self.as_slice()?.to_vec()));
         }
         match self {
-            Val::List(items) => Ok(Rc::make_mut(items)),
+            Val::List(items) => Ok(unshared(items)),
             _ => Err(Halt::mismatch("a list")),
         }
     }
@@ -264,4 +264,12 @@ impl Val {
         }
         .ok_or_else(|| Halt::mismatch("a native's own state"))
     }
+}
+
+#[inline(always)]
+fn unshared(items: &mut Rc<Vec<Val>>) -> &mut Vec<Val> {
+    if Rc::strong_count(items) > 1 {
+        unpaid::add(items.len() as u64);
+    }
+    Rc::make_mut(items)
 }

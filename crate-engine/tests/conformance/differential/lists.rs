@@ -12,6 +12,13 @@ fn all<I: Iterator>(items: I) -> Vec<I::Item> {
     items.collect()
 }
 
+/// Enough of them to be merged, with ties in each field.
+fn pairs(change: impl FnOnce(&mut Vec<(u8, String)>)) -> Vec<(u8, String)> {
+    let mut list = (0..30u8).map(|n| (n * 7 % 5, format!("{}", n % 11))).collect();
+    change(&mut list);
+    list
+}
+
 cases! {
     slices: [
         (PRIMES.first(), PRIMES.last(), PRIMES.get(9), PRIMES.get(1..3), PRIMES.split_at(2), PRIMES.split_first()),
@@ -26,6 +33,9 @@ cases! {
         edited(|list| { list.sort(); list.dedup() }),
         edited(|list| list.sort_by_key(|n| Reverse(n % 3))),
         edited(|list| list.sort_unstable_by(|a, b| b.cmp(a))),
+        pairs(|list| list.sort_by(|a, b| a.0.cmp(&b.0))),
+        pairs(|list| list.sort_by(|a, b| b.0.cmp(&a.0))),
+        pairs(|list| list.sort_by(|a, b| b.1.cmp(&a.1))),
         edited(|list| { let n = list.swap_remove(1) + list.remove(0); list.insert(2, n) }),
         edited(|list| { let drained = all(list.drain(1..3)); list.extend(&drained) }),
         edited(|list| { list.splice(..2, [0, 0, 0]); }),

@@ -21,6 +21,12 @@ fn edited(change: impl FnOnce(&mut String)) -> String {
 }
 
 cases! {
+    plain_formats: [
+        format!("{}{} {:+} {:04} {:>6}|{:<4.2}|{}", -7i8, u64::MAX, 3u16, -5i32, 12usize, "héllo", i128::MIN),
+        format!("{0} {1} {0}", &&5u8, Box::new(String::from("b"))),
+        format!("{TEXT} {:^5} {} end", String::from("é"), u128::MAX),
+        format!("no placeholder"),
+    ]
     searching: [
         (TEXT.find(','), TEXT.rfind("b,"), TEXT.find(char::is_uppercase), TEXT.find(['!', 'w']), TEXT.contains("ß")),
         (TEXT.starts_with(' '), TEXT.ends_with("c"), TEXT.strip_prefix("  G"), TEXT.trim().strip_suffix('c')),

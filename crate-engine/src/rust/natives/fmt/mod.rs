@@ -80,6 +80,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "float_lower_exp" => |machine, _, args| float(machine, args, FloatStyle::LowerExp),
         "float_upper_exp" => |machine, _, args| float(machine, args, FloatStyle::UpperExp),
 
+        "plain" => plain,
         "log" => log,
         _ => return None,
     })
@@ -128,6 +129,30 @@ fn float(machine: &mut Machine<'_>, args: &[Val], style: FloatStyle) -> VmResult
         Val::F64(value) => write(machine, &args[1], 0, |out| out.pad_number(&number::float(value, style, &out.spec))),
         _ => Err(Halt::mismatch("a float")),
     }
+}
+
+/// A whole `format!`: the text before, the options and the value of each placeholder, and then the text after.
+fn plain(machine: &mut Machine<'_>, types: &Instantiation, args: &mut [Val]) -> VmResult<Val> {
+    /// Most results fit, and so are allocated once.
+    const FIRST_BYTES: usize = 24;
+    let (mut ints, mut fuel) = (types.ints.iter(), cost::FORMAT);
+    let mut output = Output { text: String::with_capacity(FIRST_BYTES), ..Output::default() };
+    for part in args.chunks(3) {
+        output.write(part[0].as_str()?);
+        let [_, spec, value] = part else { break };
+        output.spec = Spec::from_bits(spec.as_i64()? as u64);
+        fuel += 2 * cost::WRITE;
+        if let Val::Str(text) = value {
+            machine.reserve((output.text.len() + text.len()) as u64)?;
+            output.pad(text);
+        } else {
+            let ty = *ints.next().ok_or_else(|| Halt::mismatch("an integer type"))?;
+            output.decimal(value.as_bits()?, ty);
+            fuel += cost::INTEGER_DIGITS;
+        }
+    }
+    machine.charge(fuel + cost::of(output.text.len(), cost::COPIED_BYTE))?;
+    Ok(Val::str(output.text))
 }
 
 fn log(machine: &mut Machine<'_>, _: &Instantiation, args: &mut [Val]) -> VmResult<Val> {

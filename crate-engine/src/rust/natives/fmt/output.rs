@@ -1,7 +1,8 @@
 //! The state of a `Formatter`: padding and indentation.
 
-use super::number::Digits;
+use super::number::{self, Digits, Radix};
 use crate::rust::expand::format_spec::{Align, Spec};
+use crate::rust::types::IntTy;
 
 #[derive(Default)]
 pub(super) struct Output {
@@ -28,6 +29,14 @@ impl Output {
     pub fn pad(&mut self, text: &str) {
         let end = self.spec.precision.and_then(|count| text.char_indices().nth(count.into()));
         self.padded(&[end.map_or(text, |(end, _)| &text[..end])], Align::Left);
+    }
+
+    /// Writes an integer as `Display` does. `bits` is its two's complement, sign-extended.
+    pub fn decimal(&mut self, bits: u128, ty: IntTy) {
+        match u64::try_from(bits) {
+            Ok(small) if self.spec.width.is_none() && !self.spec.plus => self.write(itoa::Buffer::new().format(small)),
+            _ => self.pad_number(&number::integer(bits, ty, Radix::Decimal, &self.spec)),
+        }
     }
 
     pub fn pad_number(&mut self, digits: &Digits<'_>) {
@@ -68,10 +77,9 @@ impl Output {
 
 #[cfg(test)]
 mod tests {
-    use super::super::number::{self, FloatStyle, Radix};
+    use super::super::number::FloatStyle;
     use super::*;
     use crate::rust::expand::format_spec;
-    use crate::rust::types::IntTy;
 
     fn printed(template: &str, add: impl FnOnce(&mut Output, &str)) -> String {
         let (placeholders, _) = format_spec::parse(template).unwrap();
