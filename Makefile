@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: serve dist package book screenshot cli test test-native test-wasm test-browser lint bench record differential fuzz
+.PHONY: serve dist package book screenshot cli test test-native test-wasm test-browser lint bench record differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -61,9 +61,15 @@ FUZZ_SECONDS ?= 600
 fuzz:
 	@scripts/setup rust npm
 	for reader in source sql scenarios arguments imports; do \
-		cargo run --example fuzz -- $$reader $(FUZZ_SECONDS) --seed $$RANDOM || exit; \
+		cargo run --profile soak --example fuzz -- $$reader $(FUZZ_SECONDS) --seed $$RANDOM || exit; \
 	done
 	node --import tsx scripts/fuzz-links.ts $(FUZZ_SECONDS)
+
+# Plays this many random steps, and checks the invariants after each.
+STEPS ?= 1000000
+simulate:
+	@scripts/setup rust
+	REHEARSAL_STEPS=$(STEPS) cargo test --profile soak --lib simulation
 
 PYTHON := conformance/check tools/reference/record tools/generator/generate tools/generator/*.py
 lint:

@@ -12,6 +12,8 @@ pub struct Case<'a> {
     moment: &'a Moment,
     /// The step was played to try a remedy, so only the identities and messages of its findings matter.
     pub is_trial: bool,
+    /// A view whose last run spent more fuel than this is not run again for the sake of a warning.
+    pub costliest_rerun: u64,
 }
 
 impl Deref for Case<'_> {
@@ -23,12 +25,12 @@ impl Deref for Case<'_> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(moment: &'a Moment) -> Self {
-        Self { moment, is_trial: false }
+    pub fn new(moment: &'a Moment, costliest_rerun: u64) -> Self {
+        Self { moment, is_trial: false, costliest_rerun }
     }
 
-    pub fn trial(moment: &'a Moment) -> Self {
-        Self { moment, is_trial: true }
+    pub fn trial<'t>(&self, moment: &'t Moment) -> Case<'t> {
+        Case { moment, is_trial: true, costliest_rerun: self.costliest_rerun }
     }
 
     pub fn publish(&self) -> Option<&'a Publish> {

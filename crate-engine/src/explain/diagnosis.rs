@@ -1,5 +1,6 @@
 //! What Rehearsal adds to the server's words.
 
+use super::case::Case;
 use crate::host::{Outcome, Verdict};
 use crate::program::Source;
 use crate::scenario::{Moment, Step};
@@ -15,9 +16,12 @@ pub struct Explained {
     pub diagnoses: Vec<Diagnosis>,
 }
 
+/// The outcome has to wait for its diagnoses here, so unlike [`diagnose`](super::diagnose), this runs no costly view
+/// that the step itself did not. A warning names each one that it leaves out.
 impl From<&Moment> for Explained {
     fn from(moment: &Moment) -> Self {
-        Self { outcome: moment.outcome.clone(), diagnoses: super::diagnose(moment) }
+        const COSTLIEST_RERUN: u64 = 10_000_000;
+        Self { outcome: moment.outcome.clone(), diagnoses: super::diagnoses(&Case::new(moment, COSTLIEST_RERUN)) }
     }
 }
 

@@ -28,10 +28,13 @@ const FINDINGS_WITH_FIXES: usize = 6;
 
 /// What went wrong in a step, the cause first, and then what it leaves behind.
 pub fn diagnose(moment: &Moment) -> Vec<Diagnosis> {
-    let case = Case::new(moment);
-    let findings = causes::find(&case);
+    diagnoses(&Case::new(moment, u64::MAX))
+}
+
+fn diagnoses(case: &Case) -> Vec<Diagnosis> {
+    let findings = causes::find(case);
     let diagnoses = findings.iter().enumerate().map(|(position, finding)| Diagnosis {
-        fixes: if position < FINDINGS_WITH_FIXES { trial::fixes(&case, finding, &findings) } else { Vec::new() },
+        fixes: if position < FINDINGS_WITH_FIXES { trial::fixes(case, finding, &findings) } else { Vec::new() },
         ..finding.diagnosis.clone()
     });
     diagnoses.collect()

@@ -1,12 +1,12 @@
 //! Runs the views that a publish did not, to see what their readers have in store.
 
 use super::case::Case;
-use crate::host::{Action, Call, OWNER, Server};
+use crate::host::{Call, OWNER, Server};
 use crate::schema::ViewSchema;
 use crate::store::Table;
 use crate::value::Value;
 
-/// The fuel for looking ahead after one publish. What lies beyond it gets no warning.
+/// The fuel for looking ahead after one publish. A view that needs more is named as not tried.
 const FUEL: u64 = 200_000_000;
 const READERS_OF_A_VIEW: usize = 16;
 
@@ -31,13 +31,13 @@ pub fn run<'a>(case: &Case, server: &Server, views: impl Iterator<Item = &'a Vie
     let clients = case.before.describe().database.into_iter().flat_map(|database| database.clients);
     let clients: Vec<String> =
         clients.map(|client| client.name).filter(|name| name != OWNER).chain([OWNER.into()]).collect();
-    let views: Vec<&ViewSchema> = views.collect();
+    let views: Vec<&ViewSchema> = views.filter(|view| too_costly(case, view).is_none()).collect();
     let mut previews = Vec::new();
     for (position, view) in views.iter().enumerate() {
         // An endless view must not use up the share of those after it.
         let mut share = fuel / (views.len() - position) as u64;
         for (reader, args, stored) in readers(case, view, &clients).into_iter().take(READERS_OF_A_VIEW) {
-            server.play(&Action::WorkCap(share));
+            server.set_work_cap(share);
             if let Some((call, rows)) = server.try_view(&view.name, &reader, &args) {
                 (share, fuel) = (share.saturating_sub(call.fuel), fuel.saturating_sub(call.fuel));
                 previews.push(Preview { call, rows, stored });
@@ -47,9 +47,19 @@ pub fn run<'a>(case: &Case, server: &Server, views: impl Iterator<Item = &'a Vie
     previews
 }
 
+/// What the costliest instance of a view spent, if that keeps a publish that passed from being looked into.
+pub fn too_costly(case: &Case, view: &ViewSchema) -> Option<u64> {
+    let costliest = case.after.instances_of(&view.name).iter().map(|instance| instance.fuel).max();
+    costliest.filter(|&fuel| fuel > case.costliest_rerun && case.outcome.result.passed())
+}
+
+pub fn has_run(case: &Case, view: &ViewSchema) -> bool {
+    case.report.calls.iter().any(|call| *call.function == *view.name)
+}
+
 /// Who would read a view, with which arguments, and what is stored for them. Arguments are never made up.
 fn readers(case: &Case, view: &ViewSchema, clients: &[String]) -> Vec<(String, Vec<Value>, Option<Table>)> {
-    let has_run = case.report.calls.iter().any(|call| *call.function == *view.name);
+    let has_run = has_run(case, view);
     let instances = case.after.instances_of(&view.name);
     let is_new =
         |client: &&String| instances.iter().all(|it| it.sender.as_ref().is_some_and(|sender| sender != *client));

@@ -47,7 +47,7 @@ fn complete(case: &Case, start: &Proof, finding: &Finding, known: &[Finding], mo
 fn prove(case: &Case, remedy: Remedy, finding: &Finding, known: &[Finding]) -> Option<Proof> {
     let trial = Trial::of(case, &remedy)?;
     let last = trial.moments.last()?;
-    let found = causes::find(&Case::trial(last));
+    let found = causes::find(&case.trial(last));
     let new: Vec<&Finding> = found.iter().filter(|it| known.iter().all(|old| old.identity != it.identity)).collect();
     if found.iter().any(|left| left.identity == finding.identity) || !is_progress(case, last, &new) {
         return None;

@@ -18,7 +18,7 @@ impl Outbox {
             let identity = client.sender.identity;
             let old = |input: &Input| before.rows_behind(input, identity);
             let new = |input: &Input| after.rows_behind(input, identity);
-            for (_, subscription) in &client.subscriptions {
+            for subscription in client.subscriptions.iter().map(|subscribed| &subscribed.plan) {
                 // Nothing is sent from a table that was dropped or rebuilt.
                 if subscription.query.inputs().all(|input| after.has_table(input.relation.id)) {
                     let mut send = |row: &Row, sign| self.send(after, name, subscription, row, sign);

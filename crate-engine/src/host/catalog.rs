@@ -136,8 +136,14 @@ impl Backing {
         if let Some(path) = &self.view.opaque_row {
             return Err(sql::Error::Unsupported(format!("the definition of `{path}` is not in the module")));
         }
-        Ok(Relation { id: self.table_id, schema: self.schema.clone(), parameters: Some(self.view.parameters.clone()) })
+        let view = sql::View { id: self.view_id, parameters: self.view.parameters.clone() };
+        Ok(Relation { id: self.table_id, schema: self.schema.clone(), view: Some(view) })
     }
+}
+
+/// The server's words for a view's number that `st_view` lacks.
+pub(super) fn unlisted(view: u32) -> String {
+    format!("TableError: Table with ID `{view}` not found in `st_view`.")
 }
 
 fn table_for(view: &ViewSchema) -> Rc<TableSchema> {

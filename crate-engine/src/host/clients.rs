@@ -1,12 +1,10 @@
-//! Who is asking: identities, connections and subscriptions.
+//! Who is asking: identities and connections.
 
 use super::OWNER;
-use super::database::Database;
+use super::subscriptions::Subscribed;
 use super::turn::{CallFailure, Fault, Result, Turn, tolerate};
-use super::views::InstanceKey;
 use crate::program::identity_from_claims;
 use crate::schema::Lifecycle;
-use crate::sql::{self, Subscription};
 use crate::value::U256;
 use std::rc::Rc;
 
@@ -22,8 +20,7 @@ pub(super) struct Sender {
 pub(super) struct Client {
     pub sender: Sender,
     pub connection_id: u128,
-    /// Each with the text that it was made from.
-    pub subscriptions: Vec<(String, Rc<Subscription>)>,
+    pub subscriptions: Vec<Subscribed>,
 }
 
 impl Sender {
@@ -49,21 +46,6 @@ impl Sender {
     /// The claims of the token with which it connects.
     pub fn token(&self) -> Rc<str> {
         serde_json::json!({ "iss": ISSUER, "sub": self.name, "aud": [] }).to_string().into()
-    }
-}
-
-impl Database {
-    /// The instance behind each view in each of a client's subscriptions.
-    pub fn instances_held_by<'a>(&'a self, client: &'a Client) -> impl Iterator<Item = InstanceKey> {
-        let inputs = client.subscriptions.iter().flat_map(|(_, subscription)| subscription.query.inputs());
-        inputs.filter_map(|input| self.instance_behind(input, client.sender.identity))
-    }
-
-    /// Restarts the time to expiry of the views that a client holds, as it is about to let some go.
-    fn release_views(&mut self, client: &Client, now: i64) {
-        for key in self.instances_held_by(client).collect::<Vec<_>>() {
-            self.views.touch(&key, now);
-        }
     }
 }
 
@@ -113,37 +95,7 @@ impl Turn {
         clients.iter().try_for_each(|client| self.disconnect(&client.sender.name))
     }
 
-    pub fn subscribe(&mut self, query: &str, name: &str) -> Result {
-        self.connect(name)?;
-        let (mut database, mut client) = (self.begin()?, self.client(name)?);
-        let subscription = database.binder(&client.sender).subscription(query).map_err(|error| match error {
-            sql::Error::Refused(message) => Fault::rejected(format!("{message}, executing: `{query}`")),
-            unsupported => unsupported.into(),
-        })?;
-        let rows = self.read(&mut database, &subscription.query, &client.sender)?;
-        rows.iter().for_each(|row| self.outbox.send(&database, name, &subscription, row, 1));
-        client.subscriptions.push((query.into(), subscription.into()));
-        database.clients.insert(name.into(), client);
-        self.server.database = Some(database);
-        Ok(())
-    }
-
-    pub fn unsubscribe(&mut self, query: &str, name: &str) -> Result {
-        let (mut client, mut database) = (self.client(name)?, self.begin()?);
-        let position = client.subscriptions.iter().rposition(|(text, _)| text == query);
-        let position = position.ok_or_else(|| Fault::rejected("not subscribed to that query"))?;
-        database.release_views(&client, self.server.clock);
-        let (_, subscription) = client.subscriptions.remove(position);
-        let tables = |input: &sql::Input| database.rows_behind(input, client.sender.identity);
-        for row in subscription.query.run(&tables, &mut self.effort)? {
-            self.outbox.send(&database, name, &subscription, &row, -1);
-        }
-        database.clients.insert(name.into(), client);
-        self.server.database = Some(database);
-        Ok(())
-    }
-
-    fn client(&self, name: &str) -> Result<Client> {
+    pub fn client(&self, name: &str) -> Result<Client> {
         let found = self.server.database.as_ref().and_then(|database| database.clients.get(name));
         found.cloned().ok_or_else(|| Fault::rejected("not connected"))
     }

@@ -3,6 +3,7 @@
 use super::clients::{Client, Sender};
 use super::schedule::Timers;
 use super::system::{self, SystemTable};
+use super::unrestored::Unrestored;
 use super::views::{InstanceKey, Views};
 use crate::program::{BuildMessage, Environment, Program, Source};
 use crate::schema::Schema;
@@ -25,6 +26,7 @@ pub(super) struct Database {
     /// By name.
     pub clients: imbl::OrdMap<String, Client>,
     pub timers: Timers,
+    pub unrestored: Unrestored,
 }
 
 /// A module that has compiled, and whose declarations are valid.
@@ -39,11 +41,11 @@ pub(super) struct Module {
 }
 
 impl Module {
-    /// Whether building these would give this very module. A variable that the source never spells cannot matter.
-    pub fn is_built_from(&self, source: &Source, build_env: &BTreeMap<String, String>) -> bool {
+    /// Whether it would be built the same with these variables. One that the source never spells cannot matter.
+    pub fn is_built_with(&self, build_env: &BTreeMap<String, String>) -> bool {
         let differs = |key: &&String| self.build_env.get(*key) != build_env.get(*key);
-        let is_spelled = |key: &String| source.files.values().any(|text| text.contains(key));
-        self.source == *source && !self.build_env.keys().chain(build_env.keys()).filter(differs).any(is_spelled)
+        let is_spelled = |key: &String| self.source.files.values().any(|text| text.contains(key));
+        !self.build_env.keys().chain(build_env.keys()).filter(differs).any(is_spelled)
     }
 }
 
@@ -58,6 +60,7 @@ impl Database {
             variables: SystemTable::Var.empty(),
             clients: imbl::OrdMap::new(),
             timers: Timers::default(),
+            unrestored: Unrestored::default(),
             module,
         }
     }
@@ -115,6 +118,7 @@ impl Database {
     /// Makes the catalog agree with the module. Views on which they already agree stay materialized.
     pub fn reconcile(&mut self) {
         let schema = self.schema().clone();
+        self.unrestored = Unrestored::default();
         for id in self.views.catalog.unsound_ids(&schema) {
             self.views.remove(id);
         }
@@ -124,11 +128,9 @@ impl Database {
             }
         }
     }
-}
 
-impl sql::Catalog for Database {
-    fn relation(&self, name: &str) -> sql::Result<Option<Relation>> {
-        let table = |table: &Table| Relation { id: table.id, schema: table.schema().clone(), parameters: None };
+    fn relation_named(&self, name: &str) -> sql::Result<Option<Relation>> {
+        let table = |table: &Table| Relation { id: table.id, schema: table.schema().clone(), view: None };
         if let Some(found) = self.store.named(name) {
             return Ok(Some(table(found)));
         }
@@ -139,6 +141,14 @@ impl sql::Catalog for Database {
             Some(found) => Ok(Some(table(found))),
             None => system::relation(name),
         }
+    }
+}
+
+impl sql::Catalog for Database {
+    fn relation(&self, name: &str) -> sql::Result<Option<Relation>> {
+        let found = self.relation_named(name)?;
+        self.unrestored.forbid(|table| found.as_ref().is_some_and(|found| &*found.schema.name == table))?;
+        Ok(found)
     }
 
     fn filters(&self, table: &str) -> Vec<Name> {

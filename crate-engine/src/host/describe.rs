@@ -34,7 +34,7 @@ impl Database {
         let clients = self.clients.iter().map(|(name, client)| ClientInfo {
             name: name.clone(),
             identity: format!("{:064x}", client.sender.identity),
-            subscriptions: client.subscriptions.iter().map(|(query, _)| query.clone()).collect(),
+            subscriptions: client.subscriptions.iter().map(|subscribed| subscribed.text.clone()).collect(),
         });
         DatabaseInfo {
             module: ModuleInfo::of(self.schema()),

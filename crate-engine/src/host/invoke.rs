@@ -51,6 +51,7 @@ impl Turn {
         let run =
             run(instance.ok_or_else(|| Fault::unsupported("the module is already running"))?, &mut context, &meter);
         let effects = context.finish();
+        database.unrestored.forbid(|table| effects.has_used(table))?;
 
         self.work_done = self.work_done.saturating_add(run.fuel);
         self.bytes_logged += run.logs.iter().map(|line| size_of_val(line) + line.message.len()).sum::<usize>();

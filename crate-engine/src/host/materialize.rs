@@ -1,5 +1,6 @@
 //! When a view runs, and what becomes of its rows.
 
+use super::catalog::unlisted;
 use super::clients::Sender;
 use super::database::Database;
 use super::invoke::Invocation;
@@ -21,7 +22,9 @@ impl Turn {
         for key in keys {
             let Some(name) = database.views.catalog.name_of(key.view) else {
                 let lost = Cause::LostView(backing_name(database, &key));
-                return Err(self.blame(lost, Fault::rejected(format!("view {} is not in st_view", key.view))));
+                return Err(
+                    self.blame(lost, Fault::rejected(format!("DB error during view call: {}", unlisted(key.view))))
+                );
             };
             if !database.views.is_materialized(&key) {
                 match self.run_view(database, &name, &key, Some(&reader.name)) {
@@ -89,12 +92,14 @@ impl Turn {
             let table = &backing.view.name;
             return Err(Fault::unsupported(format!("`st_view` sends the rows of `{name}` to the table of `{table}`")));
         }
+        database.unrestored.forbid(|unrestored| unrestored == name)?;
         let empty = Table::new(backing.schema.clone());
         let mut instance = database.views.instances.get(key).cloned().unwrap_or_else(|| Instance {
             client: key.sender.and(reader.cloned()),
             rows: empty.clone(),
             read_set: Rc::default(),
             last_used: None,
+            fuel: 0,
         });
 
         let args = cells(view.parameters.iter().map(|parameter| &parameter.ty), &key.args);
@@ -105,6 +110,7 @@ impl Turn {
             module.call_view(position, &key.args, context, meter)
         })?;
 
+        let fuel = self.report.calls.last().map_or(0, |call| call.fuel);
         let mut read_set = ReadSet::of(effects.reads, &database.store);
         let stored = returned.and_then(|returned| {
             let rows = match returned {
@@ -117,7 +123,7 @@ impl Turn {
         if stored.is_err() {
             read_set.absorb(&instance.read_set);
         }
-        database.views.instances.insert(key.clone(), Instance { read_set: read_set.into(), ..instance });
+        database.views.instances.insert(key.clone(), Instance { read_set: read_set.into(), fuel, ..instance });
         stored
     }
 
@@ -128,7 +134,7 @@ impl Turn {
             if bound.mentions_sender {
                 return Err(sql::Error::refused("parameterized SQL is not supported for view materialization yet"));
             }
-            if bound.query.inputs().any(|input| input.relation.parameters.is_some()) {
+            if bound.query.inputs().any(|input| input.relation.view.is_some()) {
                 return Err(sql::Error::refused("view definition cannot read from other views"));
             }
             Ok(bound.query)

@@ -24,11 +24,13 @@ mod report;
 mod schedule;
 mod server;
 mod statement;
+mod subscriptions;
 mod system;
 #[cfg(test)]
 mod tests;
 mod trial;
 mod turn;
+mod unrestored;
 mod update;
 mod views;
 

@@ -39,7 +39,10 @@ impl Turn {
         let source = source.ok_or_else(|| Fault::rejected(format!("there is no module `{name}`")))?;
         self.enter(Stage::Compile);
         let running = self.server.database.as_ref().map(|database| database.module.clone());
-        if let Some(running) = running.filter(|running| running.is_built_from(&source, build_env)) {
+        if let Some(running) = running
+            && running.is_built_with(build_env)
+            && self.server.builds_alike(&running.source, &source)
+        {
             self.report.warnings.clone_from(&running.warnings);
             self.enter(Stage::Validate);
             return Ok(Ok(running));

@@ -6,7 +6,9 @@ use super::turn::Turn;
 use super::{Action, Drift, Evidence, Outcome, Publish, Report, Runner};
 use crate::program::{Build, Compiler, Environment, Program, Source};
 use crate::schema::Schema;
+use crate::sql::Health;
 use crate::store::Store;
+use crate::value::Name;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -89,6 +91,10 @@ impl Server {
         build.clone()
     }
 
+    pub(super) fn builds_alike(&self, first: &Source, second: &Source) -> bool {
+        self.compiler.borrow().builds_alike(first, second)
+    }
+
     /// The source that is defined under this name.
     pub fn source(&self, name: &str) -> Option<&Source> {
         self.sources.get(name)
@@ -125,12 +131,29 @@ impl Server {
         self.database.as_ref().map(|database| database.views.catalog.drift(database.schema())).unwrap_or_default()
     }
 
+    /// The tables and views that a refused publish has left half migrated.
+    pub(crate) fn unrestored(&self) -> impl Iterator<Item = &Name> {
+        self.database.iter().flat_map(|database| database.unrestored.names())
+    }
+
+    /// Each client's queries that have lost an index, or may have.
+    pub(crate) fn harmed_subscriptions(&self) -> impl Iterator<Item = (&String, &String, Health)> {
+        let clients = self.database.iter().flat_map(|database| database.clients.iter());
+        let all = clients
+            .flat_map(|(name, client)| client.subscriptions.iter().map(move |it| (name, &it.text, it.plan.health())));
+        all.filter(|(.., health)| *health != Health::Sound)
+    }
+
     pub fn budget(&self) -> u64 {
         self.budget
     }
 
     pub fn work_cap(&self) -> u64 {
         self.work_cap
+    }
+
+    pub(crate) fn set_work_cap(&mut self, fuel: u64) {
+        self.work_cap = fuel;
     }
 
     pub(crate) fn on_progress(&mut self, listener: Listener) {

@@ -80,6 +80,7 @@ impl Turn {
         self.transact(database, |turn, database| {
             let before = database.store.clone();
             let position = write(&mut database.store)?;
+            database.unrestored.forbid(|table| database.store.position(table) == Some(position))?;
             if let Some((old, new)) = before.table(position).zip(database.store.table(position))
                 && new.schema().schedule.is_some()
             {
@@ -146,7 +147,7 @@ fn execute(write: Write, table: &mut Table, effort: &mut Effort) -> Result<bool>
         table.delete(row);
     }
     for row in &inserted {
-        table.insert(row.clone()).map_err(Fault::rejected)?;
+        table.insert(row.clone()).map_err(|clash| Fault::rejected(format!("IndexError: {clash}: {clash}")))?;
     }
     Ok(!deleted.is_empty() || !inserted.is_empty())
 }

@@ -46,7 +46,7 @@ pub(super) fn relation(name: &str) -> sql::Result<Option<Relation>> {
     if NOT_MODELLED.contains(&name) {
         return Err(sql::Error::Unsupported(format!("Rehearsal does not keep the system table `{name}`")));
     }
-    Ok(SystemTable::named(name).map(|table| Relation { id: table as u32, schema: table.schema(), parameters: None }))
+    Ok(SystemTable::named(name).map(|table| Relation { id: table as u32, schema: table.schema(), view: None }))
 }
 
 impl SystemTable {

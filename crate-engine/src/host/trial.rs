@@ -14,6 +14,8 @@ pub struct Materialized {
     pub sender: Option<String>,
     pub args: Vec<Value>,
     pub rows: Table,
+    /// What its last run spent.
+    pub fuel: u64,
 }
 
 impl Server {
@@ -21,7 +23,12 @@ impl Server {
         let Some(views) = self.database.as_ref().map(|database| &database.views) else { return Vec::new() };
         let instances = views.catalog.id_of(view).into_iter().flat_map(|id| views.materialized_of(id));
         instances
-            .map(|(key, it)| Materialized { sender: it.client.clone(), args: key.args.clone(), rows: it.rows.clone() })
+            .map(|(key, it)| Materialized {
+                sender: it.client.clone(),
+                args: key.args.clone(),
+                rows: it.rows.clone(),
+                fuel: it.fuel,
+            })
             .collect()
     }
 

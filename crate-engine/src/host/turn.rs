@@ -130,7 +130,7 @@ impl Turn {
             }
             Action::Reconcile => self.database()?.reconcile(),
             Action::Budget(fuel) => self.server.budget = *fuel,
-            Action::WorkCap(fuel) => self.server.work_cap = *fuel,
+            Action::WorkCap(fuel) => self.server.set_work_cap(*fuel),
             Action::Runner(runner) => self.server.runner = *runner,
         }
         Ok(Verdict::Ok)

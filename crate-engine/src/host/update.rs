@@ -31,6 +31,8 @@ impl Turn {
             return Err(self.blame(Cause::BreaksClients, Fault::while_migrating(message)));
         }
 
+        // The server compares every table with the running module before it migrates any.
+        database.unrestored.forbid(|name| database.store.named(name).is_some())?;
         let old_statics = std::mem::take(&mut self.server.statics);
         let updated = self.transact(database, |turn, database| {
             let before = database.clone();
@@ -44,7 +46,13 @@ impl Turn {
             turn.enter(Stage::Commit);
             Ok(())
         });
-        updated.inspect_err(|_| self.server.statics = old_statics)?;
+        if let Err(fault) = updated {
+            self.server.statics = old_statics;
+            if let (Fault::Refused(Verdict::Rejected, _), Some(Cause::LostView(_))) = (&fault, &self.evidence.cause) {
+                self.database()?.unrestored.include(&plan);
+            }
+            return Err(fault);
+        }
         if !plan.breaks_clients() {
             return Ok(Verdict::UpdatePerformed);
         }
@@ -107,6 +115,11 @@ impl Turn {
                 if let Some(view) = database.module.schema.view(name) {
                     // The migration takes the same number from its own copy of the store.
                     database.views.catalog.add(view, database.store.take_table_id());
+                }
+            }
+            StepKind::RemoveIndex => {
+                if let Some(table) = step.table.as_ref().and_then(|table| database.store.named(table)) {
+                    database.note_lost_index(table.id, name);
                 }
             }
             StepKind::RemoveRowLevelSecurity => database.filters.retain(|(_, sql)| sql != name),

@@ -31,6 +31,8 @@ pub(super) struct Instance {
     pub read_set: Rc<ReadSet>,
     /// When it was last read. A first read that traps leaves a read set and no time: that instance is not materialized.
     pub last_used: Option<i64>,
+    /// What its last run spent.
+    pub fuel: u64,
 }
 
 impl Views {

@@ -11,6 +11,11 @@ use std::rc::Rc;
 pub trait Compiler {
     /// `build_env` holds what `env!` and `option_env!` see.
     fn compile(&mut self, source: &Source, build_env: &BTreeMap<String, String>) -> Build;
+
+    /// Whether two sources are sure to give the very same binary.
+    fn builds_alike(&self, first: &Source, second: &Source) -> bool {
+        first == second
+    }
 }
 
 #[derive(Clone)]

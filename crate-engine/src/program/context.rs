@@ -33,6 +33,8 @@ pub struct Context {
     pub caller: Caller,
     schema: Rc<Schema>,
     environment: Environment,
+    /// The tables as they were before the call.
+    committed: Store,
     effects: Effects,
     tracks_keys: bool,
     room_for_rows: usize,
@@ -48,6 +50,15 @@ pub struct Effects {
     pub touched: Vec<bool>,
     /// The rows written to scheduled tables, each with its table's position.
     pub scheduled: Vec<(usize, Row)>,
+}
+
+impl Effects {
+    /// Whether the call read or wrote the table with this canonical name.
+    pub fn has_used(&self, table: &str) -> bool {
+        self.store.position(table).is_some_and(|position| {
+            self.touched.get(position) == Some(&true) || self.reads.tables.get(position).is_some_and(|it| it.is_used)
+        })
+    }
 }
 
 /// A scan in progress, for [`Context::next`]. Later writes do not disturb it.
@@ -74,8 +85,17 @@ impl Context {
         let tables = store.tables().map(|table| TableReads { keys: indexes(table), ..TableReads::default() }).collect();
         let room_for_rows = MAX_ROWS.saturating_sub(store.tables().map(Table::len).sum());
         let (reads, touched) = (Reads { tables, ..Reads::default() }, vec![false; store.tables().len()]);
-        let effects = Effects { store, reads, touched, scheduled: Vec::new() };
-        Self { caller, schema, environment, effects, tracks_keys: false, room_for_rows, bytes_written: 0 }
+        let effects = Effects { store: store.clone(), reads, touched, scheduled: Vec::new() };
+        Self {
+            caller,
+            schema,
+            environment,
+            committed: store,
+            effects,
+            tracks_keys: false,
+            room_for_rows,
+            bytes_written: 0,
+        }
     }
 
     pub fn for_view(schema: Rc<Schema>, store: Store, environment: Environment, caller: Caller) -> Self {
@@ -112,7 +132,9 @@ impl Context {
 
     pub fn scan(&mut self, table: usize) -> Scan {
         self.read_whole(table);
-        Scan { table, rows: self.effects.store.table(table).map(Table::scan) }
+        // A row without columns has no bytes, so the module takes it for the end.
+        let stored = self.effects.store.table(table).filter(|stored| !stored.schema().columns.is_empty());
+        Scan { table, rows: stored.map(Table::scan) }
     }
 
     pub fn filter(&mut self, table: usize, index: usize, range: KeyRange<'_>) -> Scan {
@@ -179,14 +201,18 @@ impl Context {
 
     /// Returns how many rows it deleted.
     pub fn delete_range(&mut self, table: usize, index: usize, range: KeyRange<'_>) -> u64 {
+        self.reads_of(table);
         let deleted = self.effects.store.table_mut(table).map_or(0, |table| table.delete_range(index, range).len());
         self.note_deleted(table, deleted)
     }
 
-    /// Returns how many rows it deleted.
+    /// Returns the server's count of the rows that it deleted, which includes those that this call had deleted before.
     pub fn clear(&mut self, table: usize) -> u64 {
+        let states = self.committed.table(table).zip(self.effects.store.table(table));
+        let counted = states.map_or(0, |(old, new)| old.len() + new.scan().filter(|row| !old.contains(row)).count());
         let deleted = self.touch(table).map_or(0, Table::clear);
-        self.note_deleted(table, deleted)
+        self.note_deleted(table, deleted);
+        counted as u64
     }
 
     fn note_deleted(&mut self, table: usize, rows: usize) -> u64 {
@@ -231,14 +257,21 @@ impl Context {
     }
 
     fn read_whole(&mut self, table: usize) {
-        if let Some(reads) = self.effects.reads.tables.get_mut(table) {
+        if let Some(reads) = self.reads_of(table) {
             reads.whole_table = true;
         }
     }
 
+    fn reads_of(&mut self, table: usize) -> Option<&mut TableReads> {
+        let reads = self.effects.reads.tables.get_mut(table)?;
+        reads.is_used = true;
+        Some(reads)
+    }
+
     fn read_key(&mut self, table: usize, index: usize, key: &[Value]) {
-        if self.tracks_keys
-            && let Some(keys) = self.effects.reads.tables.get_mut(table).and_then(|reads| reads.keys.get_mut(index))
+        let tracks_keys = self.tracks_keys;
+        if let Some(keys) = self.reads_of(table).and_then(|reads| reads.keys.get_mut(index))
+            && tracks_keys
             && !keys.contains(key)
         {
             keys.insert(key.into());

@@ -16,6 +16,8 @@ pub struct Reads {
 
 #[derive(Clone, Debug, Default)]
 pub struct TableReads {
+    /// Also by a lookup that found nothing.
+    pub is_used: bool,
     pub rows_scanned: u64,
     /// Set by a scan, a count, a range or a prefix: any write to the table could change what the call saw.
     pub whole_table: bool,

@@ -3,7 +3,7 @@
 use super::plan::{Expr, Input, Output, Query, Selection};
 use super::{Error, Result};
 use crate::store::{KeyRange, Table};
-use crate::value::{Row, Value};
+use crate::value::{Row, Type, Value};
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
 
@@ -118,7 +118,12 @@ impl Selection {
     }
 
     fn access<'a>(&'a self, input: usize, table: &'a Table, placed: &[usize]) -> Access<'a> {
-        let known = self.comparisons_on(input).filter(|(_, is_equality, key)| *is_equality && key.reads_only(placed));
+        // A lookup would tell -0 from 0.
+        let is_float =
+            |column: usize| table.schema().columns.get(column).is_some_and(|it| matches!(it.ty, Type::F32 | Type::F64));
+        let known = self.comparisons_on(input);
+        let known =
+            known.filter(|&(column, is_equality, key)| is_equality && key.reads_only(placed) && !is_float(column));
         let ways = known.map(|(column, _, key)| {
             match table.schema().indexes.iter().position(|index| index.columns.first() == Some(&column)) {
                 Some(index) => Access::Index { table, index, key },

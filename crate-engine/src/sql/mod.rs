@@ -8,12 +8,14 @@ mod execute;
 mod literal;
 mod parse;
 mod plan;
+mod reliance;
 mod security;
 mod subscription;
 
 pub use bind::{Binder, Catalog};
 pub use execute::Effort;
-pub use plan::{Input, Query, Relation, Statement, Write};
+pub use plan::{Input, Query, Relation, Statement, View, Write};
+pub use reliance::Health;
 pub use subscription::Subscription;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -11,8 +11,15 @@ pub struct Relation {
     /// The server's number for its table.
     pub id: u32,
     pub schema: Rc<TableSchema>,
-    /// Present for a view.
-    pub parameters: Option<Vec<Column>>,
+    pub view: Option<View>,
+}
+
+/// What a view has that a table has not.
+#[derive(Clone, Debug)]
+pub struct View {
+    /// Its number in `st_view`.
+    pub id: u32,
+    pub parameters: Vec<Column>,
 }
 
 /// One mention of a relation in a query.
@@ -35,6 +42,7 @@ pub enum Write {
     Delete(Selection),
 }
 
+#[derive(Clone)]
 pub struct Query {
     /// Their rows are concatenated. Row-level security makes one for each way of seeing a row.
     pub(super) branches: Vec<Selection>,
@@ -43,6 +51,7 @@ pub struct Query {
     pub columns: Vec<(String, Type)>,
 }
 
+#[derive(Clone)]
 pub(super) enum Output {
     /// The rows of one input.
     Rows(usize),
@@ -55,6 +64,11 @@ pub(super) enum Output {
 pub struct Selection {
     pub(super) inputs: Vec<Input>,
     pub(super) conditions: Vec<Expr>,
+    /// The server's planner pairs some input with every row of the others, whatever the conditions say.
+    pub(super) has_cross_join: bool,
+    /// The server's planner starts from another input than the first.
+    pub(super) is_reversed: bool,
+    pub(super) mentions_sender: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,7 +130,7 @@ impl Expr {
     /// `rows` has a row for each input.
     pub fn holds(&self, rows: &[Row]) -> bool {
         match self {
-            Self::Compare(left, how, right) => how.holds(left.value(rows).cmp(right.value(rows))),
+            Self::Compare(left, how, right) => how.holds(left.value(rows).compare_in_sql(right.value(rows))),
             Self::And(all) => all.iter().all(|part| part.holds(rows)),
             Self::Or(all) => all.iter().any(|part| part.holds(rows)),
             Self::Constant(_) | Self::Field(_) => matches!(self.value(rows), Value::Bool(true)),

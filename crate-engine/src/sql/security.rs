@@ -98,6 +98,10 @@ impl Selection {
         Selection {
             inputs: self.inputs.iter().chain(others).cloned().collect(),
             conditions: self.conditions.iter().cloned().chain(conditions).collect(),
+            // Putting a filter in the place of a joined table turns the join's `ON` into a `WHERE`.
+            has_cross_join: self.has_cross_join || filter.has_cross_join || position > 0,
+            is_reversed: self.is_reversed || filter.is_reversed != (returned > 0),
+            mentions_sender: self.mentions_sender || filter.mentions_sender,
         }
     }
 }

@@ -127,6 +127,14 @@ impl Value {
         }
     }
 
+    /// Two rows differ if their bits do, but to SQL, -0 equals 0 and one NaN another.
+    pub fn compare_in_sql(&self, other: &Value) -> Ordering {
+        match self {
+            Value::F32(_) | Value::F64(_) => self.sort_key().cmp(&other.sort_key()),
+            _ => self.cmp(other),
+        }
+    }
+
     /// Orders values of different types, which a well-typed caller never compares.
     fn kind(&self) -> u8 {
         match self {
@@ -164,7 +172,8 @@ impl Ord for Value {
             (Value::Int(a), Value::Int(b)) => a.cmp(b),
             (Value::U64(a), Value::U64(b)) => a.cmp(b),
             (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
-            (Value::F32(_), Value::F32(_)) | (Value::F64(_), Value::F64(_)) => self.sort_key().cmp(&other.sort_key()),
+            (Value::F32(a), Value::F32(b)) => self.compare_in_sql(other).then(a.to_bits().cmp(&b.to_bits())),
+            (Value::F64(a), Value::F64(b)) => self.compare_in_sql(other).then(a.to_bits().cmp(&b.to_bits())),
             (Value::I128(a), Value::I128(b)) => a.cmp(b),
             (Value::U128(a), Value::U128(b)) => a.cmp(b),
             (Value::I256(a), Value::I256(b)) => a.cmp(b),
@@ -215,8 +224,9 @@ mod tests {
     fn floats_have_a_total_order() {
         let ascending = [f64::NEG_INFINITY, -1.5, 0.0, f64::MIN_POSITIVE, f64::INFINITY, f64::NAN].map(Value::F64);
         assert!(ascending.is_sorted_by(|a, b| a < b));
-        assert_eq!(Value::F32(-0.0), Value::F32(0.0));
-        assert_eq!(Value::F64(-f64::NAN), Value::F64(f64::NAN));
+        for (a, b) in [(-0.0, 0.0), (-f64::NAN, f64::NAN)].map(|(a, b)| (Value::F64(a), Value::F64(b))) {
+            assert!(a != b && a.compare_in_sql(&b).is_eq());
+        }
     }
 
     #[test]

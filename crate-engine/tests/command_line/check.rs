@@ -68,7 +68,7 @@ fn a_view_that_cannot_be_run_in_either_version_is_never_a_pass() {
     let unsupported = computing("unsafe { games }");
     let project = project(&unsupported);
     project.rehearse(CHECK).is(3, "cannot tell");
-    project.write("old/src/lib.rs", &format!("{unsupported} // earlier"));
+    project.write("old/src/lib.rs", &format!("// Earlier.\n{unsupported}"));
     project.rehearse(CHECK).is(3, "the view `rate` could not be materialized");
 }
 

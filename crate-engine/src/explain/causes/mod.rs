@@ -21,6 +21,7 @@ mod row_layout_changed;
 mod run;
 mod schedule_changed;
 mod sequence_in_use;
+mod subscription_deaf;
 mod table_not_empty;
 mod unique_constraint_changed;
 mod unsupported;
@@ -28,6 +29,7 @@ mod view_bad_query;
 mod view_blocks_writes;
 mod view_drift;
 mod view_duplicate_key;
+mod view_not_tried;
 mod view_panicked;
 mod view_stale;
 mod view_will_fail;
@@ -58,7 +60,8 @@ pub fn find(case: &Case) -> Vec<Finding> {
 
 /// Whether a fix that brings this warning about should count it among its costs.
 pub fn is_harm(finding: &Finding) -> bool {
-    [view_will_fail::CODE, view_stale::CODE, view_drift::CODE].contains(&&*finding.diagnosis.code)
+    [view_will_fail::CODE, view_stale::CODE, view_drift::CODE, subscription_deaf::CODE]
+        .contains(&&*finding.diagnosis.code)
 }
 
 fn errors(case: &Case) -> Vec<Finding> {
@@ -156,6 +159,8 @@ fn harms(case: &Case) -> Vec<Finding> {
     failing
         .chain(view_drift::warn(case))
         .chain(previews.iter().filter_map(|preview| view_stale::find(case, preview)))
+        .chain(view_not_tried::find(case, &previews))
+        .chain(subscription_deaf::warn(case))
         .chain(invalid_filter::warn(case))
         .chain(calls().filter_map(|call| over_budget::warn(case, call)))
         .chain(env_unset::find(case, &calls().collect::<Vec<_>>()))

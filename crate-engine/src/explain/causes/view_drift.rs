@@ -1,6 +1,7 @@
 //! The database's catalog of views no longer matches the running module.
 
 use super::last_resorts::delete_data;
+use crate::explain::Fact;
 use crate::explain::case::Case;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::names;
@@ -14,7 +15,11 @@ pub fn find(case: &Case, view: &str) -> Finding {
          and not from the database, so it looks for a view that is not there."
     );
     let at = case.schema().and_then(|schema| schema.view(view)?.at.as_ref());
-    describe(case, &case.report.drift, Finding::error(CODE, "", message).at(at)).remedies(delete_data(case))
+    let unrestored: Vec<_> = case.after.unrestored().collect();
+    let harm = (!unrestored.is_empty()).then(|| {
+        Fact::new("Not rolled back", format!("{}: half migrated until the server restarts.", names(unrestored)))
+    });
+    describe(case, &case.report.drift, Finding::error(CODE, "", message).at(at).facts(harm)).remedies(delete_data(case))
 }
 
 pub fn warn(case: &Case) -> Option<Finding> {

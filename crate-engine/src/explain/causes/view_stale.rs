@@ -6,6 +6,8 @@ use crate::explain::finding::{Finding, Remedy};
 use crate::explain::preview::Preview;
 use crate::explain::words::names;
 use crate::host::{Ending, Publish};
+use crate::schema::ViewSchema;
+use std::collections::BTreeSet;
 
 pub const CODE: &str = "view-stale";
 
@@ -20,15 +22,32 @@ pub fn find(case: &Case, Preview { call, rows, stored }: &Preview) -> Option<Fin
     let read = call.tables_read.iter().map(|read| &read.table);
     let unfollowed: Vec<&String> = read.filter(|table| !instance.follows.contains(table)).collect();
     let harm = if !unfollowed.is_empty() {
-        format!("will not be updated by writes to {}", names(unfollowed))
+        deaf_to(unfollowed)
     } else if rows.len() != stored.len() || !rows.scan().all(|row| stored.contains(&row)) {
         "keeps its old rows until the next write to what it read".into()
     } else {
         return None;
     };
-    let message = format!("{} {harm}, because a publish that disconnects clients runs no view.", run::subject(call));
-    let finding = Finding::warning(CODE, &call.function, message).at(run::definition(case, call));
-    Some(finding.facts(run::caller(call)).remedies(rerun(case)))
+    Some(warning(&call.function, &harm).at(run::definition(case, call)).facts(run::caller(call)).remedies(rerun(case)))
+}
+
+/// Goes by what the view read before the publish. To prove a remedy would be to run the view, so there is none.
+pub fn find_untried(case: &Case, view: &ViewSchema) -> Option<Finding> {
+    let [before, after] = [&case.before, &case.after].map(|server| {
+        let instances = server.describe().database.into_iter().flat_map(|database| database.instances);
+        instances.filter(|it| *it.view == *view.name).flat_map(|it| it.follows).collect::<BTreeSet<_>>()
+    });
+    let unfollowed: Vec<&String> = before.difference(&after).collect();
+    (!unfollowed.is_empty()).then(|| warning(&view.name, &deaf_to(unfollowed)).at(&view.at))
+}
+
+fn deaf_to(tables: Vec<&String>) -> String {
+    format!("will not be updated by writes to {}", names(tables))
+}
+
+fn warning(view: &str, harm: &str) -> Finding {
+    let message = format!("The view `{view}` {harm}, because a publish that disconnects clients runs no view.");
+    Finding::warning(CODE, view, message)
 }
 
 /// A change to the environment alone runs every view. Beside a new module, it does so only if one has read a key.

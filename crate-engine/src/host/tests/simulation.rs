@@ -1,6 +1,6 @@
 //! Seeded random steps, with the invariants checked after each.
 //!
-//! `REHEARSAL_STEPS=1000000 cargo test --release --lib simulation` runs more of them.
+//! `make simulate` runs a million of them.
 
 use super::{Contents, contents};
 use crate::host::database::Database;
@@ -110,7 +110,7 @@ type Copies = BTreeMap<(String, String, Cells), i64>;
 /// Adds up the rows of every subscription, each run from scratch.
 fn count_subscribed_rows(database: &Database, sign: i64, copies: &mut Copies) {
     for (name, client) in &database.clients {
-        for (_, subscription) in &client.subscriptions {
+        for subscription in client.subscriptions.iter().map(|subscribed| &subscribed.plan) {
             let tables = |input: &Input| database.rows_behind(input, client.sender.identity);
             let schema = &subscription.relation.schema;
             for row in subscription.query.run(&tables, &mut Effort::default()).unwrap() {
@@ -145,7 +145,8 @@ fn broken_invariant(moment: &Moment, contents_before: &Contents) -> Option<&'sta
     // A refused subscriber stays connected, and a deleted database stays deleted.
     let is_two_things =
         matches!(&step.action, Action::Subscribe { .. } | Action::Publish(Publish { delete_data: true, .. }));
-    if matches!(outcome.result, Verdict::Unsupported | Verdict::CompileError) {
+    let is_knowable = before.unrestored().next().is_none() && before.harmed_subscriptions().next().is_none();
+    if outcome.result == Verdict::CompileError || (outcome.result == Verdict::Unsupported && is_knowable) {
         return Some("every step has the server's verdict");
     }
     if !outcome.result.passed() && !is_two_things && (contents(after) != *contents_before || !outcome.sent.is_empty()) {
@@ -158,7 +159,7 @@ fn broken_invariant(moment: &Moment, contents_before: &Contents) -> Option<&'sta
     if !new.store.tables().all(indexes_agree) {
         return Some("every index agrees with its table");
     }
-    if is_write && !sent_matches_queries(moment, old, new) {
+    if is_write && is_knowable && !sent_matches_queries(moment, old, new) {
         return Some("subscribers are sent the change in their queries");
     }
     let went_well = is_write && report.calls.iter().all(|call| call.ending == Ending::Returned);
@@ -179,7 +180,8 @@ fn random_steps_keep_the_invariants() {
                 let scenario = session.scenario().to_toml().unwrap();
                 panic!("{scenario}\n# Seed {seed}. The last step breaks \"{invariant}\": {:?}", moment.outcome);
             }
-            results.insert(moment.outcome.result.to_string());
+            let result = Some(moment.outcome.result).filter(|&result| result != Verdict::Unsupported);
+            results.extend(result.map(|result| result.to_string()));
         }
     }
     assert_eq!(results.len(), 11, "every result of the server's should come up: {results:?}");

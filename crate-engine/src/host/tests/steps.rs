@@ -64,6 +64,22 @@ fn play(steps: &str) -> (Session, Vec<Rc<Moment>>) {
 const READ: &str = "{ sql = 'SELECT * FROM first' }";
 
 #[test]
+fn what_a_refused_publish_leaves_half_migrated_has_no_verdict() {
+    let mut session = Session::new();
+    session.define("v1", MODULE.into());
+    session.define("v2", MODULE.replace("name: String }", "#[index(btree)] name: String }").as_str().into());
+    let mut results =
+        |actions: Vec<Action>| Vec::from_iter(actions.into_iter().map(|it| session.play(it).outcome.result));
+    let refused = results(vec![Action::publish("v1"), Action::DropView("first".into()), Action::publish("v2")]);
+    assert_eq!(refused[2], Verdict::Rejected);
+    let set = Action::call("set", r#"["tea", 1, false]"#);
+    let harmed = vec![Action::sql("SELECT * FROM alarm"), set.clone(), Action::publish("v2")];
+    assert_eq!(results(harmed), [Verdict::Unsupported; 3]);
+    let spared = vec![Action::sql("SELECT * FROM item"), Action::call("count", "[]"), Action::Reconcile, set];
+    assert!(results(spared).into_iter().all(Verdict::passed));
+}
+
+#[test]
 fn the_javascript_runner_reports_the_outcome_of_a_view() {
     let (_, moments) = play(&format!(
         "{READ}, {{ runner = 'javascript' }}, {{ budget = 100000 }}, {{ publish = 'spins' }}, {{ publish = 'panics' }}"

@@ -9,7 +9,7 @@ mod storable;
 mod tables;
 
 use super::expand::Expander;
-use super::syntax::{Config, Parser, SourceMap, load_crate};
+use super::syntax::{Config, Parser, SourceMap, differ_only_in_comments, load_crate};
 use super::{Cache, Krate, Problem};
 use crate::program::{self as seam, Build, BuildFailure, BuildMessage, Program, Source, Unsupported};
 use std::collections::BTreeMap;
@@ -44,6 +44,15 @@ impl seam::Compiler for Compiler {
             program: program.map(|module| Rc::new(module) as Rc<dyn Program>).map_err(|found| failure(found, &map)),
             warnings: if config.has_manifest { Vec::new() } else { hidden_by_features(&map) },
         }
+    }
+
+    fn builds_alike(&self, first: &Source, second: &Source) -> bool {
+        let may_quote_itself = || first.files.values().any(|text| text.contains("include_"));
+        let mut pairs = first.files.iter().zip(second.files.values());
+        first.files.keys().eq(second.files.keys())
+            && pairs.all(|((path, a), b)| {
+                a == b || (path.ends_with(".rs") && differ_only_in_comments(a, b) && !may_quote_itself())
+            })
     }
 }
 

@@ -4,6 +4,7 @@ pub mod ast;
 mod builder;
 mod cfg;
 mod chunks;
+mod comments;
 mod config;
 pub mod export;
 mod gauge;
@@ -18,6 +19,7 @@ pub mod synthesize;
 pub mod tokens;
 
 pub use builder::Builder;
+pub use comments::differ_only_in_comments;
 pub use config::Config;
 pub(crate) use lexeme::{Lexeme, Lexemes};
 pub use modules::{fill_modules, load_crate, resolve_path};

@@ -67,6 +67,8 @@ impl Binder<'_> {
             scope.add(&table.alias, Input { args: view_args(&relation, &table.args)?, relation })?;
             scope.require(table.on.as_ref())?;
         }
+        scope.selection.mentions_sender = select.mentions_sender();
+        scope.selection.has_cross_join = select.from.iter().skip(1).any(|table| table.on.is_none());
         scope.require(select.filter.as_ref())?;
         let (output, columns) = scope.project(&select.projection)?;
         let limit = match &select.limit {
@@ -93,7 +95,7 @@ impl Binder<'_> {
 
     fn writable(&self, name: &str) -> Result<Relation> {
         let table = self.relation(name)?;
-        match table.parameters {
+        match table.view {
             None => Ok(table),
             Some(_) => Err(Error::Refused(format!("`{}` is a view; DML on views is not supported", table.schema.name))),
         }
@@ -148,7 +150,7 @@ fn typed_rows(table: &Relation, named: usize, rows: &[Vec<Literal>]) -> Result<V
 
 fn view_args(relation: &Relation, args: &[Literal]) -> Result<Vec<Value>> {
     let name = &relation.schema.name;
-    let refusal = match &relation.parameters {
+    let refusal = match relation.view.as_ref().map(|view| &view.parameters) {
         None if args.is_empty() => return Ok(Vec::new()),
         None => format!("`{name}` is a table, not a view; it does not take arguments"),
         Some(wanted) if wanted.len() != args.len() => {

@@ -9,7 +9,7 @@ pub use arguments::Arguments;
 
 use deployment::Deployment;
 use output::Conclusion;
-use rehearsal_engine::explain::Explained;
+use rehearsal_engine::explain::{Explained, diagnose};
 use rehearsal_engine::host::{Action, Publish, Verdict};
 use rehearsal_engine::project::Mask;
 use serde::{Deserialize, Serialize};
@@ -58,7 +58,7 @@ fn conclude(arguments: &Arguments, environments: arguments::Environments) -> Res
         break_clients: arguments.break_clients,
         ..Publish::default()
     }));
-    let publish = Explained::from(&*moment);
+    let publish = Explained { outcome: moment.outcome.clone(), diagnoses: diagnose(&moment) };
     let doubts = deployment.doubts_about(&moment);
     let verdict = match moment.outcome.result {
         Verdict::Unsupported => Forecast::CannotTell,

@@ -7,8 +7,15 @@ use crate::rust::syntax::ast::{Export, Item};
 use crate::rust::syntax::export::TypeExport;
 use quote::quote;
 
+/// The real derive is not hygienic, so these hide a type of the same name from its own impls.
+const MACROS_OWN_PARAMETERS: [&str; 3] = ["A", "D", "S"];
+
 pub(super) fn derive(builder: &mut Builder, input: &syn::DeriveInput) -> syn::Result<Vec<Item>> {
     let ident = &input.ident;
+    if MACROS_OWN_PARAMETERS.iter().any(|name| ident == name) {
+        let message = format!("a stored type cannot be named `{ident}`: the derive has a type parameter of that name");
+        return Err(syn::Error::new(if ident == "A" { ident.span() } else { proc_macro2::Span::call_site() }, message));
+    }
     let mut generics = input.generics.clone();
     for param in generics.type_params_mut() {
         param.bounds.push(syn::parse2(quote!(::spacetimedb::SpacetimeType))?);
