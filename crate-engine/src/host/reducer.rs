@@ -27,7 +27,8 @@ impl Turn {
         if let Some(path) = reducer.parameters.iter().find_map(|parameter| parameter.ty.opaque()) {
             return Err(Fault::unsupported(format!("the definition of `{path}` is not in the module")));
         }
-        let args = arguments_from_json(&reducer.parameters, args).map_err(|error| {
+        let aliases = Vec::from_iter(reducer.parameters.iter().map(|it| schema.case_policy.canonical(&it.name)));
+        let args = arguments_from_json(&reducer.parameters, &aliases, args).map_err(|error| {
             self.blame(Cause::Arguments, Fault::rejected(format!("invalid arguments for reducer {name}: {error}")))
         })?;
         let connection = database.clients.get(client).cloned();

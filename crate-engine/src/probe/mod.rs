@@ -35,7 +35,7 @@ impl<'a> Subject<'a> {
         let declared = server.schema().and_then(|schema| schema.view(view));
         let declared = declared.ok_or_else(|| ProbeError(format!("there is no view `{view}`")))?;
         let parameters = declared.parameters.iter().map(|it| Member::new(it.name.clone(), it.ty.clone()));
-        let args = arguments_from_json(&parameters.collect::<Vec<_>>(), if args.is_empty() { "[]" } else { args });
+        let args = arguments_from_json(&parameters.collect::<Vec<_>>(), &[], if args.is_empty() { "[]" } else { args });
         Ok(Subject {
             view,
             args: args.map_err(|error| ProbeError(format!("invalid arguments for `{view}`: {error}")))?,

@@ -8,14 +8,14 @@ mod execute;
 mod literal;
 mod parse;
 mod plan;
-mod reliance;
 mod security;
+mod server_plan;
 mod subscription;
 
 pub use bind::{Binder, Catalog};
 pub use execute::Effort;
 pub use plan::{Input, Query, Relation, Statement, View, Write};
-pub use reliance::Health;
+pub use server_plan::Health;
 pub use subscription::Subscription;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -69,6 +69,8 @@ pub struct Selection {
     /// The server's planner starts from another input than the first.
     pub(super) is_reversed: bool,
     pub(super) mentions_sender: bool,
+    /// How many of the conditions stand before those of the innermost filter.
+    pub(super) outer_conditions: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

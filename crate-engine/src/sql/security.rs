@@ -102,6 +102,11 @@ impl Selection {
             has_cross_join: self.has_cross_join || filter.has_cross_join || position > 0,
             is_reversed: self.is_reversed || filter.is_reversed != (returned > 0),
             mentions_sender: self.mentions_sender || filter.mentions_sender,
+            outer_conditions: if filter.conditions.is_empty() {
+                self.outer_conditions
+            } else {
+                self.conditions.len() + filter.outer_conditions
+            },
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::bind::Binder;
 use super::execute::{Effort, Tables};
-use super::plan::{Expr, Input, Query, Relation, Selection};
+use super::plan::{Input, Query, Relation, Selection};
+use super::server_plan::SearchKey;
 use super::{Error, Health, Result};
 use crate::store::Table;
 use crate::value::{Name, Row};
@@ -18,6 +19,7 @@ pub struct Subscription {
     returned: usize,
     /// One for each branch of the query.
     healths: Vec<Health>,
+    search_keys: Vec<SearchKey>,
 }
 
 impl Binder<'_> {
@@ -33,6 +35,7 @@ impl Binder<'_> {
             relation: relation.ok_or_else(|| Error::refused("A FROM clause is required"))?,
             mentions_sender: query.branches.iter().any(|branch| branch.mentions_sender),
             healths: vec![Health::Sound; query.branches.len()],
+            search_keys: query.branches.iter().flat_map(Selection::search_keys).collect(),
             query,
             returned,
         })
@@ -61,6 +64,10 @@ impl Subscription {
         effort: &mut Effort,
         emit: &mut dyn FnMut(&Row, i64),
     ) -> Result<()> {
+        if self.query.inputs().nth(1).is_some() && !self.query.inputs().any(|input| self.is_woken(input, before, after))
+        {
+            return Ok(());
+        }
         for (branch, health) in self.query.branches.iter().zip(&self.healths).filter(|(_, it)| **it != Health::Deaf) {
             // Inputs take their new state one at a time, and each move is joined with the others as they then are.
             let mut tables: Vec<Table> = branch.inputs.iter().map(before).collect();
@@ -84,49 +91,20 @@ impl Subscription {
         Ok(())
     }
 
+    /// Whether the server notices what happened to an input. One search key on a table hides the rows that lack it, even
+    /// from another mention of that table, as in a self-join or under two filters.
+    fn is_woken(&self, input: &Input, before: Tables<'_>, after: Tables<'_>) -> bool {
+        let keys = self.search_keys.iter().filter(|key| key.table == input.relation.id);
+        let has_key = |row: &Row| {
+            keys.clone().any(|key| row.get(key.column).is_some_and(|it| it.compare_in_sql(&key.value).is_eq()))
+        };
+        let changes = after(input).changes_since(&before(input));
+        let mut rows = changes.inserted.iter().chain(&changes.deleted);
+        if keys.clone().next().is_none() { !changes.is_empty() } else { rows.any(has_key) }
+    }
+
     /// For a step that depends on a plan whose health is unknown.
     pub fn in_doubt() -> Error {
         Error::Unsupported("a publish removed an index that a live subscription may have been using".into())
-    }
-}
-
-impl Selection {
-    /// The server follows one table, or two where it can look the second up through an index.
-    fn check_can_be_followed(&self) -> Result<()> {
-        let unindexed = || Error::refused("Subscriptions require indexes on join columns");
-        let mut sides = match &self.inputs[..] {
-            _ if self.has_cross_join => return Err(unindexed()),
-            [] | [_] => return Ok(()),
-            [first, second] => [(0, first), (1, second)],
-            more => return Err(Error::Refused(format!("Invalid number of tables in subscription: {}", more.len()))),
-        };
-        sides.rotate_left(self.is_reversed.into());
-        // It starts from the left, unless only the right is narrowed.
-        let [left, right] = sides;
-        let (position, looked_up) = if !self.is_narrowed(left) && self.is_narrowed(right) { left } else { right };
-        let equals = |column: usize, is_other_side: fn(&Expr) -> bool| {
-            self.comparisons_on(position)
-                .any(|(it, is_equality, other)| it == column && is_equality && is_other_side(other))
-        };
-        let serves_the_join = |columns: &[usize]| {
-            columns.split_last().is_some_and(|(&last, leading)| {
-                equals(last, |other| matches!(other, Expr::Field(_)))
-                    && leading.iter().all(|&column| equals(column, |other| matches!(other, Expr::Constant(_))))
-            })
-        };
-        let schema = &looked_up.relation.schema;
-        if !schema.indexes.iter().any(|index| serves_the_join(&index.columns)) {
-            return Err(unindexed());
-        }
-        if schema.is_event {
-            return Err(Error::refused("Event tables cannot be used as the lookup table in subscription joins"));
-        }
-        Ok(())
-    }
-
-    /// A view always is: to the rows of one instance.
-    fn is_narrowed(&self, (position, input): (usize, &Input)) -> bool {
-        input.relation.view.is_some()
-            || self.comparisons_on(position).any(|(.., other)| matches!(other, Expr::Constant(_)))
     }
 }

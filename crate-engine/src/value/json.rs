@@ -2,7 +2,7 @@
 
 use super::print::join;
 use super::types::Scoped;
-use super::{I256, IntType, Member, Type, U256, Value};
+use super::{I256, IntType, Member, Name, Type, U256, Value};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use std::cell::RefCell;
 use std::fmt;
@@ -18,15 +18,20 @@ pub struct JsonError {
 }
 
 /// Reads the arguments of a call: an array, or an object by parameter name.
-pub fn arguments_from_json(parameters: &[Member], text: &str) -> Result<Vec<Value>, JsonError> {
-    Ok(Value::from_json(&Type::product(None, parameters.to_vec()), text)?.items().to_vec())
+/// In an object, each parameter also answers to its alias, if it has one.
+pub fn arguments_from_json(parameters: &[Member], aliases: &[Name], text: &str) -> Result<Vec<Value>, JsonError> {
+    Ok(Value::read_json(&Type::product(None, parameters.to_vec()), aliases, text)?.items().to_vec())
 }
 
 impl Value {
     pub fn from_json(ty: &Type, text: &str) -> Result<Value, JsonError> {
+        Value::read_json(ty, &[], text)
+    }
+
+    fn read_json(ty: &Type, aliases: &[Name], text: &str) -> Result<Value, JsonError> {
         let path = RefCell::default();
         let mut json = serde_json::Deserializer::from_str(text);
-        let value = Reader { scope: Scoped::new(ty), path: &path }.deserialize(&mut json);
+        let value = Reader { scope: Scoped::new(ty), aliases, path: &path }.deserialize(&mut json);
         value.and_then(|value| json.end().map(|()| value)).map_err(|error| {
             let path = path.take().concat();
             JsonError { path: if path.is_empty() { ".".into() } else { path }, message: error.to_string() }
@@ -73,13 +78,15 @@ impl Value {
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     scope: Scoped<'a>,
+    /// Other names for the fields of this very struct.
+    aliases: &'a [Name],
     path: &'a RefCell<Vec<String>>,
 }
 
 impl Reader<'_> {
     fn within<T, E>(&self, step: String, ty: &Type, read: impl FnOnce(Reader<'_>) -> Result<T, E>) -> Result<T, E> {
         self.path.borrow_mut().push(step);
-        let value = read(Reader { scope: self.scope.enter(ty), path: self.path })?;
+        let value = read(Reader { scope: self.scope.enter(ty), aliases: &[], path: self.path })?;
         self.path.borrow_mut().pop();
         Ok(value)
     }
@@ -115,7 +122,8 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
             Type::Array(_) | Type::Product(_) | Type::Sum(_) => json.deserialize_any(self),
             Type::Recursive(name) | Type::Opaque(name) => Err(Error::custom(format!("the type `{name}` is not known"))),
             wrapper => {
-                let fields = Reader { scope: Scoped::new(&wrapper.structure()), path: self.path }.deserialize(json)?;
+                let fields = Reader { scope: Scoped::new(&wrapper.structure()), aliases: &[], path: self.path }
+                    .deserialize(json)?;
                 Ok(fields.items().first().cloned().unwrap_or_default())
             }
         }
@@ -209,7 +217,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
             Type::Product(product) => {
                 let mut slots: Vec<_> = product.members.iter().map(|field| (field, None)).collect();
                 while let Some(name) = json.next_key::<String>()? {
-                    let slot = slots.iter_mut().find(|(field, _)| *field.name == name);
+                    let position = product.members.iter().position(|field| *field.name == name);
+                    let position = position.or_else(|| self.aliases.iter().position(|alias| **alias == name));
+                    let slot = position.and_then(|position| slots.get_mut(position));
                     let (field, value) = slot.ok_or_else(|| self.unknown("field", &name))?;
                     if value.replace(next(&mut json, field)?).is_some() {
                         return Err(Error::custom(format!("duplicate field `{name}`")));
@@ -258,7 +268,7 @@ mod tests {
     #[test]
     fn an_error_says_where() {
         let parameters = [Member::new("scores", Type::array(Type::Int(IntType::U8)))];
-        let error = arguments_from_json(&parameters, r#"{"scores": [1, 256]}"#).unwrap_err();
+        let error = arguments_from_json(&parameters, &[], r#"{"scores": [1, 256]}"#).unwrap_err();
         assert_eq!(error.to_string(), ".scores[1]: invalid value: integer `256`, expected u8 at line 1 column 18");
     }
 }
