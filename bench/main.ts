@@ -3,6 +3,7 @@
 import * as edits from "./edits.ts";
 import * as peers from "./peers.ts";
 import * as scale from "./scale.ts";
+import * as server from "./server.ts";
 import * as size from "./size.ts";
 
 const parts = {
@@ -11,10 +12,12 @@ const parts = {
   leaks: edits.measureMemory,
   scale: scale.measure,
   size: size.measure,
+  server: server.measure,
 };
-const chosen = process.argv.slice(2);
+// The real server takes long to build, so it is measured only when it is named.
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts).filter((name) => name !== "server");
 for (const [name, measure] of Object.entries(parts)) {
-  if (chosen.length > 0 && !chosen.includes(name)) continue;
+  if (!chosen.includes(name)) continue;
   console.log(name);
   await measure();
 }

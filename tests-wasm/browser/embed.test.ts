@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import type { Locator, Page } from "playwright-core";
-import { example, fixture, folderWith, markup, root, shows } from "./files.ts";
+import { example, fixture, folderWith, manualExample, markup, root, shows } from "./files.ts";
 import { browserTest, missing, narrow, pageTest, serve } from "./harness.ts";
 import { site } from "./site.ts";
 import { Playground } from "./playground.ts";
@@ -45,6 +45,14 @@ browserTest("embeds from another origin show code first, and then share one work
   assert.deepEqual(await run(embeds.first()), ["Created", "Ok", "ErrorExecutingMigration"]);
   assert.ok((await run(embeds.last())).includes("ErrorExecutingMigration"));
   assert.equal(page.workers().length, 1);
+});
+
+browserTest("the manual's page runs", async (page) => {
+  const html = manualExample("embedding.md", "html").replace("https://example.com/rehearsal/", await serve(site));
+  await page.goto(await serve(folderWith({ "index.html": html, "over-budget.toml": example("view-over-budget") })));
+  const embeds = page.locator("rehearsal-playground");
+  assert.ok((await run(embeds.first())).includes("ErrorExecutingMigration"));
+  assert.deepEqual(await run(embeds.last()), ["Created", "Ok"]);
 });
 
 browserTest("an edit or a fix runs again, and the link carries it to the full page", async (page) => {

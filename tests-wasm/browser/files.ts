@@ -27,6 +27,12 @@ export function example(name: string): string {
   return readFileSync(join(root, "static/examples", `${name}.toml`), "utf8");
 }
 
+/** The first block of this language in a page of the manual. */
+export function manualExample(page: string, language: string): string {
+  const [, block = ""] = readFileSync(join(root, "docs", page), "utf8").split(new RegExp(`^\`+${language}\\n`, "m"));
+  return block.slice(0, block.indexOf("\n```"));
+}
+
 export function fixture(name: string): string {
   return readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import type * as Package from "../../static/api/index.ts";
-import { example, folderWith, root } from "./files.ts";
+import { example, folderWith, manualExample, root } from "./files.ts";
 import { browserTest, serve } from "./harness.ts";
 import { site } from "./site.ts";
 
@@ -63,6 +63,13 @@ test("a script that imports it by name type-checks, runs and exits", () => {
   writeFileSync(join(project, "use.js"), `${script}// @ts-expect-error\noutcome.reslt;`);
   inProject(join(root, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--allowJs", "--checkJs", "--module", "nodenext", "use.js");
   assert.equal(inProject(process.execPath, "use.js"), "Ok\n");
+});
+
+test("the manual's script runs", () => {
+  const inputs = { scenarioToml: example("view-drift"), source: "#[spacetimedb::table(accessor = item)] struct Item { id: u32 }" };
+  const given = `const { scenarioToml, source } = ${JSON.stringify(inputs)};`;
+  writeFileSync(join(project, "manual.js"), `${given}\n${manualExample("ci.md", "js")}\nconsole.log(outcomes[0].result, result);`);
+  assert.equal(inProject(process.execPath, "manual.js"), "Created Created\n");
 });
 
 browserTest("in a browser it runs, and gives the element", async (page) => {

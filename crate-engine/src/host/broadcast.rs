@@ -21,8 +21,10 @@ impl Outbox {
             for subscription in client.subscriptions.iter().map(|subscribed| &subscribed.plan) {
                 // Nothing is sent from a table that was dropped or rebuilt.
                 if subscription.query.inputs().all(|input| after.has_table(input.relation.id)) {
-                    let mut send = |row: &Row, sign| self.send(after, name, subscription, row, sign);
-                    subscription.changes(&old, &new, effort, &mut send)?;
+                    for (row, sign) in subscription.changes(&old, &new, effort)? {
+                        effort.give(&row)?;
+                        self.send(after, name, subscription, &row, sign);
+                    }
                 }
             }
         }

@@ -47,7 +47,13 @@ impl Turn {
         if !database.variables.is_empty() && !reader.is_owner() {
             return Err(Fault::unsupported("`row_limit` is set, and Rehearsal does not estimate a query's rows"));
         }
-        Ok(query.run(&|input| database.rows_behind(input, reader.identity), &mut self.effort)?)
+        self.rows_to_give(database, query, reader)
+    }
+
+    pub fn rows_to_give(&mut self, database: &Database, query: &Query, reader: &Sender) -> Result<Vec<Row>> {
+        let rows = query.run(&|input| database.rows_behind(input, reader.identity), &mut self.effort)?;
+        rows.iter().try_for_each(|row| self.effort.give(row))?;
+        Ok(rows)
     }
 
     pub fn edit(&mut self, edit: &Edit) -> Result {

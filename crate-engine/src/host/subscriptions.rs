@@ -91,11 +91,11 @@ impl Turn {
         let position = position.ok_or_else(|| Fault::rejected("not subscribed to that query"))?;
         let database = self.database()?;
         database.release_views(&client, now);
-        let (Subscribed { plan, .. }, identity) = (client.subscriptions.remove(position), client.sender.identity);
+        let (Subscribed { plan, .. }, reader) = (client.subscriptions.remove(position), client.sender.clone());
         database.clients.insert(name.into(), client);
         let database = database.clone();
         self.require_usable(&database, &plan, "DatastoreError", "the plan's index does not exist")?;
-        for row in plan.query.run(&|input| database.rows_behind(input, identity), &mut self.effort)? {
+        for row in self.rows_to_give(&database, &plan.query, &reader)? {
             self.outbox.send(&database, name, &plan, &row, -1);
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::{Due, EnvError, EnvRead, Environment, Reads, TableReads, Unsupported, is_valid_key};
 use crate::schema::Schema;
 use crate::store::{KeyRange, Rows, Store, Table, UniqueViolation, UpdateError};
-use crate::value::{Location, Row, U256, Value};
+use crate::value::{Location, Row, U256, Value, weight};
 use std::ops::Bound;
 use std::rc::Rc;
 
@@ -281,14 +281,4 @@ impl Context {
 
 fn over_limit(reason: String) -> WriteError {
     WriteError::Unsupported(Unsupported { reason, at: None })
-}
-
-fn weight(values: &[Value]) -> usize {
-    let beyond = |value: &Value| match value {
-        Value::String(text) => text.len(),
-        Value::Array(_) | Value::Product(_) => weight(value.items()),
-        Value::Sum(variant) => weight(std::slice::from_ref(variant.payload())),
-        _ => 0,
-    };
-    values.iter().map(beyond).fold(size_of_val(values), usize::saturating_add)
 }

@@ -3,27 +3,33 @@
 use super::plan::{Expr, Input, Output, Query, Selection};
 use super::{Error, Result};
 use crate::store::{KeyRange, Table};
-use crate::value::{Row, Type, Value};
+use crate::value::{Row, Value, weight};
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
 
-/// The rows that a step's queries may still look at. A join of large tables can otherwise run for hours.
-pub struct Effort(u64);
+/// What a step's queries have used up. A join of large tables could otherwise run for hours, and fill the memory.
+#[derive(Default)]
+pub struct Effort {
+    rows_seen: u64,
+    bytes_given: usize,
+}
 
 impl Effort {
     const ROWS: u64 = 50_000_000;
     const RESULT_ROWS: usize = 4_000_000;
+    const BYTES: usize = 128 << 20;
 
     fn spend(&mut self) -> Result<()> {
+        self.rows_seen += 1;
         let exhausted = || Error::Unsupported(format!("a step's SQL can look at {} rows at most here", Self::ROWS));
-        self.0 = self.0.checked_sub(1).ok_or_else(exhausted)?;
-        Ok(())
+        (self.rows_seen <= Self::ROWS).then_some(()).ok_or_else(exhausted)
     }
-}
 
-impl Default for Effort {
-    fn default() -> Self {
-        Self(Self::ROWS)
+    /// Counts a row that is about to be written out as text, which shares nothing with the database.
+    pub fn give(&mut self, row: &[Value]) -> Result<()> {
+        self.bytes_given = self.bytes_given.saturating_add(weight(row));
+        let exhausted = || Error::Unsupported(format!("a step can give at most {} MB of rows here", Self::BYTES >> 20));
+        (self.bytes_given <= Self::BYTES).then_some(()).ok_or_else(exhausted)
     }
 }
 
@@ -118,12 +124,7 @@ impl Selection {
     }
 
     fn access<'a>(&'a self, input: usize, table: &'a Table, placed: &[usize]) -> Access<'a> {
-        // A lookup would tell -0 from 0.
-        let is_float =
-            |column: usize| table.schema().columns.get(column).is_some_and(|it| matches!(it.ty, Type::F32 | Type::F64));
-        let known = self.comparisons_on(input);
-        let known =
-            known.filter(|&(column, is_equality, key)| is_equality && key.reads_only(placed) && !is_float(column));
+        let known = self.comparisons_on(input).filter(|(_, is_equality, key)| *is_equality && key.reads_only(placed));
         let ways = known.map(|(column, _, key)| {
             match table.schema().indexes.iter().position(|index| index.columns.first() == Some(&column)) {
                 Some(index) => Access::Index { table, index, key },

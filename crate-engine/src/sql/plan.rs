@@ -132,7 +132,7 @@ impl Expr {
     /// `rows` has a row for each input.
     pub fn holds(&self, rows: &[Row]) -> bool {
         match self {
-            Self::Compare(left, how, right) => how.holds(left.value(rows).compare_in_sql(right.value(rows))),
+            Self::Compare(left, how, right) => how.holds(left.value(rows).cmp(right.value(rows))),
             Self::And(all) => all.iter().all(|part| part.holds(rows)),
             Self::Or(all) => all.iter().any(|part| part.holds(rows)),
             Self::Constant(_) | Self::Field(_) => matches!(self.value(rows), Value::Bool(true)),

@@ -54,19 +54,14 @@ impl Subscription {
         }
     }
 
-    /// Tells `emit` each row that enters the result, with 1, or leaves it, with -1. They may cancel out.
+    /// Each row that enters the result, with 1, or leaves it, with -1. They may cancel out.
     ///
     /// The cost grows with the rows that changed, and not with the tables.
-    pub fn changes(
-        &self,
-        before: Tables<'_>,
-        after: Tables<'_>,
-        effort: &mut Effort,
-        emit: &mut dyn FnMut(&Row, i64),
-    ) -> Result<()> {
+    pub fn changes(&self, before: Tables<'_>, after: Tables<'_>, effort: &mut Effort) -> Result<Vec<(Row, i64)>> {
+        let mut signed = Vec::new();
         if self.query.inputs().nth(1).is_some() && !self.query.inputs().any(|input| self.is_woken(input, before, after))
         {
-            return Ok(());
+            return Ok(signed);
         }
         for (branch, health) in self.query.branches.iter().zip(&self.healths).filter(|(_, it)| **it != Health::Deaf) {
             // Inputs take their new state one at a time, and each move is joined with the others as they then are.
@@ -81,23 +76,21 @@ impl Subscription {
                 for (rows, sign) in [(changes.inserted, 1), (changes.deleted, -1)] {
                     if !rows.is_empty() {
                         branch.for_each(&tables, Some((position, &rows)), effort, &mut |found| {
-                            found.get(self.returned).into_iter().for_each(|row| emit(row, sign));
+                            signed.extend(found.get(self.returned).map(|row| (row.clone(), sign)));
                             ControlFlow::Continue(())
                         })?;
                     }
                 }
             }
         }
-        Ok(())
+        Ok(signed)
     }
 
     /// Whether the server notices what happened to an input. One search key on a table hides the rows that lack it, even
     /// from another mention of that table, as in a self-join or under two filters.
     fn is_woken(&self, input: &Input, before: Tables<'_>, after: Tables<'_>) -> bool {
         let keys = self.search_keys.iter().filter(|key| key.table == input.relation.id);
-        let has_key = |row: &Row| {
-            keys.clone().any(|key| row.get(key.column).is_some_and(|it| it.compare_in_sql(&key.value).is_eq()))
-        };
+        let has_key = |row: &Row| keys.clone().any(|key| row.get(key.column) == Some(&key.value));
         let changes = after(input).changes_since(&before(input));
         let mut rows = changes.inserted.iter().chain(&changes.deleted);
         if keys.clone().next().is_none() { !changes.is_empty() } else { rows.any(has_key) }

@@ -2,7 +2,7 @@
 
 use super::rows::{Padding, Rows};
 use super::tree::{Entry, Tree};
-use crate::value::{Row, Type, Value};
+use crate::value::{Row, Type, Value, compare_bits};
 use std::cmp::Ordering;
 use std::ops::Bound;
 use std::rc::Rc;
@@ -34,8 +34,10 @@ pub(super) struct IndexTree {
 pub(super) struct Order {
     pub columns: Rc<[usize]>,
     /// 1 if equal ranks mean equal first columns, as for integers, and otherwise 0.
-    settled_by_rank: usize,
+    pub settled_by_rank: usize,
     pub padding: Padding,
+    /// It finds the very same row, and so tells -0 from 0.
+    pub is_bitwise: bool,
 }
 
 impl Order {
@@ -44,7 +46,7 @@ impl Order {
             Some(Type::Int(int)) => int.bits() <= 64,
             other => matches!(other, Some(Type::Bool | Type::Timestamp | Type::TimeDuration)),
         };
-        Order { columns, settled_by_rank: is_exact.into(), padding }
+        Order { columns, settled_by_rank: is_exact.into(), padding, is_bitwise: false }
     }
 
     pub fn key<'a>(&'a self, row: &'a [Value]) -> impl Iterator<Item = &'a Value> + Clone {
@@ -58,7 +60,14 @@ impl Order {
     #[inline]
     pub fn compare_keys(&self, a: &Entry, b: &Entry) -> Ordering {
         match a.rank.cmp(&b.rank) {
-            Ordering::Equal if self.columns.len() > self.settled_by_rank => self.key(&a.row).cmp(self.key(&b.row)),
+            Ordering::Equal if self.columns.len() > self.settled_by_rank => self.compare_cells(&a.row, &b.row),
+            order => order,
+        }
+    }
+
+    fn compare_cells(&self, a: &[Value], b: &[Value]) -> Ordering {
+        match self.key(a).cmp(self.key(b)) {
+            Ordering::Equal if self.is_bitwise => compare_bits(self.key(a), self.key(b)),
             order => order,
         }
     }

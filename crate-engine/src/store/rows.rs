@@ -1,9 +1,10 @@
 //! Reading rows out of a tree.
 
 use super::tree::{Cursor, Entry, Tree};
-use crate::value::{Row, Value};
-use rustc_hash::FxHashMap;
+use crate::value::{Row, Value, is_same_row};
+use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
 /// A value for each column, to complete the rows that were stored before it was added.
 #[derive(Clone, Debug, Default)]
@@ -92,10 +93,25 @@ impl Changes {
     /// Leaves out the rows that were deleted and inserted again.
     fn net(mut self) -> Changes {
         if !self.inserted.is_empty() && !self.deleted.is_empty() {
-            let mut is_back: FxHashMap<Row, bool> = self.deleted.iter().map(|row| (row.clone(), false)).collect();
-            self.inserted.retain(|row| is_back.get_mut(row).map(|is_back| *is_back = true).is_none());
-            self.deleted.retain(|row| is_back.get(row) != Some(&true));
+            let mut gone: FxHashSet<SameRow> = self.deleted.iter().cloned().map(SameRow).collect();
+            self.inserted.retain(|row| !gone.remove(&SameRow(row.clone())));
+            self.deleted.retain(|row| gone.contains(&SameRow(row.clone())));
         }
         self
+    }
+}
+
+#[derive(Eq)]
+struct SameRow(Row);
+
+impl PartialEq for SameRow {
+    fn eq(&self, other: &Self) -> bool {
+        is_same_row(&self.0, &other.0)
+    }
+}
+
+impl Hash for SameRow {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }

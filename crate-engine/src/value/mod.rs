@@ -14,7 +14,7 @@ pub use json::arguments_from_json;
 pub use location::Location;
 pub use print::cells;
 pub use types::{Composite, Member, Type, TypeName};
-pub use values::{Row, Value};
+pub use values::{Row, Value, compare_bits, is_same_row, weight};
 
 /// The name of a table, column, function or anything else that a module declares.
 pub type Name = std::rc::Rc<str>;

@@ -127,14 +127,6 @@ impl Value {
         }
     }
 
-    /// Two rows differ if their bits do, but to SQL, -0 equals 0 and one NaN another.
-    pub fn compare_in_sql(&self, other: &Value) -> Ordering {
-        match self {
-            Value::F32(_) | Value::F64(_) => self.sort_key().cmp(&other.sort_key()),
-            _ => self.cmp(other),
-        }
-    }
-
     /// Orders values of different types, which a well-typed caller never compares.
     fn kind(&self) -> u8 {
         match self {
@@ -156,6 +148,36 @@ impl Value {
     }
 }
 
+/// Orders two lists of equal values by the bits of their floats. To an index or to SQL, -0 is 0 and one NaN is another,
+/// but rows that differ in them are different rows.
+pub fn compare_bits<'a>(a: impl IntoIterator<Item = &'a Value>, b: impl IntoIterator<Item = &'a Value>) -> Ordering {
+    let mut orders = a.into_iter().zip(b).map(|pair| match pair {
+        (Value::F32(a), Value::F32(b)) => a.total_cmp(b),
+        (Value::F64(a), Value::F64(b)) => a.total_cmp(b),
+        (Value::Sum(a), Value::Sum(b)) => {
+            compare_bits(std::slice::from_ref(a.payload()), std::slice::from_ref(b.payload()))
+        }
+        (a, b) => compare_bits(a.items(), b.items()),
+    });
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
+pub fn is_same_row(a: &[Value], b: &[Value]) -> bool {
+    a == b && compare_bits(a, b).is_eq()
+}
+
+/// The bytes that values would take if they shared nothing. They are those of wasm32, so that a limit falls alike everywhere.
+pub fn weight(values: &[Value]) -> usize {
+    const BYTES_IN_A_VALUE: usize = 16;
+    let beyond = |value: &Value| match value {
+        Value::String(text) => text.len(),
+        Value::Array(_) | Value::Product(_) => weight(value.items()),
+        Value::Sum(variant) => weight(std::slice::from_ref(variant.payload())),
+        _ => 0,
+    };
+    values.iter().map(beyond).fold(values.len() * BYTES_IN_A_VALUE, usize::saturating_add)
+}
+
 /// The server's total order of floats: -0 equals 0, and every NaN is the same value, above infinity.
 fn float_rank(number: f64) -> u64 {
     let bits = (number + 0.0).to_bits();
@@ -172,8 +194,7 @@ impl Ord for Value {
             (Value::Int(a), Value::Int(b)) => a.cmp(b),
             (Value::U64(a), Value::U64(b)) => a.cmp(b),
             (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
-            (Value::F32(a), Value::F32(b)) => self.compare_in_sql(other).then(a.to_bits().cmp(&b.to_bits())),
-            (Value::F64(a), Value::F64(b)) => self.compare_in_sql(other).then(a.to_bits().cmp(&b.to_bits())),
+            (Value::F32(_), Value::F32(_)) | (Value::F64(_), Value::F64(_)) => self.sort_key().cmp(&other.sort_key()),
             (Value::I128(a), Value::I128(b)) => a.cmp(b),
             (Value::U128(a), Value::U128(b)) => a.cmp(b),
             (Value::I256(a), Value::I256(b)) => a.cmp(b),
@@ -224,9 +245,8 @@ mod tests {
     fn floats_have_a_total_order() {
         let ascending = [f64::NEG_INFINITY, -1.5, 0.0, f64::MIN_POSITIVE, f64::INFINITY, f64::NAN].map(Value::F64);
         assert!(ascending.is_sorted_by(|a, b| a < b));
-        for (a, b) in [(-0.0, 0.0), (-f64::NAN, f64::NAN)].map(|(a, b)| (Value::F64(a), Value::F64(b))) {
-            assert!(a != b && a.compare_in_sql(&b).is_eq());
-        }
+        assert_eq!(Value::F32(-0.0), Value::F32(0.0));
+        assert_eq!(Value::F64(-f64::NAN), Value::F64(f64::NAN));
     }
 
     #[test]

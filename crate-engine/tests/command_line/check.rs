@@ -1,7 +1,7 @@
 use crate::Project;
 use serde_json::Value;
 
-const MODULE: &str = r#"use spacetimedb::{Identity, ReducerContext, SpacetimeType, Table, ViewContext};
+pub const MODULE: &str = r#"use spacetimedb::{Identity, ReducerContext, SpacetimeType, Table, ViewContext};
 
 #[spacetimedb::table(accessor = player, public)]
 pub struct Player {
@@ -33,11 +33,11 @@ fn rate(ctx: &ViewContext) -> Option<Rate> {
 "#;
 
 /// The second player has had no games.
-fn players() -> String {
+pub fn players() -> String {
     format!("owner,games\n{:064x},5\n{:064x},0\n", 0, 0xbad)
 }
 
-fn computing(value: &str) -> String {
+pub fn computing(value: &str) -> String {
     MODULE.replace("value: games", &format!("value: {value}"))
 }
 
@@ -112,9 +112,7 @@ fn json_and_annotations_name_the_line() {
 #[test]
 fn a_revision_is_read_from_git() {
     let project = Project::with(&[("server/src/lib.rs", MODULE), ("tool/src/lib.rs", ""), ("player.csv", &players())]);
-    for arguments in ["init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -qm first"] {
-        project.run("git", arguments).is(0, "");
-    }
+    project.commit();
     project.write("server/src/lib.rs", &computing("100 / games"));
     project
         .rehearse("check --from HEAD --path server --data player.csv --format github")

@@ -1,6 +1,7 @@
-//! `rehearse check` and `rehearse test`, run as a user runs them.
+//! `rehearse`, run as a user runs it.
 
 mod check;
+mod manual;
 mod test;
 
 use std::fs;
@@ -35,6 +36,13 @@ impl Project {
         Ran {
             code: output.status.code().unwrap(),
             text: String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        }
+    }
+
+    /// Makes it a git repository with one commit.
+    fn commit(&self) {
+        for arguments in ["init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -qm first"] {
+            self.run("git", arguments).is(0, "");
         }
     }
 

@@ -108,6 +108,22 @@ pub const CASES: &[Case] = &[
             "let a = [0u8; 1_000_000]; loop { let mut b = a; b[0] = 1; assert!(b[0] != a[0]); }".into()
         })
     },
+    Case {
+        work_cap: 100_000_000,
+        ..refused("endless copies of a string", "fuel", || {
+            r#"let s = "x".repeat(9_000_000); loop { s.as_str().to_string().push('y'); }"#.into()
+        })
+    },
+    Case {
+        work_cap: 50_000_000,
+        ..refused("endless hashing", "fuel", || {
+            "let (v, set) = (vec![0u8; 999_999], std::collections::HashSet::<Vec<u8>>::new()); loop { set.contains(&v); }".into()
+        })
+    },
+    refused("many columns", "columns", || {
+        format!("}} #[table(accessor = wide)] struct Wide {{ {}", numbered(20_000, |_, n| format!("c{n}: u8,")))
+    }),
+    refused("many items", "items", || format!("}}\n{} fn last() {{", numbered(50_001, |_, n| format!("struct S{n};")))),
     Case { verdict: CompileError, ..refused("closing brackets", "delimiter", || ")".repeat(MANY)) },
     runs("blocks at the limit", || nested("{", "", "}", 120)),
     runs("ifs at the limit", || nested("if true {", "", "}", 60)),

@@ -64,6 +64,21 @@ fn play(steps: &str) -> (Session, Vec<Rc<Moment>>) {
 const READ: &str = "{ sql = 'SELECT * FROM first' }";
 
 #[test]
+fn a_step_that_would_give_too_many_bytes_has_no_verdict() {
+    let fill = r#"#[spacetimedb::table(accessor = page, public)] pub struct Page { id: u8, text: String }
+        #[spacetimedb::reducer] fn fill(ctx: &ReducerContext) {
+            let text = "x".repeat(70 << 20);
+            for id in 0..2 { ctx.db.page().insert(Page { id, text: text.clone() }); }
+        }"#;
+    let mut session = Session::new();
+    session.define("v1", format!("{MODULE}{fill}").as_str().into());
+    session.play(Action::publish("v1"));
+    assert_eq!(session.play(Action::call("fill", "[]")).outcome.result, Verdict::Committed);
+    assert!(session.play(Action::sql("SELECT * FROM page")).outcome.errors[0].contains("at most 128 MB"));
+    assert_eq!(session.play(Action::sql("SELECT id FROM page")).outcome.rows.len(), 2);
+}
+
+#[test]
 fn what_a_refused_publish_leaves_half_migrated_has_no_verdict() {
     let mut session = Session::new();
     session.define("v1", MODULE.into());

@@ -9,11 +9,13 @@ pub const TEXT_BYTE: u64 = 12;
 /// Copying or comparing one byte.
 pub const COPIED_BYTE: u64 = 1;
 /// A borrowed part of a string is free when compiled, but a copy here: this keeps the work cap in force.
-pub const BORROWED_BYTES_PER_FUEL: u64 = 32;
+pub const BORROWED_BYTES_PER_FUEL: u64 = 8;
 /// One comparison in a sort or search, with its move.
 pub const COMPARISON: u64 = 25;
 /// Hashing a key and probing for it.
 pub const HASH_LOOKUP: u64 = 300;
+/// Hashing one value, or a few bytes of text.
+pub const HASHED_PART: u64 = 30;
 /// Feeding one byte to a cryptographic hash.
 pub const DIGEST_BYTE: u64 = 70;
 /// A float function that is not one instruction.

@@ -7,8 +7,10 @@ use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-/// Parts of a key that are nested deeper than this are compared, but not hashed.
+/// The parts of a key that lie deeper or later than this are compared, but not hashed.
 const HASHED_DEPTH: u32 = 16;
+const HASHED_PARTS: usize = 4_096;
+const BYTES_IN_A_PART: usize = 4;
 
 #[derive(Clone, Default)]
 struct HashIndex {
@@ -27,10 +29,10 @@ pub(super) fn find(name: &str) -> Option<Native> {
             Ok(Val::list(index.candidates(args[1].as_i64()? as u32).map(Val::usize)))
         },
         "find" => |machine, _, args| {
-            machine.charge(cost::HASH_LOOKUP)?;
             let (index, entries, key) = (args[0].as_opaque::<HashIndex>()?, args[1].as_slice()?, &args[2]);
-            let mut hasher = FxHasher::default();
-            feed(key, HASHED_DEPTH, &mut hasher);
+            let (mut hasher, mut parts_left) = (FxHasher::default(), HASHED_PARTS);
+            feed(key, HASHED_DEPTH, &mut parts_left, &mut hasher);
+            machine.charge(cost::HASH_LOOKUP + cost::of(HASHED_PARTS - parts_left, cost::HASHED_PART))?;
             let hash = hasher.finish() as u32;
             let has_key = |number: &usize| {
                 entries.get(*number).and_then(|entry| entry.fields().first()).is_some_and(|own| own.equals(key))
@@ -85,19 +87,28 @@ fn edit(machine: &mut Machine, args: &[Val], change: fn(&mut HashIndex, u32)) ->
     })
 }
 
-fn feed(value: &Val, depth: u32, hasher: &mut FxHasher) {
+/// Takes one of `parts_left` for each value, and one for each few bytes of text.
+fn feed(value: &Val, depth: u32, parts_left: &mut usize, hasher: &mut FxHasher) {
+    *parts_left -= 1;
     match value {
         Val::Int(value) => value.hash(hasher),
         Val::U64(value) => value.hash(hasher),
         Val::I128(value) => value.hash(hasher),
         Val::U128(value) => value.hash(hasher),
-        Val::Str(text) => text.hash(hasher),
+        Val::Str(text) => {
+            let hashed = text.len().min(*parts_left * BYTES_IN_A_PART);
+            text.as_bytes()[..hashed].hash(hasher);
+            *parts_left -= hashed / BYTES_IN_A_PART;
+        }
         Val::Record(variant, _) => variant.hash(hasher),
         _ => hasher.write_u8(1),
     }
     let parts =
         if let Val::List(_) | Val::Window(_) = value { value.as_slice().unwrap_or_default() } else { value.fields() };
-    if let Some(depth) = depth.checked_sub(1) {
-        parts.iter().for_each(|part| feed(part, depth, hasher));
+    for part in parts {
+        if depth == 0 || *parts_left == 0 {
+            return;
+        }
+        feed(part, depth - 1, parts_left, hasher);
     }
 }

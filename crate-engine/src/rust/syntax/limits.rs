@@ -4,6 +4,10 @@
 pub const MAX_SOURCE_BYTES: usize = 8 << 20;
 /// Bytes in one top-level item, which is parsed as one piece.
 pub const MAX_ITEM_BYTES: usize = 2 << 20;
+/// Top-level items in all of a module's files, once attributes are expanded. A table makes about twenty.
+pub const MAX_TOP_LEVEL_ITEMS: usize = 50_000;
+/// Columns in one table.
+pub const MAX_COLUMNS: usize = 1024;
 /// Brackets, generics, closures and the like inside one another.
 pub const MAX_NESTING: usize = 128;
 /// Operators in one expression. A method call or an `else if` counts as several.

@@ -1,6 +1,7 @@
 //! Parses files, and keeps their chunks for the next compile.
 
 use super::ast::{ChunkId, Item, Span};
+use super::limits::MAX_TOP_LEVEL_ITEMS;
 use super::origins::parse_text;
 use super::source_map::fresh_chunk;
 use super::{Config, SourceMap, SyntaxError, chunks, malformed};
@@ -18,6 +19,8 @@ pub struct Parser {
     /// By file, then by text. A text has several chunks where it appears several times.
     files: FxHashMap<Rc<str>, FxHashMap<Box<str>, Vec<Chunk>>>,
     compile: u64,
+    /// In this compile so far.
+    item_count: usize,
 }
 
 struct Chunk {
@@ -65,14 +68,20 @@ impl Parser {
                     copies.push(chunk);
                 }
             }
+            if self.item_count + items.len() > MAX_TOP_LEVEL_ITEMS {
+                let message = format!("the module expands past Rehearsal's limit of {MAX_TOP_LEVEL_ITEMS} items");
+                return Err(SyntaxError::unsupported(message, Span { chunk: id, ..Span::default() }));
+            }
             lines_before += text.matches('\n').count() as u32;
         }
+        self.item_count += items.len();
         Ok(if is_compiled { items.into() } else { Rc::default() })
     }
 
     /// Starts another compile, and forgets what the last few did not use.
     pub(super) fn advance(&mut self) {
         self.compile += 1;
+        self.item_count = 0;
         let oldest = self.compile.saturating_sub(KEPT_COMPILES);
         self.files.retain(|_, cache| {
             cache.retain(|_, chunks| {

@@ -4,7 +4,6 @@ use super::{Val, unpaid};
 use std::cmp::Ordering;
 
 const FUEL_PER_PART: u64 = 4;
-const BYTES_PER_FUEL: usize = 16;
 /// Shared parts let a value have far more of them than fit in memory.
 const MOST_PARTS: u64 = 1 << 27;
 
@@ -69,7 +68,7 @@ fn compare_shallowly<'a>(a: &'a Val, b: &'a Val) -> Option<(Ordering, Parts<'a>)
         (Val::I128(a), Val::I128(b)) => a.cmp(b),
         (Val::U128(a), Val::U128(b)) => a.cmp(b),
         (Val::Str(a), Val::Str(b)) => {
-            unpaid::add((a.len().min(b.len()) / BYTES_PER_FUEL) as u64);
+            unpaid::add((a.len().min(b.len()) / unpaid::BYTES_PER_FUEL) as u64);
             a.cmp(b)
         }
         (Val::Unit, Val::Unit) | (Val::None, Val::None) => Ordering::Equal,

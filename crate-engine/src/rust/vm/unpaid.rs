@@ -1,10 +1,12 @@
-//! Bulk work that is done where the machine is out of reach: comparing large values, and copying a list on a write.
+//! Bulk work that is done where the machine is out of reach: comparing large values, and copying one on a write.
 //! The machine pays for it at its next jump or charge, so that a loop of such work still meets the work cap.
 
 use std::cell::Cell;
 
 /// Less than this is covered by the price of the instruction.
 const LEAST_FUEL: u64 = 64;
+/// For text, which is compared and copied many bytes at a time.
+pub const BYTES_PER_FUEL: usize = 8;
 /// The work was given up half done, so the run must not go on.
 pub const ABANDONED: u64 = u64::MAX;
 

@@ -214,7 +214,10 @@ impl Val {
 
     pub fn as_string_mut(&mut self) -> VmResult<&mut String> {
         match self {
-            Val::Str(text) => Ok(Rc::make_mut(text)),
+            Val::Str(text) => {
+                unpaid::add(if Rc::strong_count(text) > 1 { (text.len() / unpaid::BYTES_PER_FUEL) as u64 } else { 0 });
+                Ok(Rc::make_mut(text))
+            }
             _ => Err(Halt::mismatch("a string")),
         }
     }

@@ -21,25 +21,34 @@ impl Table {
         self.alter(schema);
         let all_columns = Vec::from_iter(0..self.schema.columns.len());
         let is_keyed = self.indexes.iter().any(|index| index.is_unique);
-        self.whole_rows = (!is_keyed).then(|| self.index_over(&self.schema, &all_columns, true));
+        self.whole_rows = (!is_keyed)
+            .then(|| self.index_in(Order { is_bitwise: true, ..self.order_by(&self.schema, &all_columns) }, true));
     }
 
     /// Takes on a schema in the middle of a migration. It does not check that new indexes are unique, and it starts
     /// new sequences at 1.
     pub(crate) fn alter(&mut self, schema: Rc<TableSchema>) {
         let is_unique = |columns: &[usize]| matches!(columns, [column] if schema.is_unique(*column));
-        self.indexes =
-            schema.indexes.iter().map(|it| self.index_over(&schema, &it.columns, is_unique(&it.columns))).collect();
+        self.indexes = schema
+            .indexes
+            .iter()
+            .map(|it| self.index_in(self.order_by(&schema, &it.columns), is_unique(&it.columns)))
+            .collect();
         let next = |sequence| self.schema.sequences.iter().zip(&self.sequences).find(|(old, _)| *old == sequence);
         self.sequences = schema.sequences.iter().map(|sequence| next(sequence).map_or(1, |(_, next)| *next)).collect();
         self.schema = schema;
     }
 
     /// Reuses an index over the same columns, if there is one.
-    fn index_over(&self, schema: &TableSchema, columns: &[usize], is_unique: bool) -> IndexTree {
+    fn order_by(&self, schema: &TableSchema, columns: &[usize]) -> Order {
         let first = schema.project(columns).next().map(|column| &column.ty);
-        let order = Order::new(columns.into(), first, self.padding.clone());
-        match self.indexes.iter().chain(&self.whole_rows).find(|index| *index.order.columns == *columns) {
+        Order::new(columns.into(), first, self.padding.clone())
+    }
+
+    fn index_in(&self, order: Order, is_unique: bool) -> IndexTree {
+        let is_alike =
+            |kept: &&IndexTree| (&kept.order.columns, kept.order.is_bitwise) == (&order.columns, order.is_bitwise);
+        match self.indexes.iter().chain(&self.whole_rows).find(is_alike) {
             Some(kept) => IndexTree { order, is_unique, tree: kept.tree.clone() },
             None => IndexTree::build(order, is_unique, &self.rows),
         }

@@ -6,7 +6,7 @@ use super::index::{IndexTree, KeyRange, partition};
 use super::rows::{Changes, Padding, Rows};
 use super::tree::{Entry, Tree};
 use crate::schema::TableSchema;
-use crate::value::{Row, Type, Value};
+use crate::value::{Row, Type, Value, is_same_row};
 use std::rc::Rc;
 
 /// Indexes are named by their position in the table's schema.
@@ -147,7 +147,7 @@ impl Table {
     /// Inserts a row, leaving zeros as they are.
     pub fn insert_verbatim(&mut self, row: Row) -> Result<Inserted, UniqueViolation> {
         if let Some((index, holder)) = self.conflict(&row, None) {
-            return match self.padding.complete(&holder.row) == row {
+            return match is_same_row(&self.padding.complete(&holder.row), &row) {
                 true => Ok(Inserted { row, is_new: false }),
                 false => Err(UniqueViolation { table: self.schema.clone(), index, row }),
             };
@@ -213,7 +213,7 @@ impl Table {
 
     fn id_of(&self, row: &Row) -> Option<u64> {
         let (_, holder) = self.conflict(row, None)?;
-        (self.padding.complete(&holder.row) == *row).then_some(holder.id)
+        is_same_row(&self.padding.complete(&holder.row), row).then_some(holder.id)
     }
 
     fn generate(&mut self, mut row: Row) -> Row {

@@ -6,6 +6,7 @@ use super::{export, storable};
 use crate::rust::syntax::Builder;
 use crate::rust::syntax::ast::{Export, Item};
 use crate::rust::syntax::export::{Algorithm, ColumnExport, IndexExport, ScheduleExport, TableExport};
+use crate::rust::syntax::limits::MAX_COLUMNS;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
@@ -18,6 +19,11 @@ pub(super) fn expand(builder: &mut Builder, first: &syn::Attribute, item: syn::I
     let syn::Item::Struct(mut definition) = item else {
         return Err(Error::new_spanned(first, "spacetimedb table must be a struct"));
     };
+    if definition.fields.len() > MAX_COLUMNS {
+        let (what, span) =
+            ("a table with this many columns, which is past Rehearsal's limit", builder.span(first.span()));
+        return Ok(vec![export(builder, Export::Unsupported { what, span })]);
+    }
     let others: Vec<_> = definition.attrs.extract_if(.., |other| last_name(other.path()) == "table").collect();
     let tables = std::iter::once(first).chain(&others).map(|attribute| Table::read(attribute, &definition.ident));
     let tables = tables.collect::<syn::Result<Vec<_>>>()?;
