@@ -90,7 +90,7 @@ pub fn step(action: &Action) -> (String, String) {
         Action::Edit(edit) => alone(format!("edit {}", edit.table)),
         Action::Import(import) => alone(format!("import into {}", import.table)),
         Action::Generate(generate) => alone(format!("generate {} in {}", count(generate.rows, "row"), generate.table)),
-        Action::ReadAsEveryone(view) => alone(format!("read {view} as everyone")),
+        Action::ReadAsEveryone(view) => alone(format!("read {} as everyone", view.trim_matches('"'))),
     }
 }
 

@@ -77,4 +77,7 @@ pageTest("the one identity whose rows break a view is found", async (app) => {
   await app.click("Run for each identity");
   await app.page.getByText("It fails for 1 of 2.").waitFor();
   await app.page.getByRole("row").filter({ hasText: unlucky }).getByText("attempt to divide by zero").waitFor();
+  await app.click("Close");
+  await app.click("Read it as everyone");
+  await app.page.getByLabel("Materialized for").getByText(fine.slice(0, 8)).waitFor({ state: "attached" });
 });

@@ -17,6 +17,7 @@ pub use env_file::read_env_file;
 pub use error::DataError;
 pub use export::{ExportFormat, export};
 pub use generate::Generate;
+pub(crate) use identities::first_identities;
 pub use identities::identities;
 pub use import::{Import, Preview};
 pub use sheet::Format;

@@ -1,6 +1,7 @@
 //! Runs the views that a publish did not, to see what their readers have in store.
 
 use super::case::Case;
+use crate::data::first_identities;
 use crate::host::{Call, OWNER, Server};
 use crate::schema::ViewSchema;
 use crate::store::Table;
@@ -9,6 +10,8 @@ use crate::value::Value;
 /// The fuel for looking ahead after one publish. A view that needs more is named as not tried.
 const FUEL: u64 = 200_000_000;
 const READERS_OF_A_VIEW: usize = 16;
+/// How many of the identities in the rows are tried as readers.
+const USERS: usize = 8;
 
 pub struct Preview {
     pub call: Call,
@@ -29,8 +32,10 @@ pub fn after_publish(case: &Case) -> Vec<Preview> {
 pub fn run<'a>(case: &Case, server: &Server, views: impl Iterator<Item = &'a ViewSchema>, fuel: u64) -> Vec<Preview> {
     let (mut server, mut fuel) = (server.clone(), fuel.min(server.work_cap()));
     let clients = case.before.describe().database.into_iter().flat_map(|database| database.clients);
-    let clients: Vec<String> =
-        clients.map(|client| client.name).filter(|name| name != OWNER).chain([OWNER.into()]).collect();
+    let named = clients.map(|client| client.name).filter(|name| name != OWNER).chain([OWNER.into()]);
+    // A view of the sender's own rows does nothing for those who have none.
+    let users = server.store().into_iter().flat_map(|store| first_identities(store, USERS).into_iter().take(USERS));
+    let clients: Vec<String> = named.chain(users).collect();
     let views: Vec<&ViewSchema> = views.filter(|view| too_costly(case, view).is_none()).collect();
     let mut previews = Vec::new();
     for (position, view) in views.iter().enumerate() {

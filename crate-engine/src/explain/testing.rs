@@ -23,7 +23,7 @@ fn read(scenario: &str) -> String {
     std::fs::read_to_string(format!("{}/../{scenario}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn diagnose_step(scenario: &str, step: usize) -> Vec<Diagnosis> {
+pub fn diagnose_step(scenario: &str, step: usize) -> Vec<Diagnosis> {
     diagnose(&Session::new().play_all(&Scenario::from_toml(scenario).unwrap()).take(step).last().unwrap())
 }
 

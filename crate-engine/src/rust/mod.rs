@@ -1,4 +1,5 @@
-//! From Rust source to a program. Each module uses only those above it.
+//! From Rust source to a program. Each module uses only those above it, but for the builder in `syntax`, which hands
+//! attributes and derives to `expand` as it meets them.
 
 pub mod syntax;
 
@@ -11,12 +12,16 @@ mod items;
 
 mod traits;
 
-mod check;
+mod tree;
+
 mod flow;
 mod validity;
 
-mod natives;
+mod check;
+
 mod vm;
+
+mod natives;
 
 mod lower;
 

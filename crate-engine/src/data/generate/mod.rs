@@ -9,6 +9,7 @@ use crate::store::{Store, Table};
 use crate::value::{Row, Type, Value};
 use plausible::Plausible;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// Rows to add to a table. With one seed, more rows begin with the same rows as fewer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,7 +68,11 @@ impl<'a> Maker<'a> {
         let unique_index = unique_index.filter(|_| table.is_unique(position));
         let is_numbered = table.sequences.iter().any(|sequence| sequence.column == position);
         let others = store.tables().filter(|other| other.schema().name != table.name && !is_numbered);
-        let references = others.filter_map(|other| keys_for(column, other)).next().unwrap_or_default();
+        let (name, ty) = match &column.ty {
+            Type::Array(element) if unique_index.is_none() => (column.name.trim_end_matches('s'), &**element),
+            ty => (&*column.name, ty),
+        };
+        let references = others.filter_map(|other| keys_for(name, ty, other)).next().unwrap_or_default();
         Maker { column, plausible: Plausible::new(&column.name), references, unique_index, tried: 0, is_numbered }
     }
 
@@ -77,6 +82,10 @@ impl<'a> Maker<'a> {
             return match self.references.len() {
                 _ if self.is_numbered => self.column.ty.zero(),
                 0 => self.plausible.any(&self.column.ty, random),
+                count if matches!(self.column.ty, Type::Array(_)) => {
+                    let picks: BTreeSet<usize> = (0..random.below(5)).map(|_| random.skewed(count)).collect();
+                    Some(Value::array(picks.into_iter().filter_map(|pick| self.references.get(pick).cloned())))
+                }
                 count => self.references.get(random.skewed(count)).cloned(),
             };
         };
@@ -93,13 +102,13 @@ impl<'a> Maker<'a> {
     }
 }
 
-/// The primary keys of `other`, if it has rows, and the column is an identity or is named as `guild_id` would be.
-fn keys_for(column: &Column, other: &Table) -> Option<Vec<Value>> {
+/// The primary keys of `other`, if it has rows, and the column is an identity or is named as `home_guild` would be.
+fn keys_for(name: &str, ty: &Type, other: &Table) -> Option<Vec<Value>> {
     let position = other.schema().primary_key.filter(|_| !other.is_empty())?;
     let (table, key) = (&other.schema().name, other.schema().columns.get(position)?);
     let names = [table.to_string(), format!("{table}_{}", key.name), format!("{table}_id")];
-    let is_named =
-        names.iter().any(|name| **name == *column.name) || key.name == column.name && key.name.ends_with("_id");
-    let refers = key.ty.same_shape(&column.ty) && (is_named || column.ty == Type::Identity);
+    let is_ending = |ending: &String| name.strip_suffix(ending).is_some_and(|it| it.is_empty() || it.ends_with('_'));
+    let is_named = names.iter().any(is_ending) || &*key.name == name && name.ends_with("_id");
+    let refers = key.ty.same_shape(ty) && (is_named || *ty == Type::Identity);
     refers.then(|| other.scan().filter_map(|row| row.get(position).cloned()).collect())
 }

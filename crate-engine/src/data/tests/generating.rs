@@ -40,6 +40,16 @@ fn references_point_at_rows_that_exist() {
 }
 
 #[test]
+fn a_list_or_a_longer_name_refers_too() {
+    let columns = [("id", U32), ("home_guild", U32), ("guilds", Type::array(U32))];
+    let mut store = store_of([table("guild", &[("id", U32)]), table("hero", &columns)]);
+    import("guild", "id\n500\n900").apply(&mut store).unwrap();
+    generate(&mut store, "hero", 40, 0).unwrap();
+    let listed: BTreeSet<_> = column(&store, "hero", 2).iter().flat_map(|list| list.items().to_vec()).collect();
+    assert_eq!([&column(&store, "hero", 1), &listed], [&column(&store, "guild", 0); 2]);
+}
+
+#[test]
 fn a_unique_column_takes_every_value_and_no_more() {
     let mut store = store_of([table("t", &[("code", Type::Int(IntType::I8))]), table("u", &[("phase", phase())])]);
     let full = |column, rows| Err(format!("column `{column}`: there are no more different values after {rows} rows"));

@@ -59,7 +59,8 @@ mod tests {
         let module = |column: &str| {
             format!(
                 "use spacetimedb::*; #[table(accessor = note, public)] pub struct Note {{ id: u32, {column} }}
-                #[view(accessor = slow, public)] fn slow(ctx: &AnonymousViewContext) -> Option<Note> {{
+                #[derive(SpacetimeType)] pub struct Nothing {{ id: u32 }}
+                #[view(accessor = slow, public)] fn slow(ctx: &AnonymousViewContext) -> Option<Nothing> {{
                     ctx.db.note().count(); drop(vec![0u8; 3_000_000]); None }}"
             )
         };

@@ -26,6 +26,14 @@ mod tests {
     use crate::explain::testing::*;
 
     #[test]
+    fn a_view_of_the_senders_rows_is_tried_for_users_who_have_some() {
+        let manual = include_str!("../../../../docs/data.md").split("```").nth(1).unwrap().trim_start_matches("toml");
+        let diagnoses = diagnose_step(&manual.replace("{ read_as_everyone = \"my_pace\" },", ""), usize::MAX);
+        assert_eq!(diagnoses[0].code, super::CODE);
+        assert!(diagnoses[0].evidence[0].text.starts_with("c200bc03"), "{diagnoses:?}");
+    }
+
+    #[test]
     fn a_view_that_nobody_has_read_is_tried() {
         let diagnoses = example("view-will-fail", &[]);
         check(

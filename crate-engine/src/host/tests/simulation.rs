@@ -1,6 +1,6 @@
 //! Seeded random steps, with the invariants checked after each.
 //!
-//! `make simulate` runs a million of them.
+//! `make simulate` runs a million of them. `REHEARSAL_SEED` is the seed of the first 150.
 
 use super::{Contents, contents};
 use crate::host::database::Database;
@@ -142,9 +142,11 @@ fn broken_invariant(moment: &Moment, contents_before: &Contents) -> Option<&'sta
         Action::Publish(_) => outcome.result == Verdict::UpdatePerformed,
         action => matches!(action, Action::Call { .. } | Action::Advance(_)),
     };
-    // A refused subscriber stays connected, and a deleted database stays deleted.
-    let is_two_things =
-        matches!(&step.action, Action::Subscribe { .. } | Action::Publish(Publish { delete_data: true, .. }));
+    // A refused subscriber stays connected, a subscription to a lost view ends with an error, and a deleted database stays deleted.
+    let is_two_things = matches!(
+        &step.action,
+        Action::Subscribe { .. } | Action::Unsubscribe { .. } | Action::Publish(Publish { delete_data: true, .. })
+    );
     let is_knowable = before.unrestored().next().is_none() && before.harmed_subscriptions().next().is_none();
     if outcome.result == Verdict::CompileError || (outcome.result == Verdict::Unsupported && is_knowable) {
         return Some("every step has the server's verdict");
@@ -169,9 +171,11 @@ fn broken_invariant(moment: &Moment, contents_before: &Contents) -> Option<&'sta
 
 #[test]
 fn random_steps_keep_the_invariants() {
-    let steps = std::env::var("REHEARSAL_STEPS").map_or(DEFAULT_STEPS, |steps| steps.parse().unwrap());
+    let setting = |name, default: u64| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    let steps = setting("REHEARSAL_STEPS", DEFAULT_STEPS);
     let (blank, mut results) = (Session::new(), BTreeSet::new());
-    for seed in 0..steps.div_ceil(STEPS_IN_A_RUN) {
+    let first_seed = setting("REHEARSAL_SEED", 0);
+    for seed in first_seed..first_seed + steps.div_ceil(STEPS_IN_A_RUN) {
         let (mut rng, mut session) = (Rng::with_seed(seed), blank.clone());
         for _ in 0..STEPS_IN_A_RUN {
             let (action, before) = (random_action(&mut rng, &mut session), contents(session.server()));

@@ -1,11 +1,11 @@
 //! Calls, and their arguments.
 
-use super::tree::{ExprId, ExprKind};
 use super::{Checker, Hint};
 use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Span};
 use crate::rust::traits::FnSignature;
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{Head, TraitRef, Ty};
 
 impl Checker<'_> {

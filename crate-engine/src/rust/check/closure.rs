@@ -1,9 +1,9 @@
 //! Closures. What they capture is left to the lowering.
 
-use super::tree::{Closure, ExprId, ExprKind, LocalId};
 use super::{Checker, Hint};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Span};
+use crate::rust::tree::{Closure, ExprId, ExprKind, LocalId};
 use crate::rust::types::{Head, Predicate, Ty};
 
 impl Checker<'_> {

@@ -1,9 +1,9 @@
 //! The conversions that Rust makes without being asked.
 
-use super::tree::{Coercion, ExprId, ExprKind};
 use super::{Checker, Hint};
 use crate::rust::problem::Checked;
 use crate::rust::syntax::ast::{self, Span};
+use crate::rust::tree::{Coercion, ExprId, ExprKind};
 use crate::rust::types::{Head, Predicate, Ty};
 
 /// Brings the branches of an `if`, a `match`, a loop or an array to one type.

@@ -1,11 +1,11 @@
 //! Blocks, branches, loops and the ways out of them.
 
 use super::coerce::Merge;
-use super::tree::{Arm, ExprId, ExprKind, Label, Statement};
 use super::{Checker, Hint};
 use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Ident, Span};
+use crate::rust::tree::{Arm, ExprId, ExprKind, Label, Statement};
 use crate::rust::types::{Head, Ty};
 
 /// What a `break` can leave.

@@ -1,12 +1,12 @@
 //! Sends each kind of expression to its rule, and has the rules for the simplest.
 
 use super::coerce::Merge;
-use super::tree::{ExprId, ExprKind};
 use super::{Checker, Hint};
 use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Literal, Span};
 use crate::rust::traits::VarKind;
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{FloatTy, Head, IntTy, Ty};
 
 impl Checker<'_> {

@@ -1,10 +1,10 @@
 //! Settles what inference left open, and writes the final types into the tree.
 
-use super::tree::{Body, Expr, ExprId, ExprKind};
 use super::{Checker, known, uninferred};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::Span;
 use crate::rust::traits::{Solver, VarKind};
+use crate::rust::tree::{Body, Expr, ExprId, ExprKind};
 use crate::rust::types::{FloatTy, Head, IntTy, Ty};
 
 impl Checker<'_> {

@@ -1,11 +1,11 @@
 //! What generic code means once its parameters are known.
 
-use super::tree::Body;
 use crate::rust::flow;
 use crate::rust::items::{Items, Lang};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::Span;
 use crate::rust::traits::{Solver, Source};
+use crate::rust::tree::Body;
 use crate::rust::types::{DefId, Head, Predicate, TraitRef, Ty, Tys};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};

@@ -1,11 +1,11 @@
 //! Finds the method behind `value.name(..)`, and the item behind `Type::name`.
 
-use super::tree::{Coercion, ExprId, ExprKind};
 use super::{Checker, Hint, known};
 use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Ident, Segment, Span};
 use crate::rust::traits::may_unify;
+use crate::rust::tree::{Coercion, ExprId, ExprKind};
 use crate::rust::types::{DefId, Head, TraitRef, Ty};
 
 /// Earlier ones win.

@@ -16,7 +16,6 @@ mod pattern;
 mod place;
 mod record;
 mod reuse;
-pub mod tree;
 
 pub use instances::{Instance, Instances};
 
@@ -25,9 +24,9 @@ use super::items::{DefKind, Items, Lang, ModuleId, TypeScope, Visibility};
 use super::problem::{Checked, Problem};
 use super::syntax::ast::{self, Ident, Mark, Span};
 use super::traits::{Solver, VarKind};
+use super::tree::{Body, Expr, ExprId, ExprKind, LocalId};
 use super::types::{DefId, Head, Predicate, TraitRef, Ty};
 use std::rc::Rc;
-use tree::{Body, Expr, ExprId, ExprKind, LocalId};
 
 struct Checker<'a> {
     items: &'a Items,

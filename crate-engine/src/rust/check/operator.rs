@@ -1,11 +1,11 @@
 //! Operators and assignment.
 
-use super::tree::{ExprId, ExprKind};
 use super::{Checker, Hint};
 use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, BinaryOp, Ident, PatternKind, Span, UnaryOp};
 use crate::rust::traits::VarKind;
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{Head, Ty};
 
 impl Checker<'_> {

@@ -1,10 +1,10 @@
 //! Paths as values, and as the names of structs and variants.
 
-use super::tree::{ExprId, ExprKind, LocalId};
 use super::{Checker, known};
 use crate::rust::items::{DefKind, Namespace, Res};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Ident, QualifiedPath, Segment, Shape, Span};
+use crate::rust::tree::{ExprId, ExprKind, LocalId};
 use crate::rust::types::{DefId, Head, Ty};
 
 /// What a path that is not a local stands for.

@@ -2,10 +2,10 @@
 
 use super::Checker;
 use super::path::Value;
-use super::tree::{BindingMode, ExprId, ExprKind, Local, LocalId, Pattern, PatternId, PatternKind};
 use crate::rust::items::{DefKind, Namespace, Res};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Ident, PatternKind as Syntax, Shape, Span};
+use crate::rust::tree::{BindingMode, ExprId, ExprKind, Local, LocalId, Pattern, PatternId, PatternKind};
 use crate::rust::types::{Head, Ty, TyKind};
 
 #[derive(Default)]

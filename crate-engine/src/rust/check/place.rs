@@ -1,10 +1,10 @@
 //! Fields, indexing and `*`, and the dereferences that they imply.
 
-use super::tree::{ExprId, ExprKind};
 use super::{Checker, uninferred};
 use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Ident, Span};
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{DefId, Head, IntTy, TraitRef, Ty};
 
 /// A `Deref` impl can lead to itself.

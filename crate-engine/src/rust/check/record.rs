@@ -1,10 +1,10 @@
 //! Struct literals.
 
-use super::tree::{ExprId, ExprKind};
 use super::{Checker, Hint};
 use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{self, Ident, Span};
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{DefId, Ty};
 
 impl Checker<'_> {

@@ -4,9 +4,9 @@ use super::graph::{Access, Event};
 use super::permission;
 use super::place::{Place, Step};
 use super::trace::Trace;
-use crate::rust::check::tree::{Expr, ExprId, LocalId};
 use crate::rust::items::Lang;
 use crate::rust::problem::{Checked, Problem};
+use crate::rust::tree::{Expr, ExprId, LocalId};
 use crate::rust::types::{DefId, Head, Predicate, Ty};
 use std::collections::BTreeMap;
 

@@ -1,9 +1,9 @@
 //! What the value of a constant or static, and the body of a `const fn`, may do.
 
 use super::Subject;
-use crate::rust::check::tree::{Expr, ExprId, ExprKind};
 use crate::rust::items::{DefKind, Lang};
 use crate::rust::problem::{Checked, Problem};
+use crate::rust::tree::{Expr, ExprId, ExprKind};
 use crate::rust::types::{DefId, Head, Ty};
 
 pub(super) fn check(subject: &Subject<'_>, evaluated: &[ExprId]) -> Checked<()> {

@@ -1,9 +1,9 @@
 //! The lints on numbers that rustc denies unless it is told otherwise.
 
 use super::Subject;
-use crate::rust::check::tree::{Expr, ExprKind};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::BinaryOp;
+use crate::rust::tree::{Expr, ExprKind};
 use crate::rust::types::Head;
 
 pub(super) fn check(subject: &Subject<'_>) -> Checked<()> {

@@ -14,10 +14,10 @@ mod permission;
 mod place;
 mod trace;
 
-use super::check::tree::Body;
 use super::items::{Items, Lang};
 use super::problem::Checked;
 use super::traits::Solver;
+use super::tree::Body;
 use super::types::{DefId, Head, Predicate, TraitRef, Ty};
 
 /// The first mistake in the body of the user's function, constant or static, in the order of rustc's passes.

@@ -4,8 +4,8 @@
 
 use super::graph::{Access, Event, Graph};
 use super::{Subject, permission};
-use crate::rust::check::tree::LocalId;
 use crate::rust::problem::{Checked, Problem};
+use crate::rust::tree::LocalId;
 use rustc_hash::FxHashMap;
 
 /// Far more than a written function needs.

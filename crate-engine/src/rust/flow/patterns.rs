@@ -2,10 +2,10 @@
 
 use super::Subject;
 use super::coverage::{self, Constructor, Numbers, Shape, TooComplex};
-use crate::rust::check::tree::{ExprId, ExprKind, PatternId, PatternKind, Statement};
 use crate::rust::items::TypeScope;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::Span;
+use crate::rust::tree::{ExprId, ExprKind, PatternId, PatternKind, Statement};
 use crate::rust::types::{DefId, Head, Ty};
 
 pub(super) fn check(subject: &Subject<'_>) -> Checked<()> {

@@ -1,8 +1,8 @@
 //! Places: a variable, and the steps from it to one of its parts.
 
 use super::Subject;
-use crate::rust::check::tree::LocalId;
 use crate::rust::items::Lang;
+use crate::rust::tree::LocalId;
 use crate::rust::types::{DefId, Head, Ty};
 
 #[derive(Clone)]

@@ -4,10 +4,10 @@ use super::closures::Habits;
 use super::graph::{Access, Event, Exit, Graph};
 use super::place::{Place, Root, Step};
 use super::{Subject, permission};
-use crate::rust::check::tree::{Arm, BindingMode, ExprId, ExprKind, Label, PatternId, PatternKind, Statement};
 use crate::rust::items::Lang;
 use crate::rust::problem::Checked;
 use crate::rust::syntax::ast::{BinaryOp, Span};
+use crate::rust::tree::{Arm, BindingMode, ExprId, ExprKind, Label, PatternId, PatternKind, Statement};
 use crate::rust::types::{Head, Ty};
 use rustc_hash::FxHashMap;
 

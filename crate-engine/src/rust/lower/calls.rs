@@ -7,12 +7,13 @@ use super::locations::Location;
 use super::reach::Reached;
 use super::{Key, runtime};
 use crate::rust::check::Instance;
-use crate::rust::check::tree::{ExprId, ExprKind};
 use crate::rust::items::Lang;
-use crate::rust::natives::{self, Instantiation, Native};
+use crate::rust::natives;
 use crate::rust::problem::Checked;
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{DefId, Head, Ty};
 use crate::rust::vm::code::{Instruction, Selector};
+use crate::rust::vm::{Instantiation, Native};
 
 impl Lowering<'_> {
     pub fn call(&mut self, callee: ExprId, args: &[ExprId], output: &Ty, goal: Goal) -> Checked<Value> {

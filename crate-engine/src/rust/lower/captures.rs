@@ -3,9 +3,9 @@
 use super::facts::Fact;
 use super::patterns::borrows_mutably;
 use super::{Linker, internal};
-use crate::rust::check::tree::{Body, Closure, ExprId, ExprKind, LocalId, PatternId, Statement};
 use crate::rust::problem::Checked;
 use crate::rust::syntax::ast::Span;
+use crate::rust::tree::{Body, Closure, ExprId, ExprKind, LocalId, PatternId, Statement};
 use crate::rust::types::{Head, Ty};
 use std::rc::Rc;
 

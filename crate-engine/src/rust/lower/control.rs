@@ -4,9 +4,9 @@ use super::assemble::Value;
 use super::facts::{ERR, NONE, Shape};
 use super::function::{Exit, Goal, Lowering};
 use super::locations::{Location, Step};
-use crate::rust::check::tree::{self, Arm, BindingMode, ExprId, ExprKind, LocalId, PatternId, PatternKind, Statement};
 use crate::rust::items::Lang;
 use crate::rust::problem::Checked;
+use crate::rust::tree::{self, Arm, BindingMode, ExprId, ExprKind, LocalId, PatternId, PatternKind, Statement};
 use crate::rust::types::Ty;
 use crate::rust::vm::Val;
 

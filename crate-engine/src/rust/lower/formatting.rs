@@ -2,9 +2,9 @@
 
 use super::assemble::Value;
 use super::function::{Goal, Lowering};
-use crate::rust::check::tree::{ExprId, ExprKind};
 use crate::rust::items::Lang;
 use crate::rust::problem::Checked;
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{Head, Ty};
 
 impl Lowering<'_> {

@@ -5,10 +5,10 @@ use super::facts::Fact;
 use super::locations::Location;
 use super::reach::Reached;
 use super::{Key, Linker, internal};
-use crate::rust::check::tree::{self, BindingMode, Body, ExprId, ExprKind, LocalId, PatternId, PatternKind};
 use crate::rust::items::Items;
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{Name, Span};
+use crate::rust::tree::{self, BindingMode, Body, ExprId, ExprKind, LocalId, PatternId, PatternKind};
 use crate::rust::types::{DefId, Head, Ty};
 use crate::rust::vm::code::{Function, FunctionId, Instruction, Reg};
 

@@ -4,9 +4,9 @@ use super::Key;
 use super::assemble::Value;
 use super::facts::Fact;
 use super::function::{Goal, Lowering};
-use crate::rust::check::tree::{ExprId, ExprKind};
 use crate::rust::items::Lang;
 use crate::rust::problem::Checked;
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{Head, IntTy, Ty};
 use crate::rust::vm::code::{Instruction, Operand, Reg};
 

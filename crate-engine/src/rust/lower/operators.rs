@@ -3,10 +3,10 @@
 use super::assemble::{Label, Value};
 use super::facts::Fact;
 use super::function::{Goal, Lowering};
-use crate::rust::check::tree::{ExprId, ExprKind};
 use crate::rust::items::Lang;
 use crate::rust::problem::Checked;
 use crate::rust::syntax::ast::BinaryOp;
+use crate::rust::tree::{ExprId, ExprKind};
 use crate::rust::types::{FloatTy, Head, IntTy, Ty};
 use crate::rust::vm::Val;
 use crate::rust::vm::arithmetic::{self, Operator, Orderings, Scalar};

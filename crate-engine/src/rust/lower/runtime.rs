@@ -1,7 +1,7 @@
 //! What lowered code needs too rarely for an instruction.
 
-use crate::rust::natives::{Instantiation, cost};
-use crate::rust::vm::{Halt, Machine, Val, VmResult, in_cell};
+use crate::rust::natives::cost;
+use crate::rust::vm::{Halt, Instantiation, Machine, Val, VmResult, in_cell};
 use std::cell::RefCell;
 use std::mem::take;
 use std::rc::Rc;

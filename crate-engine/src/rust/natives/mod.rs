@@ -18,18 +18,7 @@ mod sort;
 pub(in crate::rust) mod spacetimedb;
 mod text;
 
-use crate::rust::types::IntTy;
-use crate::rust::vm::{Machine, Val, VmResult};
-
-/// A native may take its arguments, leaving `Val::Unit`.
-pub type Native = fn(&mut Machine<'_>, &Instantiation, &mut [Val]) -> VmResult<Val>;
-
-/// What a native knows of the generic arguments that it was called with.
-#[derive(Debug, Default)]
-pub struct Instantiation {
-    /// Those that are integer types, in order: the impl's first, then the function's own.
-    pub ints: Vec<IntTy>,
-}
+use crate::rust::vm::{Instantiation, Native};
 
 /// The native that `#[native = "family::name"]` stands for.
 pub fn find(path: &str) -> Option<Native> {

@@ -1,8 +1,7 @@
 //! The instructions, and a function made of them.
 
-use super::Val;
 use super::arithmetic::{Operator, Orderings, Scalar};
-use crate::rust::natives::{Instantiation, Native};
+use super::{Instantiation, Native, Val};
 use crate::rust::syntax::ast::{Name, Span};
 use crate::rust::types::IntTy;
 use std::cell::OnceCell;

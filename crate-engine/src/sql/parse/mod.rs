@@ -17,6 +17,8 @@ const MAX_LENGTH: usize = 50_000;
 /// Each operator can add a level to the parser's tree, which is dropped by recursion. The longest chain of
 /// comparisons that the server accepts has 3,200.
 const MAX_OPERATORS: usize = 4_000;
+/// Above the 50 at which the server's parser gives up.
+const MAX_NESTING: usize = 64;
 /// Printing a tree takes far more stack than dropping it.
 const MAX_OPERATORS_TO_QUOTE: usize = 200;
 
@@ -54,6 +56,9 @@ impl Reader {
         let operators = tokens.iter().filter(|token| may_be_operator(token)).count();
         if operators > MAX_OPERATORS {
             return Err(expr::too_deep());
+        }
+        if nests_too_deeply(&tokens) {
+            return Err(Error::refused(ParserError::RecursionLimitExceeded));
         }
         let statements = Parser::new(&dialect).with_tokens_with_locations(tokens).parse_statements();
         match <[_; 1]>::try_from(statements.map_err(Error::refused)?) {
@@ -127,6 +132,24 @@ impl Reader {
     }
 }
 
+/// The parser counts its own depth only within expressions' brackets. The server accepts no `NOT`, and never so many
+/// brackets or prefixes.
+fn nests_too_deeply(tokens: &[TokenWithLocation]) -> bool {
+    let (mut brackets, mut negations, mut prefixes) = (0usize, 0, 0);
+    tokens.iter().any(|token| {
+        match &token.token {
+            Token::Whitespace(_) => {}
+            Token::LParen | Token::LBracket => brackets += 1,
+            Token::RParen | Token::RBracket => brackets = brackets.saturating_sub(1),
+            Token::Word(word) if word.keyword == Keyword::NOT => negations += 1,
+            Token::Word(word) if matches!(word.keyword, Keyword::ARRAY | Keyword::INTERVAL) => prefixes += 1,
+            Token::Word(_) => prefixes = 0,
+            _ => prefixes = if may_be_operator(token) { prefixes + 1 } else { 0 },
+        }
+        brackets.max(negations).max(prefixes) > MAX_NESTING
+    })
+}
+
 fn may_be_operator(token: &TokenWithLocation) -> bool {
     match &token.token {
         Token::Word(word) => matches!(
@@ -167,4 +190,20 @@ fn bare_table(from: &syntax::TableWithJoins) -> Option<String> {
 
 fn dotted(parts: &[syntax::Ident]) -> String {
     parts.iter().map(|part| part.value.as_str()).collect::<Vec<_>>().join(".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nesting_that_the_parser_does_not_count_is_refused() {
+        let nests =
+            [("FROM ", "("), ("WHERE ", "NOT "), ("WHERE ", "- "), ("WHERE ", "INTERVAL "), ("WHERE a::", "ARRAY<")];
+        for (start, opening) in nests {
+            let error = statement(&format!("SELECT * {start}{}", opening.repeat(3_000))).err();
+            assert_eq!(error, Some(Error::refused("sql parser error: recursion limit exceeded")), "{opening}");
+        }
+        assert!(statement(&format!("SELECT * FROM t WHERE {}a", "(a > -1) OR ".repeat(1_000))).is_ok());
+    }
 }

@@ -92,6 +92,9 @@ fn materialized(ui: &Ui, database: &DatabaseInfo, view: &ViewInfo, chosen: &UseS
                 if instances.is_empty() && view.params.is_empty() {
                     {button("Read it as the owner", ui.play_on_click(Action::sql(&format!("SELECT * FROM \"{}\"", view.name))))}
                 }
+                if !view.anonymous && view.params.is_empty() {
+                    {button("Read it as everyone", ui.play_on_click(Action::ReadAsEveryone(format!("\"{}\"", view.name))))}
+                }
                 {button("Drop it behind the module's back", ui.play_on_click(Action::DropView(view.name.clone())))}
             </div>
         </>

@@ -4,11 +4,10 @@ mod liveness;
 mod price;
 mod roles;
 
-use crate::rust::natives::{Instantiation, Native};
 use crate::rust::problem::{Checked, Problem};
 use crate::rust::syntax::ast::{Name, Span};
-use crate::rust::vm::Val;
 use crate::rust::vm::code::{Function, Instruction, Operand, Operands, Reg, Released, Target};
+use crate::rust::vm::{Instantiation, Native, Val};
 use roles::roles;
 
 /// What is left above this is for the arguments of calls.
