@@ -23,7 +23,7 @@ fn a_scenario_is_played_and_tested() {
 #[test]
 fn a_module_is_inspected() {
     let project = Project::with(&[("path/to/module/src/lib.rs", &computing("unsafe { games }"))]);
-    project.rehearse(shown("inspect")).is(0, "Views: 0 of 1 can run").is(0, "rate: unsupported at lib.rs:31");
+    project.rehearse(shown("inspect")).is(0, "Views: 0 of 1 can run").is(0, "rate: unsupported at lib.rs:28");
 }
 
 #[test]
