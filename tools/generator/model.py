@@ -99,7 +99,9 @@ def random_join(rng: Random, module: Module, returned: Table) -> str:
     own, table, other = rng.choice(pairs)
     sides = [f"{returned.name or returned.accessor} a", f"{table.name or table.accessor} b"]
     rng.shuffle(sides)
-    return f"SELECT a.* FROM {sides[0]} JOIN {sides[1]} {rng.choice(['ON'] * 9 + ['WHERE'])} a.{own.name} = b.{other.name}"
+    return (
+        f"SELECT a.* FROM {sides[0]} JOIN {sides[1]} {rng.choice(['ON'] * 9 + ['WHERE'])} a.{own.name} = b.{other.name}"
+    )
 
 
 def unused(rng: Random, names: list[str], taken: Iterable[str]) -> str:

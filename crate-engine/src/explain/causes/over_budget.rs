@@ -7,6 +7,7 @@ use crate::explain::finding::{Finding, Remedy};
 use crate::explain::preview;
 use crate::explain::words::number;
 use crate::host::{Action, Call, Ending, FunctionKind};
+use crate::program::Stop;
 use crate::scenario::Moment;
 
 /// A view that spends this share of its budget, in percent, is warned of.
@@ -15,19 +16,29 @@ const CLOSE: u128 = 80;
 const SEARCH_FUEL: u64 = 100_000_000;
 const SEARCH_FACTOR: u64 = 10;
 
+/// What a function that ran out of fuel would need.
+enum Need {
+    About(u64),
+    MoreThanLimit,
+    /// No one call is known to be endless, but together they are too many to play.
+    MoreThanWorkCap,
+    Unknown,
+}
+
 pub fn find(case: &Case, call: &Call) -> Finding {
     let limit = SEARCH_FUEL.max(call.budget.saturating_mul(SEARCH_FACTOR)).min(case.before.work_cap());
-    let needed = if case.is_trial { None } else { fuel_needed(case, call, limit) };
-    let outlook = match needed {
-        Some(needed) => format!(" It needs about {}.", number(round_up(needed))),
-        None if case.is_trial => String::new(),
-        None => format!(" Nor does it finish with {}.", number(limit)),
+    let need = if case.is_trial { Need::Unknown } else { fuel_needed(case, call, limit) };
+    let (outlook, remedy) = match need {
+        Need::About(fuel) => (format!(" It needs about {}.", number(round_up(fuel))), Some(raise(fuel))),
+        Need::MoreThanLimit => (format!(" Nor does it finish with {}.", number(limit)), None),
+        Need::MoreThanWorkCap => (" With a larger one, the step reaches Rehearsal's work cap.".into(), None),
+        Need::Unknown => (String::new(), None),
     };
     let consequence = if call.kind == FunctionKind::View { run::consequence(case) } else { "" };
     let message =
         format!("{} used up its budget of {} fuel.{outlook}{consequence}", run::subject(call), number(call.budget));
     let finding = account(case, call, Finding::error("over-budget", &call.function, message));
-    finding.remedies(needed.map(raise))
+    finding.remedies(remedy)
 }
 
 pub fn warn(case: &Case, call: &Call) -> Option<Finding> {
@@ -65,18 +76,29 @@ fn account(case: &Case, call: &Call, finding: Finding) -> Finding {
 }
 
 /// The most that any call of the step spends, when each may spend `limit`.
-fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Option<u64> {
+fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
     let mut server = case.before.clone();
     server.play(&Action::Budget(limit));
     let replayed = Moment::play(&server, case.step.clone());
     let mut calls = replayed.report.calls.clone();
     if case.publish().is_some() && case.outcome.result.passed() {
-        let view = case.schema()?.view(&call.function)?;
-        calls.extend(preview::run(case, &replayed.after, [&**view].into_iter(), limit).into_iter().map(|it| it.call));
+        let view = case.schema().and_then(|schema| schema.view(&call.function));
+        let previews = preview::run(case, &replayed.after, view.map(|view| &**view).into_iter(), limit);
+        // Readers share the limit, so one that got only the rest of it shows nothing.
+        let is_cut_short = |call: &Call| call.ending == Ending::Stopped(Stop::WorkCap) && call.fuel < limit;
+        calls.extend(previews.into_iter().map(|it| it.call).filter(|call| !is_cut_short(call)));
     }
-    let runs = || calls.iter().filter(|other| other.function == call.function);
-    let is_finished = runs().count() > 0 && runs().all(|run| run.ending == Ending::Returned);
-    calls.iter().filter(|it| is_finished && it.ending == Ending::Returned).map(|it| it.fuel).max()
+    let mut runs = calls.iter().filter(|other| other.function == call.function).peekable();
+    let is_run = runs.peek().is_some();
+    match runs.find(|run| run.ending != Ending::Returned) {
+        Some(run) if run.fuel >= limit => Need::MoreThanLimit,
+        Some(run) if run.ending == Ending::Stopped(Stop::WorkCap) => Need::MoreThanWorkCap,
+        None if is_run => {
+            let finished = calls.iter().filter(|it| it.ending == Ending::Returned);
+            finished.map(|it| it.fuel).max().map_or(Need::Unknown, Need::About)
+        }
+        _ => Need::Unknown,
+    }
 }
 
 /// Leaves room, because fuel is an estimate and tables grow.
@@ -117,6 +139,19 @@ mod tests {
         let Action::Budget(twice) = diagnosis.fixes[0].steps[0].action else { panic!("no budget is offered") };
         let warning = example("view-over-budget", &[("1_000_000", &(twice * 11 / 20).to_string())]).remove(0);
         assert_eq!((&*warning.code, warning.severity), ("near-budget", Severity::Warning));
+    }
+
+    #[test]
+    fn a_view_that_is_too_costly_for_all_its_readers_together_is_not_called_endless() {
+        let diagnosis = example("view-over-budget", &[]).remove(0);
+        let Action::Budget(twice) = diagnosis.fixes[0].steps[0].action else { panic!("no budget is offered") };
+        let second_reader = format!(
+            r#"{{ subscribe = "SELECT * FROM podium", as = "bob" }}, {{ work_cap = {} }}, {{ publish = "v2""#,
+            twice * 3 / 4
+        );
+        let edits = [("AnonymousViewContext", "ViewContext"), (r#"{ publish = "v2""#, &second_reader)];
+        let message = example("view-over-budget", &edits).remove(0).message;
+        assert!(message.contains("With a larger one, the step reaches Rehearsal's work cap."), "{message}");
     }
 
     #[test]
