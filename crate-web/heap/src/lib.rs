@@ -34,8 +34,8 @@ unsafe impl Source for GrowingMemory {
         let (first, pages) = grow(needed.max(memory_size::<0>() / GROWTH_DIVISOR)).or_else(|| grow(needed)).ok_or(())?;
         let (start, bytes) = (with_exposed_provenance_mut::<u8>(first * PAGE_BYTES), pages * PAGE_BYTES);
         talc.source.end = match talc.source.end {
-            // SAFETY: `end` is where the heap ends, the new pages follow it, and nothing else knows of them.
             Some(end) if end.as_ptr() == start => {
+                // SAFETY: `end` is where the heap ends, the new pages follow it, and nothing else knows of them.
                 Some(unsafe { talc.extend(end, start.map_addr(|at| at.saturating_add(bytes))) })
             }
             // SAFETY: nothing else knows of the new pages.
