@@ -141,11 +141,6 @@ impl Backing {
     }
 }
 
-/// The server's words for a view's number that `st_view` lacks.
-pub(super) fn unlisted(view: u32) -> String {
-    format!("TableError: Table with ID `{view}` not found in `st_view`.")
-}
-
 fn table_for(view: &ViewSchema) -> Rc<TableSchema> {
     let mut schema = TableSchema {
         name: view.name.clone(),

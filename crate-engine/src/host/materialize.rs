@@ -1,6 +1,5 @@
 //! When a view runs, and what becomes of its rows.
 
-use super::catalog::unlisted;
 use super::clients::Sender;
 use super::database::Database;
 use super::invoke::Invocation;
@@ -14,17 +13,23 @@ use crate::store::{Table, UniqueViolation};
 use crate::value::{Row, cells};
 use std::rc::Rc;
 
+/// How the server opens an error that it meets while it prepares a view for a reader.
+pub(super) const DURING_VIEW_CALL: &str = "DB error during view call";
+
 impl Turn {
+    /// The server's refusal of a view whose number `st_view` lacks.
+    pub fn refuse_lost_view(&mut self, opening: &str, id: u32, view: String) -> Fault {
+        let message = format!("{opening}: TableError: Table with ID `{id}` not found in `st_view`.");
+        self.blame(Cause::LostView(view), Fault::rejected(message))
+    }
+
     /// Materializes the views that a query reads. A view that fails does not fail the reader.
     pub fn materialize_for(&mut self, database: &mut Database, query: &Query, reader: &Sender) -> Result {
         let keys: Vec<_> =
             query.inputs().filter_map(|input| database.instance_behind(input, reader.identity)).collect();
         for key in keys {
             let Some(name) = database.views.catalog.name_of(key.view) else {
-                let lost = Cause::LostView(backing_name(database, &key));
-                return Err(
-                    self.blame(lost, Fault::rejected(format!("DB error during view call: {}", unlisted(key.view))))
-                );
+                return Err(self.refuse_lost_view(DURING_VIEW_CALL, key.view, backing_name(database, &key)));
             };
             if !database.views.is_materialized(&key) {
                 match self.run_view(database, &name, &key, Some(&reader.name)) {

@@ -1,9 +1,8 @@
 //! The queries that clients follow, and the plans that the server keeps for them.
 
-use super::Cause;
-use super::catalog::unlisted;
 use super::clients::{Client, Sender};
 use super::database::Database;
+use super::materialize::DURING_VIEW_CALL;
 use super::turn::{Fault, Result, Turn};
 use super::views::InstanceKey;
 use crate::sql::{self, Health, Input, Subscription};
@@ -70,12 +69,7 @@ impl Turn {
         self.connect(name)?;
         let (mut database, mut client) = (self.begin()?, self.client(name)?);
         let subscribed = database.plan_for(text, &client.sender)?;
-        self.require_usable(
-            &database,
-            &subscribed.plan,
-            "DB error during view call",
-            "Internal error evaluating queries",
-        )?;
+        self.require_usable(&database, &subscribed.plan, DURING_VIEW_CALL, "Internal error evaluating queries")?;
         let rows = self.read(&mut database, &subscribed.plan.query, &client.sender)?;
         rows.iter().for_each(|row| self.outbox.send(&database, name, &subscribed.plan, row, 1));
         client.subscriptions.push(subscribed);
@@ -105,7 +99,7 @@ impl Turn {
     fn require_usable(&mut self, database: &Database, plan: &Subscription, no_view: &str, no_index: &str) -> Result {
         database.unrestored.forbid(|name| plan.query.inputs().any(|input| &*input.relation.schema.name == name))?;
         if let Some((id, view)) = database.lost_view_in(plan) {
-            return Err(self.blame(Cause::LostView(view), Fault::rejected(format!("{no_view}: {}", unlisted(id)))));
+            return Err(self.refuse_lost_view(no_view, id, view));
         }
         match plan.health() {
             Health::Sound => Ok(()),

@@ -39,12 +39,12 @@ impl Table {
         self.schema = schema;
     }
 
-    /// Reuses an index over the same columns, if there is one.
     fn order_by(&self, schema: &TableSchema, columns: &[usize]) -> Order {
         let first = schema.project(columns).next().map(|column| &column.ty);
         Order::new(columns.into(), first, self.padding.clone())
     }
 
+    /// Reuses an index in the same order, if there is one.
     fn index_in(&self, order: Order, is_unique: bool) -> IndexTree {
         let is_alike =
             |kept: &&IndexTree| (&kept.order.columns, kept.order.is_bitwise) == (&order.columns, order.is_bitwise);
