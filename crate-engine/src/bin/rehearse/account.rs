@@ -1,5 +1,6 @@
 //! A played step, as text for a terminal.
 
+use crate::terminal::printable;
 use rehearsal_engine::explain::{diagnose, render};
 use rehearsal_engine::host::{Action, Cells, Outcome, Stage, Verdict};
 use rehearsal_engine::scenario::Moment;
@@ -26,11 +27,6 @@ pub fn of(number: usize, moment: &Moment) -> String {
 
     let body = lines.iter().flat_map(|line| line.trim_end().lines()).map(|line| format!("\n   {line}"));
     printable(&format!("{number}. {}{}", step.action, body.collect::<String>()))
-}
-
-/// A module's text must not be able to send commands to the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "\u{fffd}")
 }
 
 fn verdict(Moment { step, outcome, report, before, .. }: &Moment) -> String {

@@ -1,6 +1,6 @@
 //! `rehearse inspect`: lists what a module declares, and what of it runs.
 
-use crate::{account, folder};
+use crate::{folder, terminal};
 use rehearsal_engine::host::{FunctionKind, FunctionStatus, Inspection};
 use rehearsal_engine::scenario::Session;
 use std::io::{self, Write};
@@ -20,11 +20,8 @@ pub struct Arguments {
 pub fn inspect(arguments: &Arguments) -> Result<ExitCode, String> {
     let inspection = Session::new().server().inspect(&folder::read_folder(&arguments.folder)?.source);
     let print = if arguments.json { print_json } else { print_lists };
-    match print(&inspection, &mut io::stdout().lock()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write: {error}")),
-        _ if inspection.errors.is_empty() => Ok(ExitCode::SUCCESS),
-        _ => Ok(ExitCode::FAILURE),
-    }
+    terminal::print(|out| print(&inspection, out))?;
+    Ok(if inspection.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn print_json(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
@@ -36,7 +33,7 @@ fn print_lists(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
         if !lines.is_empty() {
             writeln!(out, "{heading}")?;
         }
-        lines.iter().try_for_each(|line| writeln!(out, "  {}", account::printable(line)))
+        lines.iter().try_for_each(|line| writeln!(out, "  {}", terminal::printable(line)))
     };
     list("Errors".into(), &inspection.errors)?;
     list("Warnings".into(), &inspection.warnings)?;

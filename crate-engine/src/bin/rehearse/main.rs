@@ -5,6 +5,7 @@ mod check;
 mod folder;
 mod inspect;
 mod run;
+mod terminal;
 mod test;
 
 use clap::Parser;
@@ -35,7 +36,19 @@ fn main() -> ExitCode {
         Command::Inspect(arguments) => inspect::inspect(&arguments),
     };
     result.unwrap_or_else(|message| {
-        eprintln!("rehearse: {message}");
+        eprintln!("{}", complaint(&message));
         ExitCode::from(BAD_INPUT)
     })
+}
+
+fn complaint(message: &str) -> String {
+    format!("rehearse: {}", terminal::printable(message))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_modules_text_in_an_error_cannot_command_the_terminal() {
+        assert_eq!(super::complaint("init: \x1b[2J\r\nnext"), "rehearse: init: \u{fffd}[2J\u{fffd}\nnext");
+    }
 }

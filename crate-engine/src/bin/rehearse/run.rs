@@ -1,6 +1,6 @@
 //! `rehearse run`: plays a scenario.
 
-use crate::account;
+use crate::{account, terminal};
 use rehearsal_engine::explain::Explained;
 use rehearsal_engine::scenario::{Scenario, Session};
 use std::fs::File;
@@ -21,10 +21,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let scenario = read_scenario(&arguments.file)?;
     let print = if arguments.json { print_json } else { print_account };
-    match print(&scenario, &mut io::stdout().lock()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write: {error}")),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    terminal::print(|out| print(&scenario, out))?;
+    Ok(ExitCode::SUCCESS)
 }
 
 pub fn read_scenario(path: &Path) -> Result<Scenario, String> {
@@ -45,7 +43,7 @@ fn print_json(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
 
 fn print_account(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
     if !scenario.title.is_empty() {
-        writeln!(out, "{}\n", account::printable(&scenario.title))?;
+        writeln!(out, "{}\n", terminal::printable(&scenario.title))?;
     }
     for (number, moment) in (1..).zip(Session::new().play_all(scenario)) {
         writeln!(out, "{}", account::of(number, &moment))?;

@@ -1,7 +1,7 @@
 //! `rehearse test`: plays scenarios, and compares each step's result with the one that it expects.
 
-use crate::account;
 use crate::run::read_scenario;
+use crate::{account, terminal};
 use rehearsal_engine::scenario::Session;
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub fn test(arguments: &Arguments) -> Result<ExitCode, String> {
     }
 
     // The exit code is the result, so a reader who has gone away changes nothing.
-    let say = |line: String| drop(writeln!(stdout(), "{}", account::printable(&line)));
+    let say = |line: String| drop(writeln!(stdout(), "{}", terminal::printable(&line)));
     let (blank, mut failed) = (Session::new(), 0);
     for (file, scenario) in files.iter().zip(&scenarios) {
         let mut session = blank.clone();

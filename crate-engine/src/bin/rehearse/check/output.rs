@@ -2,14 +2,13 @@
 
 use super::Forecast;
 use super::arguments::Format;
-use crate::account::printable;
 use crate::folder::Module;
+use crate::terminal::{self, printable};
 use rehearsal_engine::explain::{Diagnosis, Explained, Severity, render};
 use rehearsal_engine::project::Mask;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::io::{ErrorKind, Write, stdout};
 
 /// The values of these keys are Rehearsal's own words and places, and are left whole even if a secret is spelled alike.
 const OWN_WORDS: [&str; 8] = ["verdict", "result", "code", "severity", "at", "expect", "runner", "advance"];
@@ -38,10 +37,7 @@ pub fn print(conclusion: &Conclusion, mask: &Mask, format: Format) -> Result<(),
             Format::Github => printable(&conclusion.annotations()),
         })
     };
-    match writeln!(stdout(), "{}", shown().map_err(|cause| cause.to_string())?) {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write: {cause}")),
-        _ => Ok(()),
-    }
+    terminal::print(|out| writeln!(out, "{}", shown()?))
 }
 
 /// Goes through JSON so as to reach every text, also in a field that is added later.

@@ -19,7 +19,7 @@ impl Progress {
 
     pub fn show(&self, doing: &str) {
         if self.due.get().is_some_and(|due| due <= Instant::now()) {
-            eprint!("{WIPE}{}", crate::account::printable(doing));
+            eprint!("{WIPE}{}", crate::terminal::printable(doing));
             self.due.set(Some(Instant::now() + PAUSE));
         }
     }
