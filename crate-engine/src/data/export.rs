@@ -1,6 +1,7 @@
 //! Writing rows as files that other programs read, and that an import reads back as the same rows.
 
 use super::cell::{Cell, Conventions};
+use super::formula::guarded;
 use crate::schema::Column;
 use crate::value::{Row, Type, Value};
 use serde::{Deserialize, Serialize};
@@ -74,19 +75,4 @@ fn object<'t, 'v>(entries: impl Iterator<Item = ((&'t str, &'t Type), &'v Value)
 
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
-}
-
-/// Whether a spreadsheet might run this, or would if its apostrophes were taken off.
-fn is_formula(text: &str) -> bool {
-    let text = text.trim_start_matches('\'');
-    text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-}
-
-/// An apostrophe keeps a formula as text.
-fn guarded(text: &str) -> String {
-    format!("{}{text}", if is_formula(text) { "'" } else { "" })
-}
-
-pub(super) fn without_formula_guard(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
 }

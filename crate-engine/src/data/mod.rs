@@ -5,6 +5,7 @@ mod columns;
 mod env_file;
 mod error;
 mod export;
+mod formula;
 mod generate;
 mod identities;
 mod import;

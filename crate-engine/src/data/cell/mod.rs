@@ -8,7 +8,7 @@ pub use nested::Object;
 pub use time::DateOrder;
 
 use super::error::excerpt;
-use super::export::without_formula_guard;
+use super::formula::unguarded;
 use crate::value::{Type, U256, Value};
 use std::rc::Rc;
 
@@ -58,7 +58,7 @@ impl Cell<'_> {
     pub fn read(self, ty: &Type, conventions: Conventions) -> Result<Value, String> {
         match (self, ty) {
             (Cell::Json(json), _) => nested::read_json(json, ty, conventions),
-            (Cell::Text(text), Type::String) => Ok(Value::string(without_formula_guard(text))),
+            (Cell::Text(text), Type::String) => Ok(Value::string(unguarded(text))),
             (Cell::Printed(text), Type::String) => unquoted(text).map(Value::string).ok_or_else(|| {
                 format!("`{}` is not a string in quotes; if it goes on in the next line, import JSON", excerpt(text))
             }),
@@ -67,7 +67,7 @@ impl Cell<'_> {
                     true => Ok(Value::option(None)),
                     false => self.read(some, conventions).map(|value| Value::option(Some(value))),
                 },
-                _ => read_text(without_formula_guard(text.trim()), ty, conventions),
+                _ => read_text(unguarded(text.trim()), ty, conventions),
             },
         }
     }
@@ -125,5 +125,5 @@ fn hex_digits(text: &str) -> &str {
 
 fn read_hex(text: &str, length: usize) -> Option<U256> {
     let digits = hex_digits(text);
-    U256::from_str_radix(digits, 16).ok().filter(|_| digits.len() == length)
+    U256::from_str_radix(digits, 16).ok().filter(|_| digits.len() == length && !digits.starts_with('+'))
 }

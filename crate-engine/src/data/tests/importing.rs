@@ -120,6 +120,7 @@ fn what_could_be_misread_is_refused() {
         (Type::Timestamp, "2024-03-02 09:30 PST", "is not a date"),
         (Type::TimeDuration, "90", "with a unit"),
         (Type::Identity, "0xc200", "64 hex digits"),
+        (Type::ConnectionId, "+0123456789abcdef0123456789abcde", "32 hex digits"),
         (Type::array(U32), "123", "runs items together"),
         (phase(), "busy", "is not one of `idle`, `onHold`"),
         (point(), r#"{"x": 1, "y": 2}"#, "`Point` has no field `y`"),
