@@ -51,7 +51,8 @@ async function gather(files: Map<string, File>): Promise<Files> {
 
 async function unzip(file: File): Promise<Files> {
   const archive = new Uint8Array(await file.arrayBuffer());
-  const slashed = (name: string): string => name.replaceAll("\\", "/");
+  // Some archivers write backslashes, and `tar -a` starts each path with `./`.
+  const slashed = (name: string): string => name.replaceAll("\\", "/").replace(/^\.\/(?=.)/, "");
   const extract = (wants: (path: string, size: number) => boolean): Bytes => {
     try {
       const entries = unzipSync(archive, { filter: ({ name, originalSize }) => wants(slashed(name), originalSize) });

@@ -30,6 +30,14 @@ pageTest("a folder is opened as the deployed version, and a zip as the next", as
   assert.match(await app.serverMessage(), /price/);
 });
 
+pageTest("a zip's paths are read as any archiver writes them", async (app) => {
+  for (const [position, path] of ["./src/lib.rs", "src\\lib.rs", ".\\src\\lib.rs"].entries()) {
+    await open(app, "module.zip", zipped({ "./": "", [path]: `// number ${String(position)}` }));
+    await app.click(/^The next one/);
+    await shows(app, `// number ${String(position)}`);
+  }
+});
+
 pageTest("a dropped folder with several modules asks which", async (app) => {
   await drop(app, folderWith({ "one/src/lib.rs": "// one", "two/src/lib.rs": "// two", "target/CACHEDIR.TAG": "", "target/lib.rs": "" }));
   await app.button(/\/one$/).waitFor();
