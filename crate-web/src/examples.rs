@@ -1,10 +1,10 @@
 //! The examples of `static/examples`, and finding one by a server's message.
 
+use crate::json;
 use crate::model::Workspace;
 use rehearsal_engine::host::Action;
 use rehearsal_engine::scenario::{Scenario, Step};
 use serde::Deserialize;
-use std::cmp::Reverse;
 use std::rc::Rc;
 
 #[derive(Debug, PartialEq, Deserialize)]
@@ -22,7 +22,7 @@ pub struct Example {
 pub fn all() -> Rc<[Example]> {
     thread_local! {
         static ALL: Rc<[Example]> =
-            serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/examples.json"))).expect("examples are scenarios");
+            json::read(include_str!(concat!(env!("OUT_DIR"), "/examples.json"))).expect("examples are scenarios");
     }
     ALL.with(Rc::clone)
 }
@@ -30,9 +30,10 @@ pub fn all() -> Rc<[Example]> {
 /// The examples that match some words or a pasted error, the best first.
 pub fn search<'a>(examples: &'a [Example], query: &str) -> Vec<&'a Example> {
     let query = words(query);
-    let mut matches: Vec<_> =
-        examples.iter().filter_map(|example| Some((example.relevance(&query)?, example))).collect();
-    matches.sort_by_key(|(relevance, _)| Reverse(*relevance));
+    let mut matches: Vec<(usize, &Example)> = Vec::new();
+    for (relevance, example) in examples.iter().filter_map(|example| Some((example.relevance(&query)?, example))) {
+        matches.insert(matches.partition_point(|(earlier, _)| *earlier >= relevance), (relevance, example));
+    }
     matches.into_iter().map(|(_, example)| example).collect()
 }
 

@@ -9,8 +9,10 @@ use rehearsal_heap as _;
 
 pub mod errand;
 pub mod examples;
+mod json;
 pub mod model;
 pub mod protocol;
+mod sorted;
 mod typed_value;
 pub mod ui;
 mod wording;

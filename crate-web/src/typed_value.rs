@@ -1,5 +1,6 @@
 //! Values as people type them into a field: SATS-JSON, except that text needs no quotes.
 
+use crate::json;
 use serde::de::IgnoredAny;
 
 /// What a field shows for a value in SATS-JSON. Text with line breaks stays JSON, since a field would drop them.
@@ -10,7 +11,7 @@ pub fn shown(json: &str) -> String {
 /// The SATS-JSON of what was typed into a field that first showed `original`.
 pub fn read(typed: &str, original: &str) -> Result<String, String> {
     if as_plain_text(original).is_some() {
-        return Ok(serde_json::Value::from(typed).to_string());
+        return Ok(serde_json::to_string(typed).expect("text is plain data"));
     }
     // It must be one whole value, or it could add to the list that it is put into.
     match serde_json::from_str::<IgnoredAny>(typed) {
@@ -23,8 +24,8 @@ pub fn list(values: &[String]) -> String {
     format!("[{}]", values.join(", "))
 }
 
-fn as_plain_text(json: &str) -> Option<String> {
-    serde_json::from_str::<String>(json).ok().filter(|text| !text.contains(['\n', '\r']))
+fn as_plain_text(value: &str) -> Option<String> {
+    json::read::<String>(value).ok().filter(|text| !text.contains(['\n', '\r']))
 }
 
 #[cfg(test)]

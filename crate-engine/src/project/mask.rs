@@ -1,5 +1,7 @@
 //! Takes secrets out of text that is about to be shown.
 
+use std::collections::BTreeSet;
+
 /// A shorter value is masked only as a whole word, or `DEBUG=1` would eat every number.
 const SHORT: usize = 4;
 /// This many bytes from the start of a secret are masked also without the rest, as when a message was cut short.
@@ -8,21 +10,19 @@ const TELLING: usize = 12;
 /// Hides some values, as they are and as Rust and JSON quote them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mask {
-    spellings: Vec<String>,
+    spellings: BTreeSet<String>,
 }
 
 impl<Secret: AsRef<str>> FromIterator<Secret> for Mask {
     fn from_iter<I: IntoIterator<Item = Secret>>(secrets: I) -> Self {
-        let mut spellings = Vec::new();
+        let mut spellings = BTreeSet::new();
         for secret in secrets {
             let secret = secret.as_ref();
-            let quoted = [format!("{secret:?}"), serde_json::Value::from(secret).to_string()];
+            let quoted = [format!("{secret:?}"), serde_json::to_string(secret).unwrap_or_default()];
             let unquoted = quoted.iter().filter_map(|quoted| quoted.strip_prefix('"')?.strip_suffix('"'));
-            spellings.extend(unquoted.chain([secret]).chain(secret.lines().map(str::trim)).map(String::from));
+            let all = unquoted.chain([secret]).chain(secret.lines().map(str::trim));
+            spellings.extend(all.filter(|spelling| !spelling.trim().is_empty()).map(String::from));
         }
-        spellings.retain(|spelling| !spelling.trim().is_empty());
-        spellings.sort();
-        spellings.dedup();
         Self { spellings }
     }
 }

@@ -28,9 +28,10 @@ fn publish_of(step: &Step) -> Option<&Publish> {
 
 impl Privacy {
     pub(super) fn given(steps: &[Step]) -> Self {
+        let mut privacy = Self { given_steps: steps.len(), ..Self::default() };
         let values = steps.iter().filter_map(publish_of).flat_map(variables);
-        let given_values = values.map(|(key, value)| (key.clone(), value.clone())).collect();
-        Self { given_values, given_steps: steps.len(), hidden: BTreeSet::new() }
+        privacy.given_values.extend(values.map(|(key, value)| (key.clone(), value.clone())));
+        privacy
     }
 
     pub fn is_private(&self, key: &str, value: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::{Draft, Workspace};
 use crate::protocol::Entry;
+use crate::sorted;
 use rehearsal_engine::host::{Action, Edit};
 use rehearsal_engine::program::Source;
 use rehearsal_engine::scenario::Scenario;
@@ -42,10 +43,12 @@ impl Workspace {
     }
 
     /// The tables into which the user has imported rows.
-    pub fn private_tables(&self) -> BTreeSet<&String> {
+    pub fn private_tables(&self) -> BTreeSet<String> {
         let own = self.past().iter().skip(self.privacy.given_steps);
-        own.filter_map(|entry| if let Action::Import(import) = &entry.step.action { Some(&import.table) } else { None })
-            .collect()
+        sorted::names(own.filter_map(|entry| match &entry.step.action {
+            Action::Import(import) => Some(&import.table),
+            _ => None,
+        }))
     }
 
     /// The steps up to the cursor and then any draft, less what is private.
@@ -54,13 +57,16 @@ impl Workspace {
         if self.has_draft() {
             whole.publish();
         }
-        let mut withheld_tables = self.private_tables();
-        withheld_tables.retain(|table| !consent.tables.contains(*table));
+        let private_tables = self.private_tables();
         let mut withheld_values: Vec<String> = Vec::new();
 
         let mut scenario = Scenario { title: self.title.clone(), ..Scenario::default() };
         for (position, entry) in whole.past().iter().enumerate() {
-            let is_withheld = |table| position >= self.privacy.given_steps && withheld_tables.contains(table);
+            let is_withheld = |table| {
+                position >= self.privacy.given_steps
+                    && private_tables.contains(table)
+                    && !consent.tables.contains(table)
+            };
             match &entry.step.action {
                 Action::Import(import) if is_withheld(&import.table) => continue,
                 // An edit of a cell spells out the whole row.

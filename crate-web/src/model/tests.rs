@@ -1,9 +1,9 @@
 //! The model against the real engine, with the test in the worker's place.
 
 use super::*;
-use crate::examples;
 use crate::protocol::Question;
 use crate::worker::Service;
+use crate::{examples, json};
 use rehearsal_engine::host::Verdict;
 
 struct Bench {
@@ -43,7 +43,7 @@ impl Bench {
     fn answer(&mut self) -> &mut Self {
         let request = serde_json::to_string(&self.pending.take().unwrap()).unwrap();
         let reply = serde_json::to_string(&self.service.answer(serde_json::from_str(&request).unwrap())).unwrap();
-        self.send(Message::Reply(serde_json::from_str(&reply).unwrap()))
+        self.send(Message::Reply(json::read(&reply).unwrap()))
     }
 
     fn settle(&mut self) -> &mut Self {

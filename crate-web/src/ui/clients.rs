@@ -4,8 +4,8 @@ use super::Ui;
 use super::controls::button;
 use super::report::sent_rows;
 use super::text::{Tone, badge, empty, hint, shortened};
+use crate::sorted;
 use rehearsal_engine::host::{Action, ClientInfo};
-use std::collections::BTreeSet;
 use yew::prelude::*;
 
 const MAX_STEPS_SHOWN: usize = 30;
@@ -14,12 +14,12 @@ pub fn view(ui: &Ui) -> Html {
     let connected = ui.database().map_or(&[][..], |database| &database.clients);
     let heard_of =
         ui.history().flat_map(|(_, account)| account.outcome.sent.keys().chain(&account.outcome.disconnected));
-    let names: BTreeSet<&String> = connected.iter().map(|client| &client.name).chain(heard_of).collect();
+    let names = sorted::names(connected.iter().map(|client| &client.name).chain(heard_of));
     if names.is_empty() {
         return empty("No client has connected. Connect or subscribe in the console.");
     }
     let card = |name: &String| client(ui, name, connected.iter().find(|client| client.name == *name));
-    html! { <ul class="stack">{for names.into_iter().map(card)}</ul> }
+    html! { <ul class="stack">{for names.iter().map(card)}</ul> }
 }
 
 fn client(ui: &Ui, name: &str, connection: Option<&ClientInfo>) -> Html {

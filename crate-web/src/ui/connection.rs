@@ -1,6 +1,7 @@
 //! One worker, from its start to its end.
 
 use super::with;
+use crate::json;
 use crate::model::Message;
 use crate::protocol::{Reply, Request};
 use gloo::events::EventListener;
@@ -27,7 +28,7 @@ impl Connection {
         let worker = spawn_worker("./worker_loader.js").inspect_err(lost).ok()?;
         let on_message = with!(dispatch => move |event: &web_sys::Event| {
             let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-            let reply = serde_json::from_str(&text).unwrap_or_else(|cause| Reply::Fault(format!("not a reply: {cause}")));
+            let reply = json::read(&text).unwrap_or_else(|cause| Reply::Fault(format!("not a reply: {cause}")));
             dispatch.emit(Message::Reply(reply));
         });
         let on_error = move |event: &web_sys::Event| {

@@ -4,7 +4,7 @@ use super::controls::{button, complaint, field, input, on_submit, select, typed}
 use super::text::{empty, hint, section};
 use super::{Ui, UiProps, report, with};
 use crate::model::Message;
-use crate::typed_value;
+use crate::{json, typed_value};
 use rehearsal_engine::host::{Action, DatabaseInfo, OWNER, ParamInfo, ReducerInfo};
 use rehearsal_engine::scenario::Step;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -155,7 +155,7 @@ fn Clock(UiProps { ui }: &UiProps) -> Html {
     let refusal = use_state(|| None);
     let onsubmit = on_submit(with!(ui, duration, refusal => move || {
         // The step is read as a scenario's is, so that it takes the same lengths of time.
-        let step = serde_json::from_str::<Step>(&serde_json::json!({ "advance": *duration }).to_string());
+        let step = serde_json::to_string(&*duration).and_then(|text| json::read::<Step>(&format!(r#"{{"advance": {text}}}"#)));
         let played = step.map(|step| ui.send(Message::Play(step.action)));
         refusal.set(played.err().map(|_| "Write a length of time, such as 10m, 1h 30m or 250ms."));
     }));

@@ -7,7 +7,7 @@ use super::examples::ExamplesButton;
 use super::icon::Icon;
 use super::keep::{OpenButton, ShareButton, keepers};
 use super::source::SourcePane;
-use super::text::Tone;
+use super::text::{Tone, banner, prose};
 use super::theme::ThemeSwitch;
 use super::timeline::Timeline;
 use super::{Ui, UiProps, clients, module, report, verdict, with};
@@ -116,20 +116,14 @@ fn trouble(ui: &Ui) -> Html {
         }
         _ => return Html::default(),
     };
-    html! {
-        <div class={classes!("alert", tone)} role="alert">
-            {Icon::Alert.view()}
-            <p class="grow">{text}{" Nothing has been lost."}</p>
-            {action}
-        </div>
-    }
+    banner(tone, &format!("{text} Nothing has been lost."), action)
 }
 
 fn notice(ui: &Ui) -> Html {
     let Some(notice) = &ui.notice else { return Html::default() };
     html! {
         <div class="toast">
-            <p class="grow">{super::text::prose(&notice.text)}</p>
+            <p class="grow">{prose(&notice.text)}</p>
             {button("Undo", ui.on_click(Message::Undo))}
             {icon_button(Icon::Close, "Dismiss", ui.on_click(Message::DismissNotice))}
         </div>

@@ -4,9 +4,9 @@ use super::Ui;
 use super::icon::Icon;
 use super::text::{Tone, badge, code, empty, hint, place, prose, section, sheet};
 use crate::model::Freshness;
+use crate::sorted;
 use crate::wording::count;
 use rehearsal_engine::host::{Call, FunctionKind, FunctionStatus, Inspection};
-use std::collections::{BTreeMap, BTreeSet};
 use yew::prelude::*;
 
 pub fn view(ui: &Ui) -> Html {
@@ -30,66 +30,54 @@ fn reads(ui: &Ui) -> Html {
     if views.is_empty() {
         return hint("The running module has no views.");
     }
-    let mut latest: BTreeMap<&str, Vec<&Call>> = BTreeMap::new();
-    for (_, account) in ui.history().filter(|(_, account)| account.outcome.result.passed()) {
-        for view in views {
-            let ran = account
-                .report
-                .calls
-                .iter()
-                .filter(|call| call.kind == FunctionKind::View && call.function == view.name);
-            let runs: Vec<&Call> = ran.collect();
-            if !runs.is_empty() {
-                latest.insert(&view.name, runs);
-            }
-        }
-    }
-    let inputs: BTreeSet<Input> =
-        latest.values().flatten().flat_map(|call| inputs_of(call)).map(|(input, _)| input).collect();
-    let row = |view: &str| {
-        let read: BTreeMap<_, _> = latest.get(view).into_iter().flatten().flat_map(|call| inputs_of(call)).collect();
+    let latest: Vec<(&str, Vec<&Call>)> = views.iter().map(|view| (&*view.name, latest_runs(ui, &view.name))).collect();
+    let all = || latest.iter().flat_map(|(_, runs)| runs);
+    let tables = all().flat_map(|call| &call.tables_read).map(|read| &read.table);
+    let tables = sorted::names(tables.filter(|table| *table != "st_env"));
+    let keys = sorted::names(all().flat_map(|call| &call.env_read).map(|read| &read.key));
+    let row = |(view, runs): &(&str, Vec<&Call>)| {
+        let cells =
+            tables.iter().map(|table| table_read(runs, table)).chain(keys.iter().map(|key| key_read(runs, key)));
         html! {
             <tr>
-                <th scope="row">{code(view)}if !latest.contains_key(view) { {" "}{badge(Tone::Plain, "not read yet")} }</th>
-                {for inputs.iter().map(|input| html! { <td>{read.get(input).map(|(tone, how)| badge(*tone, how))}</td> })}
+                <th scope="row">{code(view)}if runs.is_empty() { {" "}{badge(Tone::Plain, "not read yet")} }</th>
+                {for cells.map(|cell| html! { <td>{cell}</td> })}
             </tr>
         }
     };
-    let name = |input: &Input| match input {
-        Input::Table(name) => name.to_string(),
-        Input::Key(name) => format!("env {name}"),
-    };
-    let headings: Vec<String> = ["View".into()].into_iter().chain(inputs.iter().map(name)).collect();
+    let mut headings = vec!["View".to_owned()];
+    headings.extend(tables.iter().cloned().chain(keys.iter().map(|key| format!("env {key}"))));
     html! {
         <>
-            {sheet("Reads", &headings, views.iter().map(|view| row(&view.name)).collect())}
+            {sheet("Reads", &headings, latest.iter().map(row).collect())}
             {hint("As of each view's latest run. Any write to a table that it scans runs it again; a look-up follows only its keys.")}
         </>
     }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Input<'a> {
-    Table(&'a str),
-    Key(&'a str),
+/// A view's runs in the last step that ran it and passed.
+fn latest_runs<'a>(ui: &'a Ui, view: &str) -> Vec<&'a Call> {
+    let is_run = |call: &&Call| call.kind == FunctionKind::View && call.function == view;
+    let passed = ui.history().rev().filter(|(_, account)| account.outcome.result.passed());
+    let mut runs = passed.map(|(_, account)| account.report.calls.iter().filter(is_run).collect::<Vec<_>>());
+    runs.find(|runs| !runs.is_empty()).unwrap_or_default()
 }
 
-fn inputs_of(call: &Call) -> impl Iterator<Item = (Input<'_>, (Tone, String))> {
-    let tables = call.tables_read.iter().filter(|read| read.table != "st_env").map(|read| {
-        let how = if read.whole_table {
-            format!("scans {}", count(read.rows_scanned, "row"))
-        } else {
-            count(read.keys, "look-up")
-        };
-        (Input::Table(&read.table), (Tone::Good, how))
-    });
-    let keys = call.env_read.iter().map(|read| {
-        (
-            Input::Key(&read.key),
-            if read.was_set { (Tone::Good, "reads".into()) } else { (Tone::Warn, "reads, not set".into()) },
-        )
-    });
-    tables.chain(keys)
+/// Of runs for several senders, the one that reads the most decides: one scan is enough to run the view on any write.
+fn table_read(runs: &[&Call], table: &str) -> Option<Html> {
+    let reads = runs.iter().flat_map(|call| &call.tables_read).filter(|read| read.table == table);
+    let read = reads.max_by_key(|read| (read.whole_table, read.rows_scanned, read.keys))?;
+    let how = if read.whole_table {
+        format!("scans {}", count(read.rows_scanned, "row"))
+    } else {
+        count(read.keys, "look-up")
+    };
+    Some(badge(Tone::Good, &how))
+}
+
+fn key_read(runs: &[&Call], key: &str) -> Option<Html> {
+    let read = runs.iter().flat_map(|call| &call.env_read).rfind(|read| read.key == key)?;
+    Some(if read.was_set { badge(Tone::Good, "reads") } else { badge(Tone::Warn, "reads, not set") })
 }
 
 fn functions(ui: &Ui, Inspection { errors, functions, .. }: &Inspection) -> Html {
@@ -107,7 +95,7 @@ fn functions(ui: &Ui, Inspection { errors, functions, .. }: &Inspection) -> Html
                     if let Some(reason) = &function.reason { {hint(reason)} }
                 </div>
                 {place(ui, function.at.as_ref().map(ToString::to_string))}
-                {badge(Tone::Plain, &format!("{:?}", function.kind).to_lowercase())}
+                {badge(Tone::Plain, &format!("{:?}", function.kind).to_ascii_lowercase())}
             </li>
         }
     };

@@ -4,6 +4,7 @@ use super::Ui;
 use super::controls::{button, complaint};
 use super::icon::Icon;
 use crate::errand::Errand;
+use crate::json;
 use crate::model::{Asked, Message};
 use serde::de::DeserializeOwned;
 use std::cell::{Cell, RefCell};
@@ -19,8 +20,8 @@ impl Ui {
         let sender = Cell::new(Some(sender));
         let reply = Rc::new(move |answer| drop(sender.take().map(|sender| sender.send(answer))));
         self.send(Message::Ask(Asked { errand: errand.into(), reply }));
-        let json = receiver.await.map_err(|cause| cause.to_string())??;
-        serde_json::from_str(&json).map_err(|cause| cause.to_string())
+        let answer = receiver.await.map_err(|cause| cause.to_string())??;
+        json::read(&answer).map_err(|cause| cause.to_string())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Small pieces of display that many parts share.
 
 use super::Ui;
+use super::icon::Icon;
 use crate::model::Message;
 use crate::wording::grouped;
 use rehearsal_engine::host::Cells;
@@ -45,6 +46,11 @@ pub fn empty(text: &str) -> Html {
 
 pub fn badge(tone: Tone, text: &str) -> Html {
     html! { <span class={classes!("badge", tone)}>{text}</span> }
+}
+
+/// A message across the whole page.
+pub fn banner(tone: Tone, text: &str, action: Html) -> Html {
+    html! { <div class={classes!("alert", tone)} role="alert">{Icon::Alert.view()}<p class="grow">{text}</p>{action}</div> }
 }
 
 pub fn section(title: &str, body: Html) -> Html {

@@ -1,10 +1,10 @@
 //! Opens whatever is picked or dropped: a module, a scenario, a `.env` file or rows.
 
-use super::browser::{Files, Pick, Picked, on_drop, picker};
 use super::secrets::load_env;
 use super::shelf::Shelf;
 use crate::errand::Errand;
 use crate::model::{Message, Workspace};
+use crate::ui::browser::{Files, Pick, Picked, on_drop, picker};
 use crate::ui::controls::button;
 use crate::ui::icon::Icon;
 use crate::ui::modal::Modal;

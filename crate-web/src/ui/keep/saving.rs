@@ -1,15 +1,14 @@
 //! Saves every change, and starts the page with the last work and then any link.
 
-use super::banner;
-use super::browser::{self, Linked, settled};
 use super::share::ShareDialog;
 use super::shelf::{self, resume};
 use crate::errand::Errand;
 use crate::model::{Message, Workspace};
+use crate::ui::browser::{self, Linked, settled};
 use crate::ui::controls::{button, icon_button};
 use crate::ui::icon::Icon;
 use crate::ui::task::use_task;
-use crate::ui::text::Tone;
+use crate::ui::text::{Tone, banner};
 use crate::ui::{Ui, UiProps, with};
 use gloo::events::EventListener;
 use gloo::utils::{history, window};

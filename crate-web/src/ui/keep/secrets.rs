@@ -1,8 +1,8 @@
 //! Loading environment values from a file, and hiding them.
 
-use super::browser::{Files, Pick, Picked, picker, veil};
 use crate::errand::Errand;
 use crate::model::Message;
+use crate::ui::browser::{Files, Pick, Picked, picker, veil};
 use crate::ui::controls::icon_button;
 use crate::ui::icon::Icon;
 use crate::ui::task::use_task;

@@ -1,8 +1,9 @@
 //! The work as a link, a file or an embed, with only those private things that the user ticks.
 
-use super::browser::{copy_text, download, settled, write_hash};
 use crate::errand::Errand;
 use crate::model::Consent;
+use crate::sorted;
+use crate::ui::browser::{copy_text, download, settled, write_hash};
 use crate::ui::controls::{button, checkbox, complaint, field};
 use crate::ui::icon::Icon;
 use crate::ui::modal::{DialogProps, Modal};
@@ -100,10 +101,10 @@ fn private_things(ui: &Ui, consent: &UseStateHandle<Consent>) -> Html {
         let is_ticked = list(&mut toggled).remove(name) || !list(&mut toggled).insert(name.clone());
         html! { <li>{checkbox(&label, is_ticked, with!(consent => move |_| consent.set(toggled.clone())).into())}</li> }
     };
-    let keys: BTreeSet<&String> = ui.workspace.private_values().map(|(key, _)| key).collect();
-    let keys = keys.into_iter().map(|key| tick(format!("The value of {key}"), key, |it| &mut it.keys));
+    let keys = sorted::names(ui.workspace.private_values().map(|(key, _)| key));
+    let keys = keys.iter().map(|key| tick(format!("The value of {key}"), key, |it| &mut it.keys));
     let tables = ui.workspace.private_tables().into_iter();
-    let tables = tables.map(|table| tick(format!("The rows imported into {table}"), table, |it| &mut it.tables));
+    let tables = tables.map(|table| tick(format!("The rows imported into {table}"), &table, |it| &mut it.tables));
     let ticks: Vec<Html> = keys.chain(tables).collect();
     if ticks.is_empty() {
         return hint("The source and every step up to here go along. The link holds them itself: nothing is uploaded.");

@@ -1,7 +1,8 @@
 //! Saved work: its form, and the list from which to go back to it.
 
-use super::browser::{self, Label, settled};
+use crate::json;
 use crate::model::{Message, Workspace};
+use crate::ui::browser::{self, Label, settled};
 use crate::ui::controls::{button, complaint, icon_button};
 use crate::ui::icon::Icon;
 use crate::ui::modal::DialogProps;
@@ -21,8 +22,7 @@ pub fn save(workspace: &Workspace, touched: bool, has_timeline: bool) -> Promise
 pub async fn resume(ui: &Ui, id: &str) -> Result<(), String> {
     let parts = Array::from(&settled(browser::resume_work(id)).await?);
     let text = |position| parts.get(position).as_string().unwrap_or_default();
-    let read = serde_json::from_str(&text(1))
-        .and_then(|timeline| Ok(Workspace { timeline, ..serde_json::from_str(&text(2))? }));
+    let read = json::read(&text(1)).and_then(|timeline| Ok(Workspace { timeline, ..json::read(&text(2))? }));
     let workspace = read.map_err(|cause| {
         browser::start_new_work();
         format!("Your saved work is damaged, or from a newer Rehearsal, and has been left as it is: {cause}")

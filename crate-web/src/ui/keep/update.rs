@@ -1,9 +1,8 @@
 //! Keeps the page for use offline, and offers a new deploy.
 
-use super::banner;
-use super::browser::{keep_offline, settled};
+use crate::ui::browser::{keep_offline, settled};
 use crate::ui::controls::button;
-use crate::ui::text::Tone;
+use crate::ui::text::{Tone, banner};
 use crate::ui::with;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;

@@ -4,7 +4,7 @@ use super::{table_field, tables};
 use crate::errand::Errand;
 use crate::model::{Message, Pane, Tab};
 use crate::ui::controls::{field, input, select, typed};
-use crate::ui::keep::browser::{Files, Pick, Picked, picker};
+use crate::ui::browser::{Files, Pick, Picked, picker};
 use crate::ui::modal::Modal;
 use crate::ui::task::use_task;
 use crate::ui::text::{disclosure, empty, hint, row_of, sheet, shortened};

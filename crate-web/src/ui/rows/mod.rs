@@ -9,7 +9,7 @@ mod senders;
 pub use import::ImportDialog;
 
 use super::controls::{button, field, select};
-use super::keep::browser::download;
+use super::browser::download;
 use super::task::use_task;
 use super::{Ui, with};
 use crate::errand::Errand;

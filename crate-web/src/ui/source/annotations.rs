@@ -6,7 +6,6 @@ use crate::wording::{self, brief};
 use rehearsal_engine::explain::Severity;
 use rehearsal_engine::host::{Call, ModuleInfo, Verdict};
 use serde::Serialize;
-use std::collections::BTreeMap;
 
 /// A line that spends less than this share of the costliest line's fuel gets no bar.
 const LEAST_SHARE: f64 = 0.01;
@@ -52,15 +51,18 @@ pub fn marks(model: &Model) -> Vec<Mark> {
 
 /// Fuel by line in `file`, from the costliest run of each function.
 pub fn fuel(model: &Model, file: &str) -> Vec<LineFuel> {
-    let mut by_line: BTreeMap<(&str, u32), u64> = BTreeMap::new();
-    for (at, fuel) in calls_of_draft(model).iter().flat_map(|call| &call.fuel_by_line) {
-        let spent = by_line.entry((&at.file, at.line)).or_default();
-        *spent = (*spent).max(*fuel);
+    let samples = calls_of_draft(model).iter().flat_map(|call| &call.fuel_by_line);
+    let most = samples.clone().map(|(_, fuel)| *fuel).max().unwrap_or_default() as f64;
+    let mut lines: Vec<LineFuel> = Vec::new();
+    for (at, fuel) in samples.filter(|(at, fuel)| &*at.file == file && *fuel as f64 / most >= LEAST_SHARE) {
+        let spent = LineFuel { line: at.line, label: brief(*fuel), share: *fuel as f64 / most };
+        match lines.iter_mut().find(|known| known.line == at.line) {
+            Some(known) if known.share < spent.share => *known = spent,
+            Some(_) => {}
+            None => lines.push(spent),
+        }
     }
-    let most = by_line.values().copied().max().unwrap_or_default() as f64;
-    let here = by_line.into_iter().filter(|((spent_in, _), _)| *spent_in == file);
-    let lines = here.map(|((_, line), fuel)| LineFuel { line, label: brief(fuel), share: fuel as f64 / most });
-    lines.filter(|line| line.share >= LEAST_SHARE).collect()
+    lines
 }
 
 /// The dry run's calls or, when the draft is what is running, the last step's.

@@ -1,5 +1,7 @@
 //! The binding to `static/editor`.
 
+use crate::json;
+use js_sys::JSON;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -53,9 +55,10 @@ pub enum LineKind {
 
 /// The runs of changed lines, with a little context.
 pub fn diff_lines(before: &str, after: &str) -> Vec<Vec<DiffLine>> {
-    serde_wasm_bindgen::from_value(diff_lines_in_js(before, after)).expect("diff.ts gives lines")
+    let lines = JSON::stringify(&diff_lines_in_js(before, after)).map(String::from).unwrap_or_default();
+    json::read(&lines).expect("diff.ts gives lines")
 }
 
 pub fn to_js(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).expect("annotations are plain data")
+    JSON::parse(&serde_json::to_string(value).expect("annotations are plain data")).expect("it is JSON")
 }

@@ -1,6 +1,7 @@
 //! The environment as the publish will leave it, and the variables that the build sees.
 
 use crate::model::Message;
+use crate::sorted;
 use crate::ui::controls::{complaint, focus_in, icon_button, input, on_submit, typed};
 use crate::ui::icon::Icon;
 use crate::ui::keep::{EnvFileButton, eye};
@@ -8,7 +9,6 @@ use crate::ui::text::{Tone, badge, code};
 use crate::ui::{Ui, UiProps, with};
 use crate::wording::count;
 use rehearsal_engine::host::EnvKeyInfo;
-use std::collections::BTreeSet;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -17,11 +17,8 @@ pub fn Environment(UiProps { ui }: &UiProps) -> Html {
     let publish = &ui.workspace.draft.publish;
     let declared = ui.declarations().map_or(&[][..], |module| &module.env_keys);
     let stored = ui.database().into_iter().flat_map(|database| database.env.keys());
-    let keys: BTreeSet<&String> = stored
-        .chain(publish.env.keys())
-        .chain(&publish.unset_env)
-        .chain(declared.iter().map(|key| &key.name))
-        .collect();
+    let edited = publish.env.keys().chain(&publish.unset_env);
+    let keys = sorted::names(stored.chain(edited).chain(declared.iter().map(|key| &key.name)));
     let edits = keys.iter().filter(|key| value(ui, key) != stored_value(ui, key)).count();
 
     let drawer = use_node_ref();
@@ -43,7 +40,7 @@ pub fn Environment(UiProps { ui }: &UiProps) -> Html {
             </summary>
             <div class="stack">
                 <div class="variables">
-                    {for keys.iter().map(|key| row(ui, key, declared.iter().find(|declared| declared.name == **key)))}
+                    {for keys.iter().map(|key| row(ui, key, declared.iter().find(|declared| declared.name == *key)))}
                 </div>
                 <NewVariable noun="key" {on_add} />
                 <EnvFileButton ui={ui.clone()} />

@@ -54,21 +54,23 @@ pub fn SourcePane(UiProps { ui }: &UiProps) -> Html {
 
 fn file_tabs(ui: &Ui) -> Html {
     let marks = annotations::marks(ui);
-    let mut files: Vec<&String> = ui.workspace.draft.source.files.keys().collect();
-    files.sort_by_key(|file| (*file != Source::ROOT, *file == Source::MANIFEST));
-    let tab = |file: &String| TabButton {
+    let source = &ui.workspace.draft.source;
+    let others =
+        source.files.keys().map(String::as_str).filter(|file| ![Source::ROOT, Source::MANIFEST].contains(file));
+    let files = [Source::ROOT].into_iter().chain(others).chain([Source::MANIFEST]);
+    let tab = |file: &str| TabButton {
         label: html! {
             <>
                 {file}
-                if marks.iter().any(|mark| mark.file == *file && mark.is_error()) {
+                if marks.iter().any(|mark| mark.file == file && mark.is_error()) {
                     <span class={classes!("dot", Tone::Bad)} role="img" aria-label="has an error" />
                 }
             </>
         },
-        selected: *file == ui.screen.file,
-        onclick: ui.on_click(Message::ShowFile(file.clone())),
+        selected: file == ui.screen.file,
+        onclick: ui.on_click(Message::ShowFile(file.into())),
     };
-    tabs("Files", files.into_iter().map(tab))
+    tabs("Files", files.filter(|file| source.file(file).is_some()).map(tab))
 }
 
 #[derive(PartialEq, Properties)]

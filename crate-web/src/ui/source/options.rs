@@ -31,7 +31,7 @@ pub fn view(ui: &Ui) -> Html {
             <summary>
                 {"Options"}
                 if let Some(server) = ui.server() { {badge(Tone::Plain, &format!("budget {}", brief(server.budget)))} }
-                {for flags.iter().filter(|(_, is_set, _)| *is_set).map(|(label, ..)| badge(Tone::Warn, &label.to_lowercase()))}
+                {for flags.iter().filter(|(_, is_set, _)| *is_set).map(|(label, ..)| badge(Tone::Warn, &label.to_ascii_lowercase()))}
             </summary>
             <div class="stack">
                 <div class="row flags">{for flags.map(toggle)}</div>
