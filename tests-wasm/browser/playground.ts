@@ -101,6 +101,16 @@ export class Playground {
     return result.locator("td").allInnerTexts();
   }
 
+  /** Waits until all of it can be seen without scrolling. */
+  async assertInView(target: Locator): Promise<void> {
+    const isWhole = (element: Element): Promise<boolean> =>
+      new Promise((resolve) => {
+        new IntersectionObserver((seen) => seen.some((it) => it.intersectionRatio >= 0.99) && resolve(true), { threshold: 0.99 }).observe(element);
+        setTimeout(() => resolve(false), 10_000);
+      });
+    assert.ok(await target.evaluate(isWhole), "it is in view");
+  }
+
   async assertAccessible(): Promise<void> {
     await this.page.evaluate(axe.source);
     const { violations } = await this.page.evaluate<axe.AxeResults>("axe.run()");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { choose, complains, downloaded, drop, folderWith, markup, open, shows } from "./files.ts";
-import { pageTest } from "./harness.ts";
+import { narrow, pageTest } from "./harness.ts";
 import type { Playground } from "./playground.ts";
 
 async function openImport(app: Playground): Promise<void> {
@@ -46,6 +46,37 @@ pageTest("dropped rows can take the place of a table's own", async (app) => {
   assert.deepEqual(await app.sql("SELECT wins FROM player"), ["1"]);
 });
 
+pageTest("rows that are dropped before the engine has loaded find their table", async (app) => {
+  let load = (): void => undefined;
+  const held = new Promise<void>((resolve) => (load = resolve));
+  await app.page.context().route("**/worker_bg.wasm", (route) => held.then(() => route.continue()));
+  await app.page.reload();
+  await drop(app, join(folderWith({ "player.csv": "name,wins,games\nDi,1,2" }), "player.csv"));
+  await app.page.getByRole("dialog").getByText("Starting the engine").waitFor();
+  load();
+  await app.click("Import 1 row");
+  await app.sees('"Di"');
+});
+
+pageTest("an event table, which keeps no rows, is offered none", async (app) => {
+  await app.paste("#[spacetimedb::table(accessor = ping, event)]\npub struct Ping { id: u32 }");
+  await app.openDrawer("Options");
+  await app.page.getByLabel("Delete data").check();
+  await app.publish();
+  await app.tab("Data");
+  await app.button(/^ping/).waitFor();
+  assert.equal(await app.button(/^(Import|Generate) rows$/).count(), 0);
+});
+
+pageTest("the key that publishes does nothing in a dialog", async (app) => {
+  await openImport(app);
+  await app.fill(/^Or paste/, "name,wins,games\nDi,1,2");
+  await app.page.keyboard.press("ControlOrMeta+Enter");
+  await app.click("Import 1 row");
+  await app.sees('"Di"');
+  assert.equal(await app.button(/^publish /).count(), 1);
+});
+
 pageTest("rows are generated, and a view's headroom is estimated", async (app) => {
   await app.tab("Data");
   await app.click("Generate rows");
@@ -72,12 +103,14 @@ pageTest("the one identity whose rows break a view is found", async (app) => {
         ctx.db.player().owner().find(ctx.sender()).filter(|me| 100 / me.games > 1)
     }'''`);
   await shows(app, "fn rate");
+  await app.click("Database");
   await app.tab("Data");
   await app.click(/^rate/);
   await app.click("Run for each identity");
   await app.page.getByText("It fails for 1 of 2.").waitFor();
   await app.page.getByRole("row").filter({ hasText: unlucky }).getByText("attempt to divide by zero").waitFor();
   await app.click("Close");
+  await app.assertInView(app.button("Read it as everyone"));
   await app.click("Read it as everyone");
   await app.page.getByLabel("Materialized for").getByText(fine.slice(0, 8)).waitFor({ state: "attached" });
-});
+}, narrow);

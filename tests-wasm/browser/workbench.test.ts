@@ -1,6 +1,7 @@
 // The editor, the console, the grid and the timeline.
 
 import assert from "node:assert/strict";
+import { open } from "./files.ts";
 import { pageTest } from "./harness.ts";
 
 pageTest("broken Rust is marked in its own file, and changes nothing", async (app) => {
@@ -28,6 +29,27 @@ pageTest("what cannot run is listed, and gets no verdict", async (app) => {
   await app.tab("Module");
   await app.sees("Rehearsal can run 1 of the 2 functions");
   assert.match(await app.page.getByRole("group", { name: "Reads" }).innerText(), /player\s+env SEASON\s+leaders\s+scans 3 rows\s+reads/);
+});
+
+pageTest("a view that scans a table for any sender is shown to scan it", async (app) => {
+  await open(app, "scan.toml", `
+    steps = [
+      { publish = "v1" },
+      { subscribe = "SELECT * FROM seen", as = "${"a".repeat(64)}" },
+      { subscribe = "SELECT * FROM seen", as = "${"b".repeat(64)}" },
+      { subscribe = "SELECT * FROM seen", as = "${"c".repeat(64)}" },
+      { sql = "INSERT INTO item (id, rank) VALUES (1, 1)" },
+    ]
+    modules.v1 = '''
+    #[spacetimedb::table(accessor = item)]
+    pub struct Item { #[primary_key] id: u32, #[index(btree)] rank: u32 }
+    #[spacetimedb::view(accessor = seen, public)]
+    fn seen(ctx: &spacetimedb::ViewContext) -> Option<Item> {
+        if ctx.sender().to_string().starts_with("b") { ctx.db.item().rank().filter(0u32..).last() } else { ctx.db.item().id().find(1) }
+    }'''`);
+  await app.button(/step 5, Ok|step 5, Committed/).waitFor();
+  await app.tab("Module");
+  assert.match(await app.page.getByRole("group", { name: "Reads" }).innerText(), /seen\s+scans 1 row/);
 });
 
 pageTest("a reducer is called from its form, and its subscriber is sent the row, as text", async (app) => {
@@ -76,6 +98,12 @@ pageTest("the timeline shows an earlier database, and goes on from it", async (a
   await app.click("Undo");
   await app.click(/step 5,/);
   assert.deepEqual(await app.sql("SELECT COUNT(*) AS n FROM player"), ["3"]);
+});
+
+pageTest("the timeline keeps its present step in view when the page gets narrow", async (app) => {
+  await app.publish();
+  await app.page.setViewportSize({ width: 375, height: 700 });
+  await app.assertInView(app.button(/step 6,/));
 });
 
 pageTest("the grid scrolls through 100,000 rows, sorts them, and edits a cell", async (app) => {

@@ -29,7 +29,7 @@ impl Component for App {
         let link = context.link().clone();
         let shortcut = EventListenerOptions::enable_prevent_default();
         let publish_key = EventListener::new_with_options(&document(), "keydown", shortcut, move |event| {
-            if event.dyn_ref().is_some_and(is_publish_key) {
+            if event.dyn_ref().is_some_and(is_publish_key) && !is_dialog_open() {
                 event.prevent_default();
                 link.send_message(Message::Publish);
             }
@@ -74,6 +74,11 @@ impl App {
             _ => self.ticker = None,
         }
     }
+}
+
+/// Behind a dialog, a publish would go unseen.
+fn is_dialog_open() -> bool {
+    matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
 }
 
 fn is_publish_key(event: &KeyboardEvent) -> bool {

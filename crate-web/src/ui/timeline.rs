@@ -7,6 +7,8 @@ use super::{UiProps, with};
 use crate::model::Message;
 use crate::protocol::Entry;
 use crate::wording;
+use gloo::events::EventListener;
+use gloo::utils::window;
 use std::rc::Rc;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -18,12 +20,10 @@ pub fn Timeline(UiProps { ui }: &UiProps) -> Html {
     use_effect_with(
         (cursor, ui.answers.accounts.len(), ui.screen.pane),
         with!(list => move |_| {
-            if let Some(Ok(Some(current))) = list.cast::<Element>().map(|list| list.query_selector("[aria-current]")) {
-                let options = ScrollIntoViewOptions::new();
-                options.set_block(ScrollLogicalPosition::Nearest);
-                options.set_inline(ScrollLogicalPosition::Center);
-                current.scroll_into_view_with_scroll_into_view_options(&options);
-            }
+            show_current(&list);
+            // As when a phone is turned upright.
+            let on_resize = EventListener::new(&window(), "resize", move |_| show_current(&list));
+            || drop(on_resize)
         }),
     );
 
@@ -54,5 +54,14 @@ pub fn Timeline(UiProps { ui }: &UiProps) -> Html {
                 {for ui.workspace.timeline.iter().enumerate().map(step)}
             </ol>
         </nav>
+    }
+}
+
+fn show_current(list: &NodeRef) {
+    if let Some(Ok(Some(current))) = list.cast::<Element>().map(|list| list.query_selector("[aria-current]")) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        options.set_inline(ScrollLogicalPosition::Center);
+        current.scroll_into_view_with_scroll_into_view_options(&options);
     }
 }

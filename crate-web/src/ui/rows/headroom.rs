@@ -23,7 +23,7 @@ pub(super) fn HeadroomDialog(ViewDialogProps { ui, view, on_close }: &ViewDialog
     );
     html! {
         <Modal title={format!("Headroom of {}", view.name)} {on_close}>
-            <div class="row">{table_field(ui, "As this table grows", &table)}</div>
+            <div class="row">{table_field(ui, "As this table grows", &table, &table)}</div>
             {measuring.status(ui, "Running the view at several sizes…")}
             {for measuring.value().map(|headroom| estimate(headroom, &table))}
         </Modal>

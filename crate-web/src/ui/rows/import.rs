@@ -3,8 +3,8 @@
 use super::{table_field, tables};
 use crate::errand::Errand;
 use crate::model::{Message, Pane, Tab};
-use crate::ui::controls::{field, input, select, typed};
 use crate::ui::browser::{Files, Pick, Picked, picker};
+use crate::ui::controls::{field, input, select, typed};
 use crate::ui::modal::Modal;
 use crate::ui::task::use_task;
 use crate::ui::text::{disclosure, empty, hint, row_of, sheet, shortened};
@@ -33,18 +33,20 @@ pub struct ImportProps {
 
 #[component]
 pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> Html {
-    let table = use_state(|| table.clone().unwrap_or_else(|| likeliest_table(ui, file.as_ref())));
+    let chosen = use_state(|| table.clone().unwrap_or_default());
+    // A file may be dropped before the engine has said which tables there are.
+    let table = if chosen.is_empty() { likeliest_table(ui, file.as_ref()) } else { (*chosen).clone() };
     let (pasted, dates, skipped) = (use_state(String::new), use_state(|| 0), use_state(String::new));
     let (reading, previewing) = (use_task::<(String, Rc<str>)>(), use_task::<(Preview, Import)>());
     use_effect_with((), with!(file, reading => move |()| file.into_iter().for_each(|file| reading.run(read(file)))));
 
     let text = reading.value().map_or_else(|| pasted.as_str().into(), |(_, text)| text.clone());
-    let present = ui.database().and_then(|database| database.row_counts.get(&*table)).copied().unwrap_or_default();
-    let inputs = (text, (*table).clone(), *dates, (*skipped).clone(), ui.workspace.cursor);
+    let present = ui.database().and_then(|database| database.row_counts.get(&table)).copied().unwrap_or_default();
+    let inputs = (text, table.clone(), *dates, (*skipped).clone(), ui.workspace.cursor);
     use_effect_with(
         inputs,
         with!(ui, previewing => move |(text, table, dates, skipped, _): &(Rc<str>, String, usize, String, _)| {
-            if text.is_empty() {
+            if text.is_empty() || table.is_empty() {
                 return previewing.clear();
             }
             let skip_columns = skipped.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
@@ -53,7 +55,12 @@ pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> 
         }),
     );
     if tables(ui).is_empty() {
-        return html! { <Modal title="Import rows" {on_close}>{empty("There is no table yet. Publish the module first.")}</Modal> };
+        let words = if ui.server().is_some() {
+            "There is no table yet. Publish the module first."
+        } else {
+            "Starting the engine…"
+        };
+        return html! { <Modal title="Import rows" {on_close}>{empty(words)}</Modal> };
     }
 
     let on_pick = with!(reading => move |picked: Picked| reading.run(async { read(picked.files().await?).await }));
@@ -69,7 +76,7 @@ pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> 
     let preview = previewing.value().map(|(preview, _)| preview);
     html! {
         <Modal title="Import rows" {on_close}>
-            <div class="row ends">{table_field(ui, "Into the table", &table)}{picker("Choose a file", Pick::File, on_pick.into())}</div>
+            <div class="row ends">{table_field(ui, "Into the table", &table, &chosen)}{picker("Choose a file", Pick::File, on_pick.into())}</div>
             if let Some((name, _)) = reading.value() {
                 {hint(&format!("From `{name}`"))}
             } else {
@@ -91,7 +98,7 @@ pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> 
                     {preview.map_or("Import".into(), |preview| format!("Import {}", count(preview.total as u64, "row")))}
                 </button>
                 if present > 0 {
-                    <button class="button" onclick={ui.play_on_click(Action::sql(&format!("DELETE FROM \"{}\"", *table)))}>
+                    <button class="button" onclick={ui.play_on_click(Action::sql(&format!("DELETE FROM \"{table}\"")))}>
                         {format!("Delete its {} now", count(present, "row"))}
                     </button>
                 }

@@ -8,11 +8,12 @@ mod senders;
 
 pub use import::ImportDialog;
 
-use super::controls::{button, field, select};
 use super::browser::download;
+use super::controls::{button, field, select};
 use super::task::use_task;
 use super::{Ui, with};
 use crate::errand::Errand;
+use crate::typed_value;
 use generate::GenerateDialog;
 use headroom::HeadroomDialog;
 use rehearsal_engine::data::ExportFormat;
@@ -63,7 +64,7 @@ pub fn Tools(ToolsProps { ui, name, instance }: &ToolsProps) -> Html {
                 if let Some(view) = view {
                     {opener("Headroom", Tool::Headroom)}
                     if !view.anonymous { {opener("Run for each identity", Tool::Senders)} }
-                } else {
+                } else if tables(ui).contains(name) {
                     {opener("Import rows", Tool::Import)}
                     {opener("Generate rows", Tool::Generate)}
                 }
@@ -95,9 +96,9 @@ fn tables(ui: &Ui) -> Vec<String> {
     tables.filter(|table| !table.event).map(|table| table.name.clone()).collect()
 }
 
-fn table_field(ui: &Ui, label: &str, chosen: &UseStateHandle<String>) -> Html {
+fn table_field(ui: &Ui, label: &str, shown: &str, chosen: &UseStateHandle<String>) -> Html {
     let names = tables(ui);
-    let position = names.iter().position(|name| *name == **chosen).unwrap_or_default();
+    let position = names.iter().position(|name| name == shown).unwrap_or_default();
     let on_choice =
         with!(names, chosen => move |position: usize| chosen.set(names.get(position).cloned().unwrap_or_default()));
     field(label, select(names, position, on_choice.into()))
@@ -105,5 +106,5 @@ fn table_field(ui: &Ui, label: &str, chosen: &UseStateHandle<String>) -> Html {
 
 /// Plausible arguments for a view, as a JSON array.
 fn sample_args(view: &ViewInfo) -> String {
-    format!("[{}]", view.params.iter().map(|param| &*param.sample).collect::<Vec<_>>().join(", "))
+    typed_value::list(&view.params.iter().map(|param| param.sample.clone()).collect::<Vec<_>>())
 }
