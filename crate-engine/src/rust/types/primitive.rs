@@ -31,13 +31,31 @@ impl IntTy {
     }
 
     #[inline]
-    pub fn bits(self) -> u32 {
+    pub const fn bits(self) -> u32 {
         [8, 16, 32, 64, 128, 32, 8, 16, 32, 64, 128, 32][self as usize]
     }
 
     #[inline]
-    pub fn is_signed(self) -> bool {
+    pub const fn is_signed(self) -> bool {
         (self as u8) < IntTy::U8 as u8
+    }
+
+    /// Cuts a number to this type's width, and extends its sign. It runs for each sum, so it does not branch.
+    #[inline(always)]
+    pub fn wrap(self, bits: i64) -> i64 {
+        static MASKS_AND_SIGNS: [(i64, i64); IntTy::ALL.len()] = {
+            let (mut all, mut index) = ([(-1, 0); IntTy::ALL.len()], 0);
+            while index < all.len() {
+                let ty = IntTy::ALL[index];
+                if ty.bits() < 64 {
+                    all[index] = ((1 << ty.bits()) - 1, (ty.is_signed() as i64) << (ty.bits() - 1));
+                }
+                index += 1;
+            }
+            all
+        };
+        let (mask, sign) = MASKS_AND_SIGNS[self as usize];
+        (bits & mask ^ sign).wrapping_sub(sign)
     }
 
     pub fn min(self) -> i128 {

@@ -53,14 +53,27 @@ impl Not for Orderings {
 }
 
 /// For integers of at most 64 bits.
-#[inline(always)]
 pub fn narrow(operator: Operator, ty: IntTy, left: i64, right: i64) -> VmResult<Val> {
-    let bits = match operator {
+    let widen = |bits: i64| if ty.is_signed() { bits as u128 } else { (bits as u64).into() };
+    match narrow_bits(operator, ty, left, right) {
+        Some(bits) => Ok(Val::wrapping_narrow(ty, bits)),
+        None => divide(operator, ty, widen(left), widen(right)),
+    }
+}
+
+/// The result before it is cut to the type's width. `None` for a division with a sign or a zero.
+#[inline(always)]
+pub(super) fn narrow_bits(operator: Operator, ty: IntTy, left: i64, right: i64) -> Option<i64> {
+    // Many processors divide 32 bits several times as fast as 64.
+    let are_short = (left | right) >> 32 == 0;
+    Some(match operator {
         Operator::Add => left.wrapping_add(right),
         Operator::Sub => left.wrapping_sub(right),
         Operator::Mul => left.wrapping_mul(right),
         Operator::Negate => left.wrapping_neg(),
-        Operator::Div | Operator::Rem if right <= 0 || left < 0 => return divide_narrow(operator, ty, left, right),
+        Operator::Div | Operator::Rem if right <= 0 || left < 0 => return None,
+        Operator::Div if are_short => (left as u32).checked_div(right as u32)?.into(),
+        Operator::Rem if are_short => (left as u32).checked_rem(right as u32)?.into(),
         Operator::Div => (left as u64 / right as u64) as i64,
         Operator::Rem => (left as u64 % right as u64) as i64,
         Operator::And => left & right,
@@ -69,14 +82,7 @@ pub fn narrow(operator: Operator, ty: IntTy, left: i64, right: i64) -> VmResult<
         Operator::Shl => left << (right as u32 & (ty.bits() - 1)),
         Operator::Shr if ty.is_signed() => left >> (right as u32 & (ty.bits() - 1)),
         Operator::Shr => (left as u64 >> (right as u32 & (ty.bits() - 1))) as i64,
-    };
-    Ok(Val::wrapping_narrow(ty, bits))
-}
-
-#[inline(never)]
-fn divide_narrow(operator: Operator, ty: IntTy, left: i64, right: i64) -> VmResult<Val> {
-    let widen = |bits: i64| if ty.is_signed() { bits as u128 } else { (bits as u64).into() };
-    divide(operator, ty, widen(left), widen(right))
+    })
 }
 
 fn divide(operator: Operator, ty: IntTy, left: u128, right: u128) -> VmResult<Val> {

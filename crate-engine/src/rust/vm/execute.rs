@@ -40,10 +40,13 @@ impl<'a> Machine<'a> {
                     at!($register).set(value)
                 }};
             }
-            macro_rules! set_number {
-                ($register:expr, $value:expr) => {{
-                    let value = $value;
-                    at!($register).set_number(value)
+            macro_rules! set_integer {
+                ($register:expr, $operator:expr, $ty:expr, $left:expr, $right:expr) => {{
+                    let (left, right) = ($left, $right);
+                    match arithmetic::narrow_bits($operator, $ty, left, right) {
+                        Some(bits) => at!($register).set_narrow($ty, bits),
+                        None => set!($register, attempt!(arithmetic::narrow($operator, $ty, left, right))),
+                    }
                 }};
             }
             macro_rules! fetch {
@@ -125,19 +128,16 @@ impl<'a> Machine<'a> {
                 Instruction::Release { register } => set!(register, Val::Unit),
 
                 Instruction::Integer { operator, ty, to, left, right } => {
-                    let (left, right) = (attempt!(at!(left).as_i64()), attempt!(at!(right).as_i64()));
-                    set_number!(to, attempt!(arithmetic::narrow(operator, ty, left, right)));
+                    set_integer!(to, operator, ty, attempt!(at!(left).as_i64()), attempt!(at!(right).as_i64()));
                 }
                 Instruction::IntegerWith { operator, ty, to, left, right } => {
-                    set_number!(to, attempt!(arithmetic::narrow(operator, ty, attempt!(at!(left).as_i64()), right)));
+                    set_integer!(to, operator, ty, attempt!(at!(left).as_i64()), right);
                 }
                 Instruction::Arithmetic { operator, to, left, right } => {
                     set!(to, attempt!(arithmetic::self_typed(operator, &at!(left), &at!(right))));
                 }
                 Instruction::Cast { ty, to, value } => match (&at!(value), ty) {
-                    (&Val::Int(bits), Scalar::Int(ty)) if ty.bits() <= 64 => {
-                        set_number!(to, Val::wrapping_narrow(ty, bits))
-                    }
+                    (&Val::Int(bits), Scalar::Int(ty)) if ty.bits() <= 64 => at!(to).set_narrow(ty, bits),
                     (value, _) => set!(to, attempt!(arithmetic::cast(value, ty))),
                 },
                 Instruction::Compare { to, left, right } => {

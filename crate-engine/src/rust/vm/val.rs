@@ -102,12 +102,7 @@ impl Val {
     /// As [`Val::wrapping`], for a type of at most 64 bits.
     #[inline(always)]
     pub fn wrapping_narrow(ty: IntTy, bits: i64) -> Val {
-        let unused = 64u32.wrapping_sub(ty.bits()) % 64;
-        match ty {
-            IntTy::U64 => Val::U64(bits as u64),
-            _ if ty.is_signed() => Val::Int(bits << unused >> unused),
-            _ => Val::Int(((bits as u64) << unused >> unused) as i64),
-        }
+        if ty == IntTy::U64 { Val::U64(bits as u64) } else { Val::Int(ty.wrap(bits)) }
     }
 
     /// Whether it owns nothing, so that dropping it is no work.
@@ -128,13 +123,13 @@ impl Val {
         if self.is_plain() { std::mem::forget(std::mem::replace(self, value)) } else { *self = value }
     }
 
-    /// As [`Val::set`], but an integer is not first put together in memory and then copied.
+    /// Sets it to [`Val::wrapping_narrow`], which is not first put together in memory and then copied.
     #[inline(always)]
-    pub fn set_number(&mut self, value: Val) {
-        match (self, value) {
-            (Val::Int(slot), Val::Int(value)) => *slot = value,
-            (Val::U64(slot), Val::U64(value)) => *slot = value,
-            (slot, value) => slot.set(value),
+    pub fn set_narrow(&mut self, ty: IntTy, bits: i64) {
+        match self {
+            Val::Int(slot) if ty != IntTy::U64 => *slot = ty.wrap(bits),
+            Val::U64(slot) if ty == IntTy::U64 => *slot = bits as u64,
+            _ => self.set(Val::wrapping_narrow(ty, bits)),
         }
     }
 
