@@ -7,6 +7,9 @@ use std::cmp::Ordering;
 use std::ops::Bound;
 use std::rc::Rc;
 
+/// About the square root of a node's size.
+const STRIDE: usize = if cfg!(test) { 2 } else { 6 };
+
 /// Keys of an index: its first columns equal `prefix`, and the next one is between the bounds.
 #[derive(Clone, Copy, Debug)]
 pub struct KeyRange<'a> {
@@ -74,7 +77,10 @@ impl Order {
 
     /// Finds where `wanted` is, or belongs.
     fn place<'a>(&'a self, wanted: &'a Entry) -> impl Fn(&[Entry]) -> usize {
-        |entries| partition(entries, |entry| self.compare_keys(entry, wanted).then(entry.id.cmp(&wanted.id)).is_lt())
+        |entries| match self.columns.len() > self.settled_by_rank {
+            true => partition(entries, |entry| self.compare_keys(entry, wanted).then(entry.id.cmp(&wanted.id)).is_lt()),
+            false => count_before(entries, wanted),
+        }
     }
 
     /// Finds the first entry that begins with `prefix` and `last`, or with `is_after`, the first one past those.
@@ -97,6 +103,23 @@ impl Order {
 #[inline]
 pub(super) fn partition(entries: &[Entry], is_before: impl Fn(&Entry) -> bool) -> usize {
     if entries.last().is_none_or(&is_before) { entries.len() } else { entries.partition_point(is_before) }
+}
+
+/// How many entries come before `wanted` by rank and id. Counting reads memory in order and has no branch to
+/// mispredict, so in a node it beats halving.
+fn count_before(entries: &[Entry], wanted: &Entry) -> usize {
+    let is_before = |entry: &Entry| (entry.rank < wanted.rank) | (entry.rank == wanted.rank) & (entry.id < wanted.id);
+    if entries.last().is_none_or(is_before) {
+        return entries.len();
+    }
+    let mut start = 0;
+    for last in (STRIDE - 1..entries.len()).step_by(STRIDE) {
+        start += STRIDE * usize::from(is_before(&entries[last]));
+    }
+    for entry in &entries[start..entries.len().min(start + STRIDE)] {
+        start += usize::from(is_before(entry));
+    }
+    start
 }
 
 impl IndexTree {
@@ -145,7 +168,8 @@ impl IndexTree {
         let (cursor, end) = (self.tree.cursor(&edge(range.start, false)), edge(range.end, true));
         // Bounds in the wrong order put the first entry past the end.
         let end = cursor.entry().filter(|&first| end(std::slice::from_ref(first)) == 0).or_else(|| self.tree.at(&end));
-        Rows { end: end.map(|entry| entry.id), cursor, padding: self.order.padding.clone() }
+        let end = end.map(|entry| entry.id);
+        Rows::new(cursor, end, self.order.padding.clone())
     }
 
     /// Each set of two or more rows with one key, in key order.

@@ -5,6 +5,8 @@ use crate::value::{Row, Value, is_same_row};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
+use std::hint::black_box;
+use std::rc::Rc;
 
 /// A value for each column, to complete the rows that were stored before it was added.
 #[derive(Clone, Debug, Default)]
@@ -28,13 +30,21 @@ impl Padding {
 /// Rows as they were when the scan began. It borrows nothing, so the table may change meanwhile.
 #[derive(Clone, Debug)]
 pub struct Rows {
-    pub(super) cursor: Cursor,
+    cursor: Cursor,
     /// The id of the first row past the end.
-    pub(super) end: Option<u64>,
-    pub(super) padding: Padding,
+    end: Option<u64>,
+    padding: Padding,
+    given: usize,
 }
 
+/// A scan that has gone this far is likely to go on.
+const ROWS_BEFORE_PREFETCHING: usize = 16;
+
 impl Rows {
+    pub(super) fn new(cursor: Cursor, end: Option<u64>, padding: Padding) -> Rows {
+        Rows { cursor, end, padding, given: 0 }
+    }
+
     pub(super) fn entries(self) -> impl Iterator<Item = Entry> {
         self.cursor.take_while(move |entry| Some(entry.id) != self.end)
     }
@@ -48,7 +58,26 @@ impl Iterator for Rows {
         let entry = self.cursor.entry().filter(|entry| Some(entry.id) != self.end)?;
         let row = self.padding.complete(&entry.row);
         self.cursor.advance();
+        self.given += 1;
+        if let Some(entries) = self.cursor.entered_leaf().filter(|_| self.given >= ROWS_BEFORE_PREFETCHING) {
+            prefetch(entries);
+        }
         Some(row)
+    }
+}
+
+/// Brings rows and their strings into the cache. In an index's order they lie far apart, and a tight loop waits for
+/// many at once where the interpreter would wait for each. Wasm has no instruction for it.
+#[inline(never)]
+fn prefetch(entries: &[Entry]) {
+    let ends = |row: &Row| Rc::strong_count(row) + usize::from(matches!(row.last(), Some(Value::Unit)));
+    black_box(entries.iter().map(|entry| ends(&entry.row)).sum::<usize>());
+    for entry in entries {
+        for cell in entry.row.iter() {
+            if let Value::String(text) = cell {
+                black_box(Rc::strong_count(text));
+            }
+        }
     }
 }
 

@@ -155,6 +155,12 @@ impl Cursor {
         self.node.entries.get(self.position)
     }
 
+    /// The leaf's entries, if the cursor is at the first.
+    #[inline]
+    pub fn entered_leaf(&self) -> Option<&[Entry]> {
+        (self.position == 0).then_some(&self.node.entries)
+    }
+
     #[inline]
     pub fn advance(&mut self) {
         self.position += 1;

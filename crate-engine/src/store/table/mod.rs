@@ -104,14 +104,14 @@ impl Table {
 
     /// Every row, the oldest first.
     pub fn scan(&self) -> Rows {
-        Rows { cursor: self.rows.start(), end: None, padding: self.padding.clone() }
+        Rows::new(self.rows.start(), None, self.padding.clone())
     }
 
     /// The rows in a range of an index, in its order.
     pub fn range(&self, index: usize, range: KeyRange<'_>) -> Rows {
         match self.indexes.get(index) {
             Some(index) => index.range(range),
-            None => Rows { cursor: Tree::default().start(), end: None, padding: Padding::default() },
+            None => Rows::new(Tree::default().start(), None, Padding::default()),
         }
     }
 
