@@ -180,7 +180,7 @@ impl<'a> Checker<'a> {
             };
             Some(Candidate { member, parent, rank, pattern: pattern_of(member)? })
         };
-        items.members_named(&name.name).filter_map(candidate).collect()
+        items.members_for(&name.name, steps).into_iter().filter_map(candidate).collect()
     }
 
     /// A trait is in scope inside its impls, however they spell it.
@@ -190,10 +190,8 @@ impl<'a> Checker<'a> {
 
     fn may_be_for(&self, impl_id: DefId, steps: &[Ty]) -> bool {
         let Ok(header) = self.items.impl_header(impl_id) else { return false };
-        steps.iter().any(|ty| match (header.self_ty.head(), ty.head()) {
-            (Head::Param(_), head) => self.solver.admits(impl_id, &header.self_ty, head),
-            (own, head) => own == head || matches!((own, head), (Head::Slice, Head::Array) | (_, Head::Var(_))),
-        })
+        !matches!(header.self_ty.head(), Head::Param(_))
+            || steps.iter().any(|ty| self.solver.admits(impl_id, &header.self_ty, ty.head()))
     }
 
     fn first_fit(&mut self, candidates: &[Candidate<'a>], ty: &Ty) -> Option<usize> {

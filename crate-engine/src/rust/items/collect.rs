@@ -152,7 +152,7 @@ impl Collector {
             self.def_mut(id).visibility = Visibility::Public;
         }
         if namespace == Namespace::Value && !is_in_trait_impl {
-            self.items.members_by_name.entry(name.name.clone()).or_default().push(id);
+            self.items.members_by_name.entry(name.name.clone()).or_default().all.push(id);
         }
         Ok(id)
     }

@@ -13,6 +13,7 @@ mod generics;
 mod impls;
 mod lang;
 mod lookup;
+mod members;
 mod module;
 mod resolve;
 mod signature;
@@ -57,8 +58,7 @@ pub struct Items {
     has_unknown_items: bool,
     /// Every item is collected, so a name that is missing stays missing.
     is_sealed: bool,
-    /// Associated functions and constants of traits and of inherent impls.
-    members_by_name: FxHashMap<Name, Vec<DefId>>,
+    members_by_name: FxHashMap<Name, members::Namesakes>,
     impls: impls::ImplIndex,
     lang: Rc<[DefId]>,
     /// How many items are being worked out inside each other. It is bounded, because declarations can be circular.
@@ -190,11 +190,6 @@ impl Items {
     /// The trait that declares `member`, if a trait does.
     pub fn trait_of(&self, member: DefId) -> Option<DefId> {
         self.def(member).parent.filter(|&parent| self.def(parent).is_trait())
-    }
-
-    /// The functions and constants called `name` in every trait and inherent impl.
-    pub fn members_named<'s>(&'s self, name: &'s str) -> impl Iterator<Item = DefId> + 's {
-        self.layers().filter_map(move |items| items.members_by_name.get(name)).flatten().copied()
     }
 
     /// Whether Rehearsal knows every method and impl of this item, so that a missing one is the user's mistake.
