@@ -60,7 +60,10 @@ impl Trace<'_> {
         let is_precise = self.subject.items.edition() >= PRECISE_CAPTURES;
         let capture = |event: &Event| {
             let is_by_value = is_move || event.access == Access::Move;
-            let place = event.place.before(|step| !is_precise || !matches!(step, Step::Field { .. }));
+            // A part of a box's contents can be borrowed alone, but only the whole box can be taken.
+            let is_followed =
+                |step: &Step| matches!(step, Step::Field { .. }) || (*step == Step::Unbox && !is_by_value);
+            let place = event.place.before(|step| !is_precise || !is_followed(step));
             Capture { place, is_by_value, is_changed: event.access.is_write() }
         };
         let mut wanted: Vec<_> = uses.iter().map(capture).collect();

@@ -12,6 +12,8 @@ mod moves;
 mod patterns;
 mod permission;
 mod place;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use super::items::{Items, Lang};
