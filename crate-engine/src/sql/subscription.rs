@@ -58,24 +58,27 @@ impl Subscription {
     ///
     /// The cost grows with the rows that changed, and not with the tables.
     pub fn changes(&self, before: Tables<'_>, after: Tables<'_>, effort: &mut Effort) -> Result<Vec<(Row, i64)>> {
+        let diff = |input: &Input| after(input).changes_since(&before(input));
+        let diffs: Vec<Vec<_>> = self.query.branches.iter().map(|it| it.inputs.iter().map(diff).collect()).collect();
+        let is_alone = self.query.inputs().nth(1).is_none();
+        let mut inputs = self.query.inputs().zip(diffs.iter().flatten());
         let mut signed = Vec::new();
-        if self.query.inputs().nth(1).is_some() && !self.query.inputs().any(|input| self.is_woken(input, before, after))
-        {
+        if !is_alone && !inputs.any(|(input, it)| self.is_woken(input, it.inserted.iter().chain(&it.deleted))) {
             return Ok(signed);
         }
-        for (branch, health) in self.query.branches.iter().zip(&self.healths).filter(|(_, it)| **it != Health::Deaf) {
+        let branches = self.query.branches.iter().zip(&self.healths).zip(&diffs);
+        for ((branch, health), diffs) in branches.filter(|((_, health), _)| **health != Health::Deaf) {
             // Inputs take their new state one at a time, and each move is joined with the others as they then are.
             let mut tables: Vec<Table> = branch.inputs.iter().map(before).collect();
-            for (position, input) in branch.inputs.iter().enumerate() {
+            for (position, (input, changes)) in branch.inputs.iter().zip(diffs).enumerate() {
                 let Some(table) = tables.get_mut(position) else { continue };
-                let earlier = std::mem::replace(table, after(input));
-                let changes = table.changes_since(&earlier);
+                *table = after(input);
                 if *health == Health::Unknown && !changes.is_empty() {
                     return Err(Self::in_doubt());
                 }
-                for (rows, sign) in [(changes.inserted, 1), (changes.deleted, -1)] {
+                for (rows, sign) in [(&changes.inserted, 1), (&changes.deleted, -1)] {
                     if !rows.is_empty() {
-                        branch.for_each(&tables, Some((position, &rows)), effort, &mut |found| {
+                        branch.for_each(&tables, Some((position, rows)), effort, &mut |found| {
                             signed.extend(found.get(self.returned).map(|row| (row.clone(), sign)));
                             ControlFlow::Continue(())
                         })?;
@@ -86,14 +89,12 @@ impl Subscription {
         Ok(signed)
     }
 
-    /// Whether the server notices what happened to an input. One search key on a table hides the rows that lack it, even
-    /// from another mention of that table, as in a self-join or under two filters.
-    fn is_woken(&self, input: &Input, before: Tables<'_>, after: Tables<'_>) -> bool {
+    /// Whether the server notices the rows that changed in an input. One search key on a table hides the rows that lack
+    /// it, even from another mention of that table, as in a self-join or under two filters.
+    fn is_woken<'r>(&self, input: &Input, mut changed: impl Iterator<Item = &'r Row>) -> bool {
         let keys = self.search_keys.iter().filter(|key| key.table == input.relation.id);
-        let has_key = |row: &Row| keys.clone().any(|key| row.get(key.column) == Some(&key.value));
-        let changes = after(input).changes_since(&before(input));
-        let mut rows = changes.inserted.iter().chain(&changes.deleted);
-        if keys.clone().next().is_none() { !changes.is_empty() } else { rows.any(has_key) }
+        let has_keys = keys.clone().next().is_some();
+        changed.any(|row| !has_keys || keys.clone().any(|key| row.get(key.column) == Some(&key.value)))
     }
 
     /// For a step that depends on a plan whose health is unknown.
