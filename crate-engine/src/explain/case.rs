@@ -2,10 +2,11 @@
 
 use super::edit::{self, Patch};
 use super::finding::Remedy;
-use crate::host::{Action, Publish, Server};
+use crate::host::{Action, InstanceInfo, Publish, Server};
 use crate::program::Source;
 use crate::scenario::Moment;
 use crate::schema::{Schema, TableSchema};
+use std::cell::OnceCell;
 use std::ops::Deref;
 
 pub struct Case<'a> {
@@ -14,6 +15,8 @@ pub struct Case<'a> {
     pub is_trial: bool,
     /// A view whose last run spent more fuel than this is not run again for the sake of a warning.
     pub costliest_rerun: u64,
+    instances_before: OnceCell<Vec<InstanceInfo>>,
+    instances_after: OnceCell<Vec<InstanceInfo>>,
 }
 
 impl Deref for Case<'_> {
@@ -26,11 +29,17 @@ impl Deref for Case<'_> {
 
 impl<'a> Case<'a> {
     pub fn new(moment: &'a Moment, costliest_rerun: u64) -> Self {
-        Self { moment, is_trial: false, costliest_rerun }
+        Self {
+            moment,
+            is_trial: false,
+            costliest_rerun,
+            instances_before: OnceCell::new(),
+            instances_after: OnceCell::new(),
+        }
     }
 
     pub fn trial<'t>(&self, moment: &'t Moment) -> Case<'t> {
-        Case { moment, is_trial: true, costliest_rerun: self.costliest_rerun }
+        Case { is_trial: true, ..Case::new(moment, self.costliest_rerun) }
     }
 
     pub fn publish(&self) -> Option<&'a Publish> {
@@ -55,6 +64,14 @@ impl<'a> Case<'a> {
         Some((self.old_schema()?.table(name)?, self.schema()?.table(name)?))
     }
 
+    pub fn instances_before(&self) -> &[InstanceInfo] {
+        self.instances_before.get_or_init(|| instances(&self.before))
+    }
+
+    pub fn instances_after(&self) -> &[InstanceInfo] {
+        self.instances_after.get_or_init(|| instances(&self.after))
+    }
+
     pub fn row_count(&self, table: &str) -> usize {
         row_count(&self.moment.before, table)
     }
@@ -75,6 +92,10 @@ impl<'a> Case<'a> {
         change(&mut publish);
         (Some(&publish) != self.publish()).then(|| Remedy { publish: Some(publish), ..Remedy::new(title) })
     }
+}
+
+fn instances(server: &Server) -> Vec<InstanceInfo> {
+    server.describe().database.map(|database| database.instances).unwrap_or_default()
 }
 
 pub fn row_count(server: &Server, table: &str) -> usize {

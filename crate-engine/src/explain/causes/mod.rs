@@ -77,7 +77,11 @@ fn errors(case: &Case) -> Vec<Finding> {
         (_, Some(Cause::LostView(view))) => Some(view_drift::find(case, view)),
         (_, Some(Cause::OrphanedReadSet(view))) => Some(view_blocks_writes::find(case, view)),
         // A view that fails at its first read fails no step, so there is no cause to go by.
-        _ => return case.report.calls.iter().rev().filter_map(|call| failed_call(case, call)).collect(),
+        _ => {
+            let mut is_new = new_failures();
+            let calls = case.report.calls.iter().rev().filter(|call| is_new(call));
+            return calls.filter_map(|call| failed_call(case, call)).collect();
+        }
     };
     Vec::from_iter(finding)
 }
@@ -128,6 +132,18 @@ fn failed_migration(case: &Case, failure: &Failure) -> Option<Finding> {
     }
 }
 
+/// Leaves out a call whose finding would have the identity of an earlier one's, since making it may replay the step.
+fn new_failures() -> impl FnMut(&Call) -> bool {
+    let mut seen = BTreeSet::new();
+    move |call| match (call.kind, &call.ending) {
+        (_, Ending::Returned | Ending::Stopped(Stop::WorkCap | Stop::Unsupported(_))) => true,
+        (FunctionKind::View, _) | (_, Ending::Stopped(Stop::BudgetExceeded { .. })) => {
+            seen.insert(call.function.clone())
+        }
+        _ => true,
+    }
+}
+
 fn failed_call(case: &Case, call: &Call) -> Option<Finding> {
     match (call.kind, &call.ending) {
         (FunctionKind::Reducer, Ending::Stopped(Stop::BudgetExceeded { .. })) => Some(over_budget::find(case, call)),
@@ -155,7 +171,11 @@ fn failed_view(case: &Case, call: &Call) -> Option<Finding> {
 fn harms(case: &Case) -> Vec<Finding> {
     let previews = preview::after_publish(case);
     let calls = || case.report.calls.iter().chain(previews.iter().map(|preview| &preview.call));
-    let failing = previews.iter().filter_map(|it| Some(view_will_fail::find(it, failed_view(case, &it.call)?)));
+    let mut is_new = new_failures();
+    let failing = previews
+        .iter()
+        .filter(|it| is_new(&it.call))
+        .filter_map(|it| Some(view_will_fail::find(it, failed_view(case, &it.call)?)));
     failing
         .chain(view_drift::warn(case))
         .chain(previews.iter().filter_map(|preview| view_stale::find(case, preview)))

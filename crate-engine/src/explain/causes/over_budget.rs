@@ -5,7 +5,7 @@ use crate::explain::Fact;
 use crate::explain::case::Case;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::preview;
-use crate::explain::words::number;
+use crate::explain::words::{count, number};
 use crate::host::{Action, Call, Ending, FunctionKind};
 use crate::program::Stop;
 use crate::scenario::Moment;
@@ -15,13 +15,20 @@ const CLOSE: u128 = 80;
 /// How long the search for a budget that would do may run: an endless loop has none.
 const SEARCH_FUEL: u64 = 100_000_000;
 const SEARCH_FACTOR: u64 = 10;
+/// The search as a whole may spend what this many calls may. The readers that fit in that stand for the rest.
+const SEARCH_CALLS: u64 = 2;
 
 /// What a function that ran out of fuel would need.
 enum Need {
     About(u64),
-    MoreThanLimit,
+    MoreThan(u64),
     /// No one call is known to be endless, but together they are too many to play.
     MoreThanWorkCap,
+    /// Some readers need this much, and to prove a budget on them all would reach the work cap.
+    ForEach {
+        fuel: u64,
+        readers: usize,
+    },
     Unknown,
 }
 
@@ -30,7 +37,11 @@ pub fn find(case: &Case, call: &Call) -> Finding {
     let need = if case.is_trial { Need::Unknown } else { fuel_needed(case, call, limit) };
     let (outlook, remedy) = match need {
         Need::About(fuel) => (format!(" It needs about {}.", number(round_up(fuel))), Some(raise(fuel))),
-        Need::MoreThanLimit => (format!(" Nor does it finish with {}.", number(limit)), None),
+        Need::MoreThan(fuel) => (format!(" Nor does it finish with {}.", number(fuel)), None),
+        Need::ForEach { fuel, readers } => {
+            let (fuel, readers) = (number(round_up(fuel)), count(readers, "reader"));
+            (format!(" It needs about {fuel}, which for its {readers} is more than Rehearsal's work cap."), None)
+        }
         Need::MoreThanWorkCap => (" With a larger one, the step reaches Rehearsal's work cap.".into(), None),
         Need::Unknown => (String::new(), None),
     };
@@ -79,6 +90,9 @@ fn account(case: &Case, call: &Call, finding: Finding) -> Finding {
 fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
     let mut server = case.before.clone();
     server.play(&Action::Budget(limit));
+    let spent = case.report.calls.iter().map(|it| it.fuel).fold(0, u64::saturating_add);
+    let allowance = spent.saturating_add(limit.saturating_mul(SEARCH_CALLS));
+    server.set_work_cap(allowance.min(case.before.work_cap()));
     let replayed = Moment::play(&server, case.step.clone());
     let mut calls = replayed.report.calls.clone();
     if case.publish().is_some() && case.outcome.result.passed() {
@@ -88,14 +102,28 @@ fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
         let is_cut_short = |call: &Call| call.ending == Ending::Stopped(Stop::WorkCap) && call.fuel < limit;
         calls.extend(previews.into_iter().map(|it| it.call).filter(|call| !is_cut_short(call)));
     }
-    let mut runs = calls.iter().filter(|other| other.function == call.function).peekable();
-    let is_run = runs.peek().is_some();
-    match runs.find(|run| run.ending != Ending::Returned) {
-        Some(run) if run.fuel >= limit => Need::MoreThanLimit,
-        Some(run) if run.ending == Ending::Stopped(Stop::WorkCap) => Need::MoreThanWorkCap,
-        None if is_run => {
-            let finished = calls.iter().filter(|it| it.ending == Ending::Returned);
-            finished.map(|it| it.fuel).max().map_or(Need::Unknown, Need::About)
+    let runs = || calls.iter().filter(|other| other.function == call.function);
+    let most = calls.iter().filter(|it| it.ending == Ending::Returned).map(|it| it.fuel).max().unwrap_or(0);
+    match runs().find(|run| run.ending != Ending::Returned) {
+        None if runs().next().is_some() => Need::About(most),
+        Some(run) if run.fuel >= limit => Need::MoreThan(limit),
+        Some(run) if run.ending == Ending::Stopped(Stop::WorkCap) => {
+            let finished = || runs().filter(|it| it.ending == Ending::Returned).map(|it| it.fuel);
+            if allowance >= case.before.work_cap() {
+                Need::MoreThanWorkCap
+            } else if finished().any(|fuel| fuel > call.budget) {
+                let mean = finished().sum::<u64>() / finished().count() as u64;
+                // Only a publish is sure to run the view for every reader.
+                let readers = case.publish().map_or(0, |_| case.before.instances_of(&call.function).len());
+                match mean.saturating_mul(readers as u64) > case.before.work_cap() {
+                    true => Need::ForEach { fuel: most, readers },
+                    false => Need::About(most),
+                }
+            } else if run.fuel > call.budget {
+                Need::MoreThan(run.fuel)
+            } else {
+                Need::Unknown
+            }
         }
         _ => Need::Unknown,
     }
@@ -152,6 +180,20 @@ mod tests {
         let edits = [("AnonymousViewContext", "ViewContext"), (r#"{ publish = "v2""#, &second_reader)];
         let message = example("view-over-budget", &edits).remove(0).message;
         assert!(message.contains("With a larger one, the step reaches Rehearsal's work cap."), "{message}");
+    }
+
+    #[test]
+    fn some_readers_stand_for_all_when_there_are_too_many_to_play() {
+        let reader = |name| format!(r#"{{ subscribe = "SELECT * FROM podium", as = "reader{name}" }},"#);
+        let readers = format!(r#"{} {{ publish = "v2""#, (1..200).map(reader).collect::<String>());
+        let edits = [
+            ("AnonymousViewContext", "ViewContext"),
+            ("let mut standings = Vec::new();", r#"let mut standings = Vec::new(); "x".repeat(20_000_000);"#),
+            ("score().filter(0u32..)", "score().filter(1006u32..)"),
+            (r#"{ publish = "v2""#, &readers),
+        ];
+        let message = example("view-over-budget", &edits).remove(0).message;
+        assert!(message.contains("about 21,000,000, which for its 200 readers is more than"), "{message}");
     }
 
     #[test]

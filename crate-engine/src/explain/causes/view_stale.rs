@@ -16,9 +16,9 @@ const KEY: &str = "RERUN_VIEWS";
 
 pub fn find(case: &Case, Preview { call, rows, stored }: &Preview) -> Option<Finding> {
     let stored = stored.as_ref().filter(|_| call.ending == Ending::Returned)?;
-    let instances = case.after.describe().database?.instances;
+    let mut instances = case.instances_after().iter();
     let instance =
-        instances.iter().find(|it| (&it.view, &it.sender, &it.args) == (&call.function, &call.sender, &call.args))?;
+        instances.find(|it| (&it.view, &it.sender, &it.args) == (&call.function, &call.sender, &call.args))?;
     let read = call.tables_read.iter().map(|read| &read.table);
     let unfollowed: Vec<&String> = read.filter(|table| !instance.follows.contains(table)).collect();
     let harm = if !unfollowed.is_empty() {
@@ -33,11 +33,10 @@ pub fn find(case: &Case, Preview { call, rows, stored }: &Preview) -> Option<Fin
 
 /// Goes by what the view read before the publish. To prove a remedy would be to run the view, so there is none.
 pub fn find_untried(case: &Case, view: &ViewSchema) -> Option<Finding> {
-    let [before, after] = [&case.before, &case.after].map(|server| {
-        let instances = server.describe().database.into_iter().flat_map(|database| database.instances);
-        instances.filter(|it| *it.view == *view.name).flat_map(|it| it.follows).collect::<BTreeSet<_>>()
+    let [before, after] = [case.instances_before(), case.instances_after()].map(|instances| {
+        instances.iter().filter(|it| *it.view == *view.name).flat_map(|it| &it.follows).collect::<BTreeSet<_>>()
     });
-    let unfollowed: Vec<&String> = before.difference(&after).collect();
+    let unfollowed: Vec<&String> = before.difference(&after).copied().collect();
     (!unfollowed.is_empty()).then(|| warning(&view.name, &deaf_to(unfollowed)).at(&view.at))
 }
 
