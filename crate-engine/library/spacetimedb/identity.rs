@@ -9,7 +9,7 @@ use std::ops::Deref;
 use std::str::FromStr;
 
 /// Laid out as a `u256` is.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Identity(u64, u64, u64, u64);
 
 impl Identity {
@@ -73,6 +73,13 @@ fn without_prefix(text: &[u8]) -> &[u8] {
     match text {
         [b'0', b'x', digits @ ..] | [b'X', b'\'', digits @ ..] => digits,
         _ => text,
+    }
+}
+
+#[structural]
+impl std::hash::Hash for Identity {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        <u256 as std::hash::Hash>::hash(&self.to_u256(), state)
     }
 }
 

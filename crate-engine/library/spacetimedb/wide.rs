@@ -1,6 +1,7 @@
 //! 256-bit integers, as four words with the most significant first.
 
 use std::fmt::{self, Debug, Display, Formatter, LowerHex};
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Not, Rem, Shl, Shr, Sub, SubAssign};
 
 /// The wrapped result of an operator, and whether it overflowed. The first word's type tells the signedness.
@@ -41,7 +42,7 @@ pub trait Operand<T> {
 macro_rules! wide {
     ($ty:ident, $top:ident, $half:ident) => {
         #[partial]
-        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $ty($top, u64, u64, u64);
 
         impl $ty {
@@ -143,6 +144,15 @@ macro_rules! wide {
             type Output = $ty;
 
             fn not(self) -> $ty { $ty(!self.0, !self.1, !self.2, !self.3) }
+        }
+
+        /// The real type is an array of two halves, and a hasher must be fed the same bytes.
+        #[structural]
+        impl Hash for $ty {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                let (high, low) = self.into_words();
+                <[$half] as Hash>::hash(&[low, high], state)
+            }
         }
 
         impl Display for $ty {

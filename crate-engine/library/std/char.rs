@@ -18,11 +18,14 @@ impl char {
     pub const REPLACEMENT_CHARACTER: char = self::REPLACEMENT_CHARACTER;
 
     #[native = "char::is_alphabetic"]
-    pub const fn is_alphabetic(self) -> bool;
+    #[not_const]
+    pub fn is_alphabetic(self) -> bool;
     #[native = "char::is_alphanumeric"]
-    pub const fn is_alphanumeric(self) -> bool;
+    #[not_const]
+    pub fn is_alphanumeric(self) -> bool;
     #[native = "char::is_numeric"]
-    pub const fn is_numeric(self) -> bool;
+    #[not_const]
+    pub fn is_numeric(self) -> bool;
     #[native = "char::is_lowercase"]
     pub const fn is_lowercase(self) -> bool;
     #[native = "char::is_uppercase"]
@@ -30,7 +33,8 @@ impl char {
     #[native = "char::is_whitespace"]
     pub const fn is_whitespace(self) -> bool;
     #[native = "char::is_control"]
-    pub const fn is_control(self) -> bool;
+    #[not_const]
+    pub fn is_control(self) -> bool;
     #[native = "char::len_utf8"]
     pub const fn len_utf8(self) -> usize;
     /// Found before `ToString`'s, which would go through a formatter.

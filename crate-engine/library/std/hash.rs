@@ -137,7 +137,7 @@ pub struct DefaultHasher {
 }
 
 impl DefaultHasher {
-    pub const fn new() -> DefaultHasher {
+    pub fn new() -> DefaultHasher {
         DefaultHasher { written: Vec::new() }
     }
 }

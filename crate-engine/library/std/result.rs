@@ -197,7 +197,7 @@ impl<T, E> Result<&T, E> {
 }
 
 impl<T, E> Result<&mut T, E> {
-    pub fn copied(self) -> Result<T, E>
+    pub const fn copied(self) -> Result<T, E>
     where
         T: Copy,
     {

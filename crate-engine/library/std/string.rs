@@ -9,11 +9,16 @@ use std::str::{Chars, FromStr, Utf8Error};
 #[opaque]
 pub struct String;
 
+/// As for a `Vec`.
+#[native = "str::check_room"]
+fn check_room(bytes: usize);
+
 impl String {
     pub const fn new() -> String {
         "".to_string()
     }
-    pub fn with_capacity(_capacity: usize) -> String {
+    pub fn with_capacity(capacity: usize) -> String {
+        check_room(capacity);
         String::new()
     }
 
@@ -32,7 +37,7 @@ impl String {
     #[not_const]
     pub fn to_string(&self) -> String;
     #[native = "str::bytes"]
-    pub fn into_bytes(self) -> Vec<u8>;
+    pub const fn into_bytes(self) -> Vec<u8>;
     #[native = "str::push"]
     pub fn push(&mut self, c: char);
     #[native = "str::push_str"]
@@ -60,8 +65,12 @@ impl String {
         }
     }
 
-    pub fn reserve(&mut self, _additional: usize) {}
-    pub fn reserve_exact(&mut self, _additional: usize) {}
+    pub fn reserve(&mut self, additional: usize) {
+        check_room(additional)
+    }
+    pub fn reserve_exact(&mut self, additional: usize) {
+        check_room(additional)
+    }
     pub fn shrink_to_fit(&mut self) {}
     pub fn leak(self) -> &mut str {
         Box::leak(self.into_boxed_str())

@@ -15,6 +15,10 @@ pub fn from_array<T, const N: usize>(items: [T; N]) -> Vec<T>;
 #[native = "list::filled"]
 pub(crate) fn filled<T>(item: T, count: usize) -> Vec<T>;
 
+/// Stops a call that asks for more room than it could fill. A compiled one may panic there, as on `len() - 1` of nothing.
+#[native = "list::check_room"]
+pub(crate) fn check_room(items: usize);
+
 #[not_const]
 pub fn from_elem<T: Clone>(item: T, count: usize) -> Vec<T> {
     if is_structural::<T>() { filled(item, count) } else { std::iter::repeat_n(item, count).collect() }
@@ -51,8 +55,12 @@ impl<T> Vec<T> {
     #[native = "list::append"]
     pub(crate) fn push_all(&mut self, items: Vec<T>);
 
-    pub fn reserve(&mut self, _additional: usize) {}
-    pub fn reserve_exact(&mut self, _additional: usize) {}
+    pub fn reserve(&mut self, additional: usize) {
+        check_room(additional)
+    }
+    pub fn reserve_exact(&mut self, additional: usize) {
+        check_room(additional)
+    }
     pub fn shrink_to_fit(&mut self) {}
     pub fn shrink_to(&mut self, _capacity: usize) {}
     pub fn leak(self) -> &mut [T] {

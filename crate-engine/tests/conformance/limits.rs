@@ -5,6 +5,7 @@ use rehearsal_engine::host::{Action, Server};
 use rehearsal_engine::scenario::{Scenario, Session};
 
 const MANY: usize = 50_000;
+const SMALL_CAP: u64 = 10_000_000;
 
 pub struct Case {
     pub name: &'static str,
@@ -32,6 +33,11 @@ const fn runs(name: &'static str, body: fn() -> String) -> Case {
     Case { verdict: Verdict::Committed, ..refused(name, "", body) }
 }
 
+/// Its fuel is within the cap, so only the interpreter's own effort can stop it.
+const fn laborious(name: &'static str, body: fn() -> String) -> Case {
+    Case { work_cap: SMALL_CAP, ..refused(name, "raise `work_cap`", body) }
+}
+
 pub const CASES: &[Case] = &[
     refused("brackets", "nested levels", || nested("(", "", ")", MANY)),
     refused("blocks", "nested levels", || nested("{", "", "}", MANY)),
@@ -57,18 +63,18 @@ pub const CASES: &[Case] = &[
             "x ".repeat(60)
         )
     }),
-    refused("endless instantiation", "", || "fn f<T>(t: T) { f((t,)) } f(0);".into()),
-    refused("instantiation that forks", "", || "fn f<T: Copy>(t: T) { f((t,)); f([t]) } f(0);".into()),
-    refused("a type that doubles", "", || {
+    refused("endless instantiation", "instantiations", || "fn f<T>(t: T) { f((t,)) } f(0);".into()),
+    refused("instantiation that forks", "instantiations", || "fn f<T: Copy>(t: T) { f((t,)); f([t]) } f(0);".into()),
+    refused("a type that doubles", "type that is too large", || {
         format!("let v0 = 0u8; {}", numbered(100, |a, b| format!("let v{b} = (v{a}, v{a});")))
     }),
-    refused("aliases that double", "", || {
+    refused("aliases that double", "type that is too large", || {
         format!("type T0 = u8; {} let _ = T59::default();", numbered(60, |a, b| format!("type T{b} = (T{a}, T{a});")))
     }),
-    refused("a bound without end", "", || {
+    refused("a bound without end", "bounds that are too large", || {
         "trait T {} impl<A> T for A where Vec<A>: T {} fn f(_: impl T) {} f(0u8);".into()
     }),
-    refused("a chain of globs", "", || {
+    refused("a chain of globs", "m9999::f", || {
         format!(
             "mod all {{ pub mod m0 {{ pub fn f() {{}} }} {} }} all::m9999::f();",
             numbered(10_000, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}"))
@@ -77,7 +83,7 @@ pub const CASES: &[Case] = &[
     refused("patterns in patterns", "nested levels", || format!("let {} = 1;", nested("a @ ", "_", "", MANY))),
     refused("a huge array", "memory", || "let a = [1u8; 2_000_000_000]; assert!(a[5] == 1);".into()),
     refused("a huge width", "memory", || "drop(\"x\".repeat(60_000).replace('x', &\" \".repeat(60_000)));".into()),
-    refused("a constant of itself", "", || "const A: u8 = B; const B: u8 = A; assert!(A == 0);".into()),
+    refused("a constant of itself", "nested 48 deep", || "const A: u8 = B; const B: u8 = A; assert!(A == 0);".into()),
     refused("a match that is a puzzle", "intricate", || {
         let arm = |at: usize| format!("({}v{}) => {{}}", "_, ".repeat(at), ", _".repeat(39 - at));
         let arms = (0..39).map(|at| arm(at).replace('v', "true | false").replace(", _)", ", true)"));
@@ -88,14 +94,16 @@ pub const CASES: &[Case] = &[
         )
     }),
     refused("a huge vector", "memory", || "drop(vec![1u64; 4_000_000_000]);".into()),
-    refused("a string that doubles", "", || "let mut s = String::from(\"x\"); loop { s = s.repeat(2); }".into()),
-    refused("a string that adds itself", "", || "let mut s = String::from(\"x\"); loop { s = s.clone() + &s; }".into()),
+    refused("a string that doubles", "memory", || "let mut s = String::from(\"x\"); loop { s = s.repeat(2); }".into()),
+    refused("a string that adds itself", "memory", || {
+        "let mut s = String::from(\"x\"); loop { s = s.clone() + &s; }".into()
+    }),
     Case { work_cap: 20_000_000, ..refused("an endless loop", "fuel", || "loop {}".into()) },
     refused("endless recursion", "calls nested", || "fn f(n: u64) -> u64 { f(n + 1) ^ f(n) } f(0);".into()),
     refused("many small allocations", "memory", || "let mut all = vec![]; loop { all.push(vec![0u8; 999]); }".into()),
     refused("endless logs", "logs", || r#"loop { log::info!("{:999}", 0); }"#.into()),
     refused("a huge collect", "memory", || "drop((0..4_000_000_000u64).collect::<Vec<_>>());".into()),
-    refused("impls that need each other", "", || {
+    refused("impls that need each other", "bounds that are too large", || {
         "trait T {} impl<A> T for (A,) where ((A,),): T, (Vec<A>,): T {} fn f(_: impl T) {} f((0u8,));".into()
     }),
     Case {
@@ -120,6 +128,39 @@ pub const CASES: &[Case] = &[
             "let (v, set) = (vec![0u8; 999_999], std::collections::HashSet::<Vec<u8>>::new()); loop { set.contains(&v); }".into()
         })
     },
+    Case {
+        work_cap: SMALL_CAP,
+        ..refused("endless trimming", "fuel", || r#"let s = " ".repeat(1_000_000); loop { s.trim(); }"#.into())
+    },
+    Case {
+        work_cap: SMALL_CAP,
+        ..refused("endless splitting", "fuel", || r#"let s = ",".repeat(5_000_000); loop { s.splitn(2, ','); }"#.into())
+    },
+    laborious("many conversions", || "for i in 0..200_000u64 { u64::from_be_bytes(i.to_be_bytes()); }".into()),
+    laborious("many small copies", || "let a = [0; 60]; for i in 0..300_000 { let mut b = a; b[0] = i; }".into()),
+    laborious("many adapters", || "(0..60_000).flat_map(|i| [i]).skip(1).peekable().last();".into()),
+    laborious("many exact digits", || r#"for _ in 0..4_000 { format!("{:.700}", 1e-300); }"#.into()),
+    Case {
+        work_cap: SMALL_CAP,
+        ..runs("arithmetic up to the work cap", || {
+            "let mut x = 1u32; for i in 0..500_000 { x = (x * 31 + i) % 9973; }".into()
+        })
+    },
+    Case {
+        work_cap: SMALL_CAP,
+        ..runs("inserts up to the work cap", || {
+            "for id in 0..30_000 { ctx.db.note().insert(Note { id: id as u8 }); }".into()
+        })
+    },
+    refused("room for one less than nothing", "memory", || "Vec::<u8>::with_capacity(\"\".len() - 1);".into()),
+    refused("room in a string", "memory", || "String::new().reserve(usize::MAX);".into()),
+    refused("room in a map", "memory", || "std::collections::HashMap::<u8, u8>::with_capacity(usize::MAX);".into()),
+    refused("JSON of one string many times", "memory", || {
+        r#"drop(serde_json::to_string(&vec!["x".repeat(9_000_000); 999]));"#.into()
+    }),
+    refused("the bytes of many wide integers", "memory", || {
+        "std::hash::Hash::hash(&vec![0u128; 2_000_000], &mut std::hash::DefaultHasher::new());".into()
+    }),
     refused("many columns", "columns", || {
         format!("}} #[table(accessor = wide)] struct Wide {{ {}", numbered(20_000, |_, n| format!("c{n}: u8,")))
     }),

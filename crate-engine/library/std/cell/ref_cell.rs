@@ -33,11 +33,11 @@ impl<T> RefCell<T> {
     pub const fn into_inner(self) -> T {
         self.value.into_inner()
     }
-    pub const fn get_mut(&mut self) -> &mut T {
+    pub fn get_mut(&mut self) -> &mut T {
         self.value.place()
     }
 
-    pub const fn try_borrow(&self) -> Result<Ref<T>, BorrowError> {
+    pub fn try_borrow(&self) -> Result<Ref<T>, BorrowError> {
         if let Some(loan) = self.ledger.lend(false) {
             Ok(Ref { value: self.value.get(), loan })
         } else {
@@ -45,7 +45,7 @@ impl<T> RefCell<T> {
         }
     }
 
-    pub const fn try_borrow_mut(&self) -> Result<RefMut<T>, BorrowMutError> {
+    pub fn try_borrow_mut(&self) -> Result<RefMut<T>, BorrowMutError> {
         if let Some(loan) = self.ledger.lend(true) {
             Ok(RefMut { value: self.value.place(), loan })
         } else {
@@ -53,13 +53,13 @@ impl<T> RefCell<T> {
         }
     }
 
-    pub const fn borrow(&self) -> Ref<T> {
+    pub fn borrow(&self) -> Ref<T> {
         self.try_borrow().unwrap_or_else(|error| panic!("{error}"))
     }
-    pub const fn borrow_mut(&self) -> RefMut<T> {
+    pub fn borrow_mut(&self) -> RefMut<T> {
         self.try_borrow_mut().unwrap_or_else(|error| panic!("{error}"))
     }
-    pub const fn replace(&self, value: T) -> T {
+    pub fn replace(&self, value: T) -> T {
         mem::replace(self.borrow_mut().value, value)
     }
     pub fn take(&self) -> T
@@ -68,7 +68,7 @@ impl<T> RefCell<T> {
     {
         self.replace(T::default())
     }
-    pub const fn swap(&self, other: &Self) {
+    pub fn swap(&self, other: &Self) {
         mem::swap(&mut *self.borrow_mut(), &mut *other.borrow_mut())
     }
 

@@ -13,10 +13,13 @@ impl<T> BinaryHeap<T> {
     pub const fn new() -> Self {
         BinaryHeap { items: Vec::new() }
     }
-    pub fn with_capacity(_capacity: usize) -> Self {
+    pub fn with_capacity(capacity: usize) -> Self {
+        std::vec::check_room(capacity);
         Self::new()
     }
-    pub fn reserve(&mut self, _additional: usize) {}
+    pub fn reserve(&mut self, additional: usize) {
+        std::vec::check_room(additional)
+    }
     pub fn shrink_to_fit(&mut self) {}
     pub fn len(&self) -> usize {
         self.items.len()

@@ -16,7 +16,8 @@ impl<T> HashSet<T, RandomState> {
     pub fn new() -> Self {
         Self::default()
     }
-    pub fn with_capacity(_capacity: usize) -> Self {
+    pub fn with_capacity(capacity: usize) -> Self {
+        std::vec::check_room(capacity);
         Self::default()
     }
 }
@@ -25,10 +26,13 @@ impl<T, S> HashSet<T, S> {
     pub const fn with_hasher(_hasher: S) -> Self {
         Self::default()
     }
-    pub fn with_capacity_and_hasher(_capacity: usize, _hasher: S) -> Self {
+    pub fn with_capacity_and_hasher(capacity: usize, _hasher: S) -> Self {
+        std::vec::check_room(capacity);
         Self::default()
     }
-    pub fn reserve(&mut self, _additional: usize) {}
+    pub fn reserve(&mut self, additional: usize) {
+        std::vec::check_room(additional)
+    }
     pub fn shrink_to_fit(&mut self) {}
     pub fn drain(&mut self) -> IntoIter<T> {
         std::mem::take(self).into_iter()

@@ -15,8 +15,8 @@ macro_rules! map_over_table {
         pub type IntoValues<K, V> = super::map::Values<IntoIter<K, V>>;
 
         impl<K, V $(, $S)?> $Map<K, V $(, $S)?> {
-            pub const fn len(&self) -> usize { self.table.len() }
-            pub const fn is_empty(&self) -> bool { self.table.len() == 0 }
+            pub fn len(&self) -> usize { self.table.len() }
+            pub fn is_empty(&self) -> bool { self.table.len() == 0 }
             pub fn clear(&mut self) { self.table = Table::new(); }
             pub fn iter(&self) -> Iter<K, V> { self.table.iter() }
             pub fn iter_mut(&mut self) -> IterMut<K, V> { self.table.iter_mut() }

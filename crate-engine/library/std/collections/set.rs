@@ -8,8 +8,8 @@ macro_rules! set_over_map {
         pub type Combination<T> = std::vec::IntoIter<&T>;
 
         impl<T $(, $S)?> $Set<T $(, $S)?> {
-            pub const fn len(&self) -> usize { self.map.len() }
-            pub const fn is_empty(&self) -> bool { self.map.is_empty() }
+            pub fn len(&self) -> usize { self.map.len() }
+            pub fn is_empty(&self) -> bool { self.map.is_empty() }
             pub fn clear(&mut self) { self.map.clear() }
             pub fn iter(&self) -> Iter<T> { self.map.keys() }
             pub fn retain<F: FnMut(&T) -> bool>(&mut self, mut is_kept: F) { self.map.retain(|item, _| is_kept(item)) }

@@ -16,10 +16,13 @@ impl<T> VecDeque<T> {
     pub const fn new() -> Self {
         VecDeque { slots: Vec::new(), head: 0 }
     }
-    pub fn with_capacity(_capacity: usize) -> Self {
+    pub fn with_capacity(capacity: usize) -> Self {
+        std::vec::check_room(capacity);
         Self::new()
     }
-    pub fn reserve(&mut self, _additional: usize) {}
+    pub fn reserve(&mut self, additional: usize) {
+        std::vec::check_room(additional)
+    }
     pub fn shrink_to_fit(&mut self) {}
     pub fn len(&self) -> usize {
         self.slots.len() - self.head

@@ -56,61 +56,76 @@ impl<T: Float> T {
     #[native = "float::abs"]
     pub const fn abs(self) -> T;
     #[native = "float::sqrt"]
-    pub const fn sqrt(self) -> T;
+    #[not_const]
+    pub fn sqrt(self) -> T;
     #[native = "float::cbrt"]
-    pub const fn cbrt(self) -> T;
+    #[not_const]
+    pub fn cbrt(self) -> T;
     #[native = "float::exp"]
-    pub const fn exp(self) -> T;
+    #[not_const]
+    pub fn exp(self) -> T;
     #[native = "float::exp2"]
-    pub const fn exp2(self) -> T;
+    #[not_const]
+    pub fn exp2(self) -> T;
     #[native = "float::exp_m1"]
-    pub const fn exp_m1(self) -> T;
+    #[not_const]
+    pub fn exp_m1(self) -> T;
     #[native = "float::ln"]
-    pub const fn ln(self) -> T;
+    #[not_const]
+    pub fn ln(self) -> T;
     #[native = "float::ln_1p"]
-    pub const fn ln_1p(self) -> T;
+    #[not_const]
+    pub fn ln_1p(self) -> T;
     #[native = "float::log2"]
-    pub const fn log2(self) -> T;
+    #[not_const]
+    pub fn log2(self) -> T;
     #[native = "float::log10"]
-    pub const fn log10(self) -> T;
+    #[not_const]
+    pub fn log10(self) -> T;
     #[native = "float::sin"]
-    pub const fn sin(self) -> T;
+    #[not_const]
+    pub fn sin(self) -> T;
     #[native = "float::cos"]
-    pub const fn cos(self) -> T;
+    #[not_const]
+    pub fn cos(self) -> T;
     #[native = "float::tan"]
-    pub const fn tan(self) -> T;
+    #[not_const]
+    pub fn tan(self) -> T;
     #[native = "float::asin"]
-    pub const fn asin(self) -> T;
+    #[not_const]
+    pub fn asin(self) -> T;
     #[native = "float::acos"]
-    pub const fn acos(self) -> T;
+    #[not_const]
+    pub fn acos(self) -> T;
     #[native = "float::atan"]
-    pub const fn atan(self) -> T;
+    #[not_const]
+    pub fn atan(self) -> T;
     #[native = "float::sinh"]
-    pub const fn sinh(self) -> T;
+    #[not_const]
+    pub fn sinh(self) -> T;
     #[native = "float::cosh"]
-    pub const fn cosh(self) -> T;
+    #[not_const]
+    pub fn cosh(self) -> T;
     #[native = "float::tanh"]
-    pub const fn tanh(self) -> T;
-    #[native = "float::asinh"]
-    pub const fn asinh(self) -> T;
-    #[native = "float::acosh"]
-    pub const fn acosh(self) -> T;
-    #[native = "float::atanh"]
-    pub const fn atanh(self) -> T;
+    #[not_const]
+    pub fn tanh(self) -> T;
     #[native = "float::next_up"]
     pub const fn next_up(self) -> T;
     #[native = "float::next_down"]
     pub const fn next_down(self) -> T;
     #[native = "float::powf"]
-    pub const fn powf(self, other: T) -> T;
+    #[not_const]
+    pub fn powf(self, other: T) -> T;
     #[native = "float::atan2"]
-    pub const fn atan2(self, other: T) -> T;
+    #[not_const]
+    pub fn atan2(self, other: T) -> T;
     #[native = "float::hypot"]
-    pub const fn hypot(self, other: T) -> T;
+    #[not_const]
+    pub fn hypot(self, other: T) -> T;
     #[native = "float::copysign"]
     pub const fn copysign(self, other: T) -> T;
     #[native = "float::mul_add"]
-    pub fn mul_add(self, factor: T, addend: T) -> T;
+    pub const fn mul_add(self, factor: T, addend: T) -> T;
     #[native = "float::total_cmp"]
     pub fn total_cmp(&self, other: &T) -> Ordering;
     #[native = "float::to_bits"]
@@ -189,6 +204,19 @@ impl<T: Float> T {
 
     pub const fn midpoint(self, other: T) -> T {
         if (self + other).is_finite() { (self + other) / 2.0 } else { self / 2.0 + other / 2.0 }
+    }
+
+    // A compiled module has these three from logarithms and not from `libm`, which rounds them differently.
+    pub fn asinh(self) -> T {
+        let size = self.abs();
+        let excess = size / (size.recip() + (1.0 as T).hypot(size.recip()));
+        (size + excess).ln_1p().copysign(self)
+    }
+    pub fn acosh(self) -> T {
+        if self >= 1.0 { (self + (self - 1.0).sqrt() * (self + 1.0).sqrt()).ln() } else { T::NAN }
+    }
+    pub fn atanh(self) -> T {
+        ((self + self) / (1.0 - self)).ln_1p() / 2.0
     }
 
     /// By squaring, which rounds as the compiler's own routine does.

@@ -32,6 +32,19 @@ pub const INTEGER_DIGITS: u64 = 150;
 pub const FLOAT_DIGITS: u64 = 1_100;
 pub const LOG_LINE: u64 = 300;
 
+/// What the interpreter spends beyond the usual for a native and its fuel, in about nanoseconds.
+pub mod effort {
+    /// Making a list of a few bytes, or reading one.
+    pub const FEW_BYTES: u64 = 90;
+    /// One step of a power or a root, in 128 bits.
+    pub const WIDE_STEP: u64 = 6;
+    /// One digit of a float that is printed to a precision.
+    pub const EXACT_DIGIT: u64 = 40;
+    pub const JSON_BYTE: u64 = 50;
+    /// Entering the machine from a sort.
+    pub const CALLBACK: u64 = 40;
+}
+
 /// The fuel for `count` things at `each`.
 pub fn of(count: usize, each: u64) -> u64 {
     (count as u64).saturating_mul(each)

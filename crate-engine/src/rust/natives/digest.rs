@@ -27,7 +27,10 @@ pub(super) fn find(name: &str) -> Option<Native> {
         },
         "blake3" => |machine, _, args| {
             let mut hasher = match (&args[1], &args[2]) {
-                (_, Val::Str(context)) => blake3::Hasher::new_derive_key(context),
+                (_, Val::Str(context)) => {
+                    machine.charge(cost::of(context.len(), cost::DIGEST_BYTE))?;
+                    blake3::Hasher::new_derive_key(context)
+                }
                 (Val::None, _) => blake3::Hasher::new(),
                 (key, _) => blake3::Hasher::new_keyed(&bytes::of(key)?.try_into().unwrap_or_default()),
             };

@@ -1,8 +1,9 @@
 //! The integer methods that are more than an instruction or two. Values are handled as 128 sign-extended bits.
 
-use super::{Instantiation, Native, bytes, cost};
+use super::cost::effort;
+use super::{Instantiation, Native, bytes, cost, list};
 use crate::rust::types::IntTy;
-use crate::rust::vm::{Halt, Val, VmResult};
+use crate::rust::vm::{Halt, Machine, Val, VmResult};
 
 pub(super) fn find(name: &str) -> Option<Native> {
     Some(match name {
@@ -18,20 +19,34 @@ pub(super) fn find(name: &str) -> Option<Native> {
             let rotated = top_aligned(of, &args[0])?.rotate_left(args[1].as_i64()? as u32 % ty.bits());
             Ok(Val::wrapping(ty, rotated >> (128 - ty.bits()) | rotated))
         },
-        "to_le_bytes" => |_, of, args| Ok(bytes::list(&little_endian(of.int()?, &args[..1])?)),
-        "little_endian" => |_, of, args| Ok(bytes::list(&little_endian(of.int()?, args[0].as_slice()?)?)),
-        "from_le_bytes" => |_, of, args| {
+        "to_le_bytes" => |machine, of, args| {
+            machine.exert(effort::FEW_BYTES);
+            Ok(bytes::list(&little_endian(of.int()?, &args[..1])?))
+        },
+        "little_endian" => |machine, of, args| {
+            let (ty, values) = (of.int()?, args[0].as_slice()?);
+            let len = values.len().saturating_mul(ty.bits() as usize / 8);
+            list::reserve(machine, len)?;
+            machine.charge(cost::of(len, cost::COPIED_BYTE))?;
+            Ok(bytes::list(&little_endian(ty, values)?))
+        },
+        "from_le_bytes" => |machine, of, args| {
+            machine.exert(effort::FEW_BYTES);
             let bits = bytes::of(&args[0])?.iter().rfold(0, |bits, byte| bits << 8 | u128::from(*byte));
             Ok(Val::wrapping(of.int()?, bits))
         },
         "checked_add" => |_, of, args| checked(of.int()?, args, i128::checked_add, u128::checked_add),
         "checked_sub" => |_, of, args| checked(of.int()?, args, i128::checked_sub, u128::checked_sub),
         "checked_mul" => |_, of, args| checked(of.int()?, args, i128::checked_mul, u128::checked_mul),
-        "checked_pow" => {
-            |_, of, args| checked(of.int()?, args, |a, b| a.checked_pow(b as u32), |a, b| a.checked_pow(b as u32))
-        }
-        "pow" => |_, of, args| Ok(Val::wrapping(of.int()?, args[0].as_bits()?.wrapping_pow(args[1].as_i64()? as u32))),
-        "square_root" => |_, _, args| Ok(Val::wrapping(IntTy::U128, args[0].as_bits()?.isqrt())),
+        "checked_pow" => |machine, of, args| {
+            step_through(machine, &args[1])?;
+            checked(of.int()?, args, |a, b| a.checked_pow(b as u32), |a, b| a.checked_pow(b as u32))
+        },
+        "pow" => |machine, of, args| {
+            let exponent = step_through(machine, &args[1])? as u32;
+            Ok(Val::wrapping(of.int()?, args[0].as_bits()?.wrapping_pow(exponent)))
+        },
+        "square_root" => |machine, _, args| Ok(Val::wrapping(IntTy::U128, step_through(machine, &args[0])?.isqrt())),
         "parse" => |machine, of, args| {
             let text = args[0].as_str()?;
             machine.charge(cost::of(text.len(), cost::TEXT_BYTE))?;
@@ -46,6 +61,13 @@ impl Instantiation {
     fn int(&self) -> VmResult<IntTy> {
         self.ints.first().copied().ok_or_else(|| Halt::mismatch("an integer type"))
     }
+}
+
+/// Gives the bits of a number, and counts a step for each of them that a power or a root goes through.
+fn step_through(machine: &mut Machine, number: &Val) -> VmResult<u128> {
+    let bits = number.as_bits()?;
+    machine.exert(u64::from((128 - bits.leading_zeros()).min(32)) * effort::WIDE_STEP);
+    Ok(bits)
 }
 
 fn count(bits: u32) -> VmResult<Val> {

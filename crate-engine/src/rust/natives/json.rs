@@ -24,10 +24,12 @@ pub(super) fn find(name: &str) -> Option<Native> {
             let text = if let Val::Str(text) = &args[0] { text.as_bytes().to_vec() } else { bytes::of(&args[0])? };
             machine.reserve(cost::of(text.len(), 4 * size_of::<Val>() as u64))?;
             machine.charge(cost::of(text.len(), cost::TEXT_BYTE))?;
+            machine.exert(cost::of(text.len(), cost::effort::JSON_BYTE));
             let checked = serde_json::from_slice::<Value>(&text).map_err(|error| syntax_error(&error));
             Ok(Val::result(checked.map(|_| Reader { text: &text, at: 0 }.node())))
         },
         "write" => |machine, _, args| {
+            machine.reserve(text_bytes(&args[0], 0))?;
             let node = Node { node: &args[0], depth: 0 };
             let text =
                 if args[1].as_bool()? { serde_json::to_string_pretty(&node) } else { serde_json::to_string(&node) };
@@ -102,6 +104,19 @@ impl Reader<'_> {
 
 fn variant(index: u32, payload: Val) -> Val {
     Val::Record(index, [payload].into())
+}
+
+/// The length of a node's strings. They can be shared, and so be far longer written out than they are in memory.
+fn text_bytes(value: &Val, depth: u32) -> u64 {
+    /// A map's entry lies in a list, in a `Content`, in a node.
+    const VALUES_PER_LEVEL: u32 = 4;
+    let parts = match value {
+        Val::Str(text) => return text.len() as u64,
+        _ if depth > (DEEPEST + 1) * VALUES_PER_LEVEL => return 0,
+        Val::List(items) => items,
+        _ => value.fields(),
+    };
+    parts.iter().map(|part| text_bytes(part, depth + 1)).sum()
 }
 
 const TOO_DEEP: &str = "writing JSON that is nested more than 128 deep";

@@ -11,7 +11,9 @@ const GROWTH_CHECK_INTERVAL: usize = 1024;
 
 pub(super) fn find(name: &str) -> Option<Native> {
     Some(match name {
-        "new" | "with_capacity" => |_, _, _| Ok(Val::list([])),
+        "new" => |_, _, _| Ok(Val::list([])),
+        "with_capacity" => |machine, _, args| reserve(machine, args[0].as_usize()?).map(|()| Val::list([])),
+        "check_room" => |machine, _, args| reserve(machine, args[0].as_usize()?).map(|()| Val::Unit),
         "len" => |_, _, args| Ok(Val::usize(args[0].as_slice()?.len())),
         "is_empty" => |_, _, args| Ok(Val::bool(args[0].as_slice()?.is_empty())),
         "window" => |_, _, args| args[0].window(range(&args[1..])?),
@@ -152,7 +154,7 @@ fn require(holds: bool, panic_message: impl FnOnce() -> String) -> VmResult<()> 
     if holds { Ok(()) } else { Err(Halt::panic(panic_message())) }
 }
 
-fn reserve(machine: &mut Machine, len: usize) -> VmResult<()> {
+pub(super) fn reserve(machine: &mut Machine, len: usize) -> VmResult<()> {
     machine.reserve(cost::of(len, size_of::<Val>() as u64))
 }
 

@@ -16,6 +16,8 @@ mod mem;
 mod pattern;
 mod sort;
 pub(in crate::rust) mod spacetimedb;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::rust::vm::{Instantiation, Native};

@@ -23,14 +23,14 @@ pub(super) fn find(name: &str) -> Option<Native> {
             let start = found.fields().first().map_or(Ok(0), Val::as_usize)?;
             machine.charge(cost::SEARCH + cost::of(args[2].as_usize()? - start, cost::TEXT_BYTE)).map(|()| found)
         },
-        "around" => |_, _, args| {
+        "around" => |machine, _, args| {
             let (whole, mut pieces, mut from) = (args[0].as_str()?, Vec::new(), 0);
             for found in args[1].as_slice()? {
                 let found = list::range(found.fields())?;
-                pieces.push(Val::str(text::slice(whole, from..found.start)?));
+                pieces.push(text::part(machine, &args[0], text::slice(whole, from..found.start)?)?);
                 from = found.end;
             }
-            pieces.push(Val::str(text::slice(whole, from..whole.len())?));
+            pieces.push(text::part(machine, &args[0], text::slice(whole, from..whole.len())?)?);
             Ok(Val::list(pieces))
         },
         _ => return None,

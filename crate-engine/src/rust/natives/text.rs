@@ -29,11 +29,12 @@ pub(super) fn find(name: &str) -> Option<Native> {
     Some(match name {
         "len" => |_, _, args| Ok(Val::usize(args[0].as_str()?.len())),
         "is_empty" => |_, _, args| Ok(Val::bool(args[0].as_str()?.is_empty())),
+        "check_room" => |machine, _, args| machine.reserve(args[0].as_usize()? as u64).map(|()| Val::Unit),
         "is_char_boundary" => |_, _, args| Ok(Val::bool(args[0].as_str()?.is_char_boundary(args[1].as_usize()?))),
         "slice" => |machine, _, args| part(machine, &args[0], slice(args[0].as_str()?, list::range(&args[1..])?)?),
-        "trim" => |machine, _, args| part(machine, &args[0], args[0].as_str()?.trim()),
-        "trim_start" => |machine, _, args| part(machine, &args[0], args[0].as_str()?.trim_start()),
-        "trim_end" => |machine, _, args| part(machine, &args[0], args[0].as_str()?.trim_end()),
+        "trim" => |machine, _, args| trim(machine, &args[0], str::trim),
+        "trim_start" => |machine, _, args| trim(machine, &args[0], str::trim_start),
+        "trim_end" => |machine, _, args| trim(machine, &args[0], str::trim_end),
         "char_at" => |_, _, args| {
             let rest = args[0].as_str()?.get(args[1].as_usize()?..);
             rest.and_then(|rest| rest.chars().next()).map(Val::char).ok_or_else(|| Halt::mismatch("a char"))
@@ -126,8 +127,15 @@ fn slicing_fault(text: &str, Range { start, end }: Range<usize>) -> String {
     format!("{edge} byte index {index} is not a char boundary; it is inside {c:?} (bytes {from}..{to} of string)")
 }
 
+fn trim(machine: &mut Machine, whole: &Val, trim: fn(&str) -> &str) -> VmResult<Val> {
+    let text = whole.as_str()?;
+    let rest = trim(text);
+    machine.charge(cost::of(text.len() - rest.len(), cost::TEXT_BYTE))?;
+    part(machine, whole, rest)
+}
+
 /// A part of `whole` as a value: a copy, unless it is all of it.
-fn part(machine: &mut Machine, whole: &Val, part: &str) -> VmResult<Val> {
+pub(super) fn part(machine: &mut Machine, whole: &Val, part: &str) -> VmResult<Val> {
     if part.len() == whole.as_str()?.len() {
         return Ok(whole.clone());
     }

@@ -1,6 +1,8 @@
 //! Counts a run's fuel. The loop only counts down to a checkpoint, where all the rarer duties are seen to.
 
-use super::limits::{self, MAX_CONSTANT_FUEL, MAX_MEMORY};
+mod effort;
+
+use super::limits::{self, EFFORT_PER_FUEL, MAX_CONSTANT_FUEL, MAX_MEMORY};
 use super::machine::{Frame, Machine};
 use super::{Halt, VmResult, census, unpaid};
 use crate::program::Meter;
@@ -14,7 +16,10 @@ use std::collections::BTreeMap;
 const PROGRESS_INTERVAL: u64 = 1 << 22;
 /// About the most memory that one fuel can buy, which tells how soon the limit could be reached.
 const BYTES_PER_FUEL: u64 = 8;
+const CENSUS_BYTES_PER_EFFORT: u64 = 2;
 const SHORTEST_CENSUS_INTERVAL: u64 = 1 << 24;
+/// A call that has spent less than this has many checkpoints and takes no time, so its effort is not sampled.
+const FIRST_EFFORT_SAMPLE: u64 = 1 << 19;
 
 pub(super) struct Fuel {
     pub until_checkpoint: i64,
@@ -22,6 +27,9 @@ pub(super) struct Fuel {
     checkpoint: u64,
     meter: Meter,
     sampled: u64,
+    /// The part of the fuel since the last sample that was settled, and so has had its effort counted.
+    settled: u64,
+    _unpaid: unpaid::Scope,
     by_span: FxHashMap<Span, u64>,
     next_progress: u64,
     next_census: u64,
@@ -37,6 +45,8 @@ impl Fuel {
             checkpoint: 0,
             meter: meter.clone(),
             sampled: 0,
+            settled: 0,
+            _unpaid: unpaid::Scope::new(),
             by_span: FxHashMap::default(),
             next_progress: PROGRESS_INTERVAL,
             next_census: MAX_MEMORY / BYTES_PER_FUEL,
@@ -56,7 +66,11 @@ impl Fuel {
     pub fn settle(&mut self) -> VmResult<()> {
         match unpaid::take() {
             unpaid::ABANDONED => return Err(limits::exceeded("a comparison of values this large".into())),
-            fuel => self.until_checkpoint -= fuel.min(Fuel::LARGEST_CHARGE) as i64,
+            fuel => {
+                let fuel = fuel.min(Fuel::LARGEST_CHARGE);
+                self.until_checkpoint -= fuel as i64;
+                self.settled += fuel;
+            }
         }
         Ok(())
     }
@@ -95,17 +109,21 @@ impl Fuel {
 impl Machine<'_> {
     #[cold]
     pub(super) fn checkpoint(&mut self) -> VmResult<()> {
-        let fuel = &mut self.fuel;
-        fuel.settle()?;
-        if !fuel.is_due() {
+        self.fuel.settle()?;
+        if !self.fuel.is_due() {
             return Ok(());
         }
-        let spent = fuel.spent();
+        let spent = self.fuel.spent();
+        let counted = self.fuel.sampled + std::mem::take(&mut self.fuel.settled);
+        if spent >= FIRST_EFFORT_SAMPLE {
+            unpaid::exert(self.effort_of(spent.saturating_sub(counted))?);
+        }
+        let fuel = &mut self.fuel;
         if let Some(span) = self.frames.iter().rev().find_map(Frame::span) {
             *fuel.by_span.entry(span).or_default() += spent.min(fuel.limit()).saturating_sub(fuel.sampled);
         }
         fuel.sampled = spent;
-        if spent > fuel.limit() {
+        if spent > fuel.limit() || unpaid::effort() / EFFORT_PER_FUEL > fuel.meter.work_left {
             return Err(Box::new(Halt::OutOfFuel));
         }
         if let Some(progress) = fuel.meter.progress.as_ref().filter(|_| spent >= fuel.next_progress) {
@@ -114,6 +132,7 @@ impl Machine<'_> {
         }
         if spent >= fuel.next_census {
             let bytes = census::bytes_held(self.stack.iter().take(self.high_water).chain(self.statics.values()));
+            unpaid::exert(bytes / CENSUS_BYTES_PER_EFFORT);
             let room = MAX_MEMORY.checked_sub(bytes).ok_or_else(limits::too_much_memory)?;
             fuel.next_census = spent + (room / BYTES_PER_FUEL).max(SHORTEST_CENSUS_INTERVAL);
         }

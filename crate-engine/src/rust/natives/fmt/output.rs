@@ -70,8 +70,9 @@ impl Output {
     }
 
     fn fill(&mut self, count: usize) {
-        let fill = self.spec.fill;
-        (0..count).for_each(|_| self.write(fill.encode_utf8(&mut [0; 4])));
+        if count > 0 {
+            self.write(&self.spec.fill.encode_utf8(&mut [0; 4]).repeat(count));
+        }
     }
 }
 
