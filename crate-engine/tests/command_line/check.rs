@@ -56,6 +56,16 @@ fn the_one_row_that_breaks_a_view_decides_the_verdict() {
 }
 
 #[test]
+fn files_for_one_table_add_up_under_either_of_its_names() {
+    let renamed = |module: &str| module.replace("accessor = player,", r#"accessor = player, name = "member","#);
+    let project = project(&renamed(&computing("100 / games")));
+    project.write("old/src/lib.rs", &renamed(MODULE));
+    project.write("member.csv", &format!("owner,games\n{:064x},2\n", 7));
+    project.rehearse(CHECK).is(1, "0bad");
+    project.rehearse(&format!("{CHECK} member.csv")).is(1, "0bad");
+}
+
+#[test]
 fn the_budget_applies_to_the_publish() {
     let project = project(&computing("(0..20_000).fold(games, |sum, n| sum.wrapping_mul(31) ^ n)"));
     project.rehearse(CHECK).is(0, "will pass");

@@ -6,7 +6,7 @@ use rehearsal_engine::data::identities;
 use rehearsal_engine::host::{Action, Ending, OWNER, Publish, Verdict, ViewInfo};
 use rehearsal_engine::program::Source;
 use rehearsal_engine::scenario::{Moment, Session};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub struct Deployment {
@@ -40,13 +40,15 @@ impl Deployment {
         if !self.require("the deployed module", Action::Publish(Publish { module: "old".into(), ..first }))? {
             return Ok(false);
         }
-        let mut filled = BTreeSet::new();
-        for import in arguments.imports() {
-            let (path, import) = import?;
-            // The file stands for the whole table, also for the rows that `init` gave it.
-            if filled.insert(import.table.clone()) {
-                self.play(Action::sql(&format!("DELETE FROM {}", quoted(&import.table))));
-            }
+        let imports: Vec<_> = arguments.imports().collect::<Result<_, _>>()?;
+        if imports.is_empty() && arguments.generate.is_empty() {
+            self.notes.push("the tables hold only what `init` gives them: add rows with --data or --generate".into());
+        }
+        // A table's files stand for all its rows, also for those that `init` gave it.
+        for (_, import) in &imports {
+            self.play(Action::sql(&format!("DELETE FROM {}", quoted(&import.table))));
+        }
+        for (path, import) in imports {
             if !self.require(path, Action::Import(import))? {
                 return Ok(false);
             }
@@ -55,9 +57,6 @@ impl Deployment {
             if !self.require("--generate", Action::Generate(generate.clone()))? {
                 return Ok(false);
             }
-        }
-        if filled.is_empty() && arguments.generate.is_empty() {
-            self.notes.push("the tables hold only what `init` gives them: add rows with --data or --generate".into());
         }
         self.materialize_views(arguments)?;
         if let Some(budget) = arguments.budget {
