@@ -36,7 +36,10 @@ pub fn Data(UiProps { ui }: &UiProps) -> Html {
         let name = relation.name.to_owned();
         let rows = database.row_counts.get(&name).copied().unwrap_or_default();
         let note = if relation.view.is_some() { "view".into() } else { grouped(rows) };
-        let onclick = with!(chosen => move |_| chosen.set(name.clone()));
+        let onclick = with!(chosen, instance => move |_| {
+            chosen.set(name.clone());
+            instance.set(0);
+        });
         html! {
             <button class="button" aria-pressed={(relation.name == shown.name).to_string()} {onclick}>
                 <code>{relation.name}</code>{badge(Tone::Plain, &note)}
