@@ -3,6 +3,7 @@
 import { Engine, median, milliseconds, report } from "./harness.ts";
 import { LEAGUE } from "./modules.ts";
 
+const ENGINES = 3;
 const ROLLBACKS = 501;
 
 const WITH_FAILURE = `${LEAGUE}
@@ -12,7 +13,9 @@ pub fn delete_and_fail(ctx: &ReducerContext) -> Result<(), String> {
     Err("rolled back".into())
 }`;
 
-async function withRows(rows: number): Promise<Record<"inserting" | "megabytes" | "rollback", number>> {
+type Figures = Record<"inserting" | "megabytes" | "rollback", number>;
+
+async function withRows(rows: number): Promise<Figures> {
   const engine = await Engine.start();
   engine.create(WITH_FAILURE);
   engine.play("Ok", { work_cap: 10_000_000_000 });
@@ -21,8 +24,15 @@ async function withRows(rows: number): Promise<Record<"inserting" | "megabytes" 
   return { inserting, megabytes: engine.megabytes, rollback: median(rollbacks) * 1000 };
 }
 
+async function medians(rows: number): Promise<Figures> {
+  const runs: Figures[] = [];
+  while (runs.length < ENGINES) runs.push(await withRows(rows));
+  const of = (figure: keyof Figures): number => median(runs.map((run) => run[figure]));
+  return { inserting: of("inserting"), megabytes: of("megabytes"), rollback: of("rollback") };
+}
+
 export async function measure(): Promise<void> {
-  const [small, medium, large] = [await withRows(1_000), await withRows(100_000), await withRows(1_000_000)];
+  const [small, medium, large] = [await medians(1_000), await medians(100_000), await medians(1_000_000)];
   const growth = (10 * Math.log(1_000_000)) / Math.log(100_000);
   report("snapshot, change and roll back, 1,000 rows", small.rollback, "µs");
   report("snapshot, change and roll back, 1,000,000 rows", large.rollback, "µs", small.rollback * 1.5);
