@@ -2,7 +2,7 @@
 
 import { unzipSync } from "fflate";
 
-const MAX_MEGABYTES = 128;
+const MAX_MEBIBYTES = 128;
 const MAX_FILES = 200_000;
 /** Folders that are large, and never hold a module. */
 const SKIPPED = /^(\..*|node_modules)$/;
@@ -25,7 +25,7 @@ export class Files {
   async texts(paths: string[]): Promise<(string | undefined)[]> {
     const present = paths.filter((path) => this.#sizes.has(path));
     const size = present.reduce((sum, path) => sum + (this.#sizes.get(path) ?? 0), 0);
-    if (size > MAX_MEGABYTES << 20) throw new Error(`${this.name} holds more than ${String(MAX_MEGABYTES)} MB of text.`);
+    if (size > MAX_MEBIBYTES << 20) throw new Error(`${this.name} holds more than ${String(MAX_MEBIBYTES)} MiB of text.`);
     const read = await this.#read(present);
     return paths.map((path) => {
       try {

@@ -1,7 +1,7 @@
 // A scenario in a URL's hash: `#v=1&s=` and its TOML, through zlib and base64url. zlib's checksum finds damage.
 
 const VERSION = 1;
-const MAX_MEGABYTES = 32;
+const MAX_MEBIBYTES = 32;
 
 export interface Linked {
   toml: string;
@@ -11,7 +11,7 @@ export interface Linked {
 
 export async function writeHash(toml: string, endsInDraft = false): Promise<string> {
   const text = new Blob([toml]);
-  if (text.size > MAX_MEGABYTES << 20) throw new Error(`A link holds at most ${String(MAX_MEGABYTES)} MB.`);
+  if (text.size > MAX_MEBIBYTES << 20) throw new Error(`A link holds at most ${String(MAX_MEBIBYTES)} MiB.`);
   const packed = await new Response(text.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
   const payload = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
@@ -29,7 +29,7 @@ export async function readHash(hash: string): Promise<Linked | undefined> {
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, next) {
       size += chunk.length;
-      if (size > MAX_MEGABYTES << 20) next.error();
+      if (size > MAX_MEBIBYTES << 20) next.error();
       else next.enqueue(chunk);
     },
   });
@@ -42,6 +42,6 @@ export async function readHash(hash: string): Promise<Linked | undefined> {
     const toml = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
     return { toml, endsInDraft: keys.has("draft") };
   } catch {
-    throw new Error(size > MAX_MEGABYTES << 20 ? `This link unpacks to more than ${String(MAX_MEGABYTES)} MB.` : damaged);
+    throw new Error(size > MAX_MEBIBYTES << 20 ? `This link unpacks to more than ${String(MAX_MEBIBYTES)} MiB.` : damaged);
   }
 }

@@ -52,7 +52,7 @@ pageTest("a damaged, newer or huge link says so, and the work stays", async (app
     [good.replace("v=1", "v=2"), "needs a newer Rehearsal"],
     [`${good.slice(0, 80)}AAAA${good.slice(84)}`, "damaged"],
     [hashOf("steps = 1"), "cannot be read: line 1"],
-    [hashOf(Buffer.alloc(33 << 20)), "more than 32 MB"],
+    [hashOf(Buffer.alloc(33 << 20)), "more than 32 MiB"],
   ];
   for (const [hash, words] of links) {
     await app.page.goto(url + hash);

@@ -50,7 +50,7 @@ impl Import {
 
     fn load(&self, store: &Store, limit: usize) -> Result<(Target, Preview), DataError> {
         if self.text.len() > Self::MAX_BYTES {
-            return Err(DataError::unsupported(format!("a file can have at most {} MB", Self::MAX_BYTES >> 20)));
+            return Err(DataError::unsupported(format!("a file can have at most {} MiB", Self::MAX_BYTES >> 20)));
         }
         let mut target = Target::find(store, &self.table)?;
         let schema = target.table.schema().clone();

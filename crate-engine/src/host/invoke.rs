@@ -73,7 +73,7 @@ impl Turn {
             rows: 0,
         });
         if self.bytes_logged > MAX_BYTES_LOGGED {
-            return Err(Fault::unsupported(format!("one step can log at most {} MB here", MAX_BYTES_LOGGED >> 20)));
+            return Err(Fault::unsupported(format!("one step can log at most {} MiB here", MAX_BYTES_LOGGED >> 20)));
         }
         match run.result.map_err(|stop| self.fault_for(stop)) {
             Err(unsupported @ Fault::Unsupported(_)) => Err(unsupported),

@@ -231,7 +231,7 @@ impl Context {
     fn weigh(&mut self, row: &[Value]) -> Result<(), WriteError> {
         self.bytes_written = self.bytes_written.saturating_add(weight(row));
         match self.bytes_written > MAX_BYTES_WRITTEN {
-            true => Err(over_limit(format!("one call can write at most {} MB here", MAX_BYTES_WRITTEN >> 20))),
+            true => Err(over_limit(format!("one call can write at most {} MiB here", MAX_BYTES_WRITTEN >> 20))),
             false => Ok(()),
         }
     }

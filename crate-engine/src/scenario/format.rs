@@ -33,7 +33,7 @@ impl ScenarioError {
     }
 
     fn too_long() -> Self {
-        Self { line: 1, cause: format!("a scenario can have at most {} MB", Scenario::MAX_BYTES >> 20) }
+        Self { line: 1, cause: format!("a scenario can have at most {} MiB", Scenario::MAX_BYTES >> 20) }
     }
 }
 

@@ -28,7 +28,8 @@ impl Effort {
     /// Counts a row that is about to be written out as text, which shares nothing with the database.
     pub fn give(&mut self, row: &[Value]) -> Result<()> {
         self.bytes_given = self.bytes_given.saturating_add(weight(row));
-        let exhausted = || Error::Unsupported(format!("a step can give at most {} MB of rows here", Self::BYTES >> 20));
+        let exhausted =
+            || Error::Unsupported(format!("a step can give at most {} MiB of rows here", Self::BYTES >> 20));
         (self.bytes_given <= Self::BYTES).then_some(()).ok_or_else(exhausted)
     }
 }

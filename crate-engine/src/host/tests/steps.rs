@@ -74,7 +74,7 @@ fn a_step_that_would_give_too_many_bytes_has_no_verdict() {
     session.define("v1", format!("{MODULE}{fill}").as_str().into());
     session.play(Action::publish("v1"));
     assert_eq!(session.play(Action::call("fill", "[]")).outcome.result, Verdict::Committed);
-    assert!(session.play(Action::sql("SELECT * FROM page")).outcome.errors[0].contains("at most 128 MB"));
+    assert!(session.play(Action::sql("SELECT * FROM page")).outcome.errors[0].contains("at most 128 MiB"));
     assert_eq!(session.play(Action::sql("SELECT id FROM page")).outcome.rows.len(), 2);
 }
 

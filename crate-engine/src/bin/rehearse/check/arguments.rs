@@ -147,7 +147,7 @@ impl Arguments {
 fn read(path: &Path) -> Result<String, String> {
     let text = match fs::metadata(path) {
         Ok(file) if file.len() > Import::MAX_BYTES as u64 => {
-            Err(format!("a file can have at most {} MB", Import::MAX_BYTES >> 20))
+            Err(format!("a file can have at most {} MiB", Import::MAX_BYTES >> 20))
         }
         _ => fs::read_to_string(path).map_err(|cause| cause.to_string()),
     };
