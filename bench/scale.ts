@@ -3,8 +3,7 @@
 import { Engine, median, milliseconds, report } from "./harness.ts";
 import { LEAGUE } from "./modules.ts";
 
-const ENGINES = 3;
-const ROLLBACKS = 501;
+const [ROUNDS, ROLLBACKS] = [5, 501];
 
 const WITH_FAILURE = `${LEAGUE}
 #[spacetimedb::reducer]
@@ -24,15 +23,25 @@ async function withRows(rows: number): Promise<Figures> {
   return { inserting, megabytes: engine.megabytes, rollback: median(rollbacks) * 1000 };
 }
 
-async function medians(rows: number): Promise<Figures> {
-  const runs: Figures[] = [];
-  while (runs.length < ENGINES) runs.push(await withRows(rows));
-  const of = (figure: keyof Figures): number => median(runs.map((run) => run[figure]));
+function summary(runs: Figures[], typical: (figures: number[]) => number): Figures {
+  const of = (figure: keyof Figures): number => typical(runs.map((run) => run[figure]));
   return { inserting: of("inserting"), megabytes: of("megabytes"), rollback: of("rollback") };
 }
 
+async function meanOf(engines: number, rows: number): Promise<Figures> {
+  const runs: Figures[] = [];
+  while (runs.length < engines) runs.push(await withRows(rows));
+  return summary(runs, (figures) => figures.reduce((a, b) => a + b) / engines);
+}
+
 export async function measure(): Promise<void> {
-  const [small, medium, large] = [await medians(1_000), await medians(100_000), await medians(1_000_000)];
+  const rounds: Record<"small" | "medium" | "large", Figures>[] = [];
+  // A shared machine's speed changes by the second, so the sizes take turns, and the two that are timed run equally long.
+  while (rounds.length < ROUNDS) {
+    rounds.push({ small: await withRows(1_000), medium: await meanOf(10, 100_000), large: await withRows(1_000_000) });
+  }
+  const of = (size: "small" | "medium" | "large"): Figures => summary(rounds.map((round) => round[size]), median);
+  const [small, medium, large] = [of("small"), of("medium"), of("large")];
   const growth = (10 * Math.log(1_000_000)) / Math.log(100_000);
   report("snapshot, change and roll back, 1,000 rows", small.rollback, "µs");
   report("snapshot, change and roll back, 1,000,000 rows", large.rollback, "µs", small.rollback * 1.5);
