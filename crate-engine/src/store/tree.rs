@@ -23,6 +23,9 @@ pub(super) struct Entry {
 struct Node {
     entries: Vec<Entry>,
     children: Vec<Rc<Node>>,
+    /// Where the next entry goes if it follows the last one, as rows with one key do. Trying there first reads two
+    /// entries, where a search of a large tree would miss the cache several times in each node.
+    expected: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,7 +38,7 @@ pub(super) type Search<'a> = &'a dyn Fn(&[Entry]) -> usize;
 
 impl Tree {
     pub fn from_sorted(entries: Vec<Entry>) -> Tree {
-        let leaves = entries.chunks(NODE_SIZE).map(|chunk| Node { entries: chunk.to_vec(), children: Vec::new() });
+        let leaves = entries.chunks(NODE_SIZE).map(|chunk| Node::new(chunk.to_vec(), Vec::new()));
         let mut level: Vec<_> = leaves.map(Rc::new).collect();
         while level.len() > 1 {
             level = level.chunks(NODE_SIZE).map(|children| Rc::new(Node::branch(children.to_vec()))).collect();
@@ -83,14 +86,26 @@ impl Tree {
 }
 
 impl Node {
+    fn new(entries: Vec<Entry>, children: Vec<Rc<Node>>) -> Node {
+        Node { entries, children, expected: 0 }
+    }
+
     fn branch(children: Vec<Rc<Node>>) -> Node {
-        Node { entries: children.iter().filter_map(|child| child.entries.last().cloned()).collect(), children }
+        Node::new(children.iter().filter_map(|child| child.entries.last().cloned()).collect(), children)
+    }
+
+    fn is_expected(&self, search: Search<'_>) -> bool {
+        let start = self.expected.saturating_sub(1);
+        let neighbours = self.entries.get(start..self.entries.len().min(self.expected + 1));
+        neighbours.is_some_and(|neighbours| start + search(neighbours) == self.expected)
     }
 
     /// Returns the node's new right sibling, if it had to split.
     fn insert(&mut self, entry: Entry, search: Search<'_>) -> Option<Node> {
-        let position = search(&self.entries);
+        let is_in_run = self.is_expected(search);
+        let position = if is_in_run { self.expected } else { search(&self.entries) };
         let is_last = position == self.entries.len();
+        self.expected = position;
         let slot = position.min(self.children.len().saturating_sub(1));
         match self.children.get_mut(slot) {
             None => self.entries.insert(position, entry),
@@ -104,14 +119,17 @@ impl Node {
                 self.children.insert(slot + 1, Rc::new(sibling));
             }
         }
-        // Keys that only grow, the commonest kind, leave full nodes behind them.
-        (self.entries.len() >= NODE_SIZE).then(|| self.split(if is_last { NODE_SIZE - 1 } else { NODE_SIZE / 2 }))
+        self.expected += 1;
+        // A run leaves full nodes behind it.
+        let at = if is_in_run || is_last { position.max(NODE_SIZE / 2) } else { NODE_SIZE / 2 };
+        (self.entries.len() >= NODE_SIZE).then(|| self.split(at))
     }
 
     fn split(&mut self, at: usize) -> Node {
         let mut entries = Vec::with_capacity(NODE_SIZE);
         entries.extend(self.entries.drain(at..));
-        Node { entries, children: self.children.split_off(at.min(self.children.len())) }
+        let children = self.children.split_off(at.min(self.children.len()));
+        Node { entries, children, expected: self.expected.saturating_sub(at) }
     }
 
     /// Empty nodes are dropped, but thin ones are not merged: a tree is never deeper than its past size needed.
