@@ -2,9 +2,10 @@
 
 use super::arithmetic::{self, Scalar};
 use super::code::{Function, FunctionId, Instruction, Operand, Reg, Target};
-use super::machine::Machine;
+use super::machine::{Frame, Machine};
 use super::place::{self, Steps};
 use super::{Fields, Halt, Val, VmResult};
+use std::hint::black_box;
 use std::mem::take;
 
 /// The stack always reaches this far above a frame's base, so that no use of a register needs a bounds check.
@@ -14,10 +15,21 @@ type Registers = [Val; REGISTERS];
 impl<'a> Machine<'a> {
     /// Runs the innermost frame until it returns. On a halt the frames are left as they were, for the stack trace.
     pub(super) fn execute(&mut self) -> VmResult<Val> {
+        // A browser optimizes a wasm function for its next call, and never for the one that is running. So the loop is
+        // left at each checkpoint, and the pointer keeps it a function of its own.
+        let resume = black_box(Self::resume as fn(&mut Self, usize) -> _);
         let floor = self.frames.len();
-        let (mut function, mut base) = self.frames.last().map(|it| (it.function, it.base)).ok_or_else(broken)?;
+        loop {
+            if let Some(value) = resume(self, floor)? {
+                return Ok(value);
+            }
+        }
+    }
+
+    /// Runs until fewer than `floor` frames are left, or gives `None` at a checkpoint.
+    fn resume(&mut self, floor: usize) -> VmResult<Option<Val>> {
+        let &Frame { mut function, mut base, mut pc, .. } = self.frames.last().ok_or_else(broken)?;
         let mut code = &function.code[..];
-        let mut pc = 0;
         let mut registers = window(&mut self.stack, base)?;
 
         let halt = 'run: loop {
@@ -75,33 +87,29 @@ impl<'a> Machine<'a> {
                     result
                 }};
             }
-            // Work that may charge fuel, log, or run other code.
-            macro_rules! suspended {
-                ($work:expr) => {{
-                    self.suspend_at(pc);
-                    beyond!($work)
-                }};
-            }
             macro_rules! through {
                 ($register:expr, |$place:ident| $work:expr) => {{
                     let $place = &self.stack[base + usize::from($register)];
                     beyond!($work)
                 }};
             }
-            macro_rules! spend {
-                ($fuel:expr) => {
-                    self.fuel.until_checkpoint -= i64::from($fuel);
+            macro_rules! go_on_at {
+                ($next:expr) => {
                     if self.fuel.is_due() {
-                        suspended!(self.checkpoint());
+                        self.suspend_at(pc);
+                        attempt!(self.checkpoint());
+                        self.suspend_at($next);
+                        return Ok(None);
                     }
+                    pc = $next;
                 };
             }
             macro_rules! jump_if {
                 ($condition:expr, $target:expr) => {
                     if $condition {
                         let Target { pc: next, fuel } = $target;
-                        spend!(fuel);
-                        pc = next as usize;
+                        self.fuel.until_checkpoint -= i64::from(fuel);
+                        go_on_at!(next as usize);
                     }
                 };
             }
@@ -261,7 +269,8 @@ impl<'a> Machine<'a> {
                     set!(to, Val::Int(beyond!(self.method(variant, selector)).0.into()));
                 }
                 Instruction::Global { to, initializer, is_static } => {
-                    set!(to, suspended!(self.global(initializer, is_static)));
+                    self.suspend_at(pc);
+                    set!(to, beyond!(self.global(initializer, is_static)));
                 }
                 Instruction::Return { value, released, fuel } => {
                     let value = fetch!(value);
@@ -271,13 +280,14 @@ impl<'a> Machine<'a> {
                     self.fuel.until_checkpoint -= i64::from(fuel);
                     let Some(finished) = self.frames.pop() else { break broken() };
                     let Some(caller) = self.frames.last().filter(|_| self.frames.len() >= floor) else {
-                        return Ok(value);
+                        return Ok(Some(value));
                     };
-                    (function, base, pc) = (caller.function, caller.base, caller.pc);
+                    let next = caller.pc;
+                    (function, base, pc) = (caller.function, caller.base, next);
                     code = &function.code;
                     registers = attempt!(window(&mut self.stack, base));
                     set!(finished.result, value);
-                    spend!(0);
+                    go_on_at!(next);
                 }
             }
         };
