@@ -49,6 +49,14 @@ pub fn parse_fuel(text: &str) -> Result<u64, &'static str> {
     fuel.filter(|fuel| *fuel <= MAX).map(|fuel| fuel as u64).ok_or("That is more than the most, about 9,000,000T.")
 }
 
+/// A client's name, or the ends of an identity, whose 64 digits would crowd out the rest of a line.
+pub fn short_sender(sender: &str) -> String {
+    match (sender.get(..10), sender.get(60..)) {
+        (Some(start), Some(end)) if end.len() == 4 => format!("{start}…{end}"),
+        _ => sender.into(),
+    }
+}
+
 /// `U32, primary key`.
 pub fn column(column: &ColumnInfo) -> String {
     let role = match column {
@@ -103,6 +111,12 @@ mod tests {
         for text in ["1500000", "1_500_000", "1,500,000", " 1 500 000 ", "1.5M", "1.5 m", "1,500k"] {
             assert_eq!(parse_fuel(text), Ok(1_500_000), "{text}");
         }
+    }
+
+    #[test]
+    fn an_identity_is_shortened_and_a_name_is_not() {
+        assert_eq!(short_sender(&format!("c200{:060x}", 0xbeef)), "c200000000…beef");
+        assert_eq!(short_sender("a client with a long name"), "a client with a long name");
     }
 
     #[test]

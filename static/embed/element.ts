@@ -10,6 +10,9 @@ import { type Actions, stepItem } from "./steps.ts";
 import { styles } from "./styles.ts";
 
 const ROOT = "lib.rs";
+const MANIFEST = "Cargo.toml";
+/** After more steps than this, the last one is out of sight in an iframe. */
+const STEPS_IN_SIGHT = 3;
 const TYPING_PAUSE_MILLISECONDS = 300;
 
 // Node has no elements, but imports this file with the rest of the package.
@@ -98,7 +101,9 @@ export class Playground extends Base {
       };
       return Object.assign(button, { ariaPressed, onclick });
     };
-    const tabs = Object.keys(this.#scenario.modules).flatMap((name) => Object.keys(this.#files(name)).map((path) => tab(name, path)));
+    // A shared project has a manifest in each version, and nearly always the same one.
+    const paths = (name: string): string[] => Object.keys(this.#files(name)).filter((path) => path !== MANIFEST || path === file);
+    const tabs = Object.keys(this.#scenario.modules).flatMap((name) => paths(name).map((path) => tab(name, path)));
     this.#tabs.replaceChildren(...(tabs.length > 1 ? tabs : []));
     this.#code.show(`${file} of ${module}`, this.#files(module)[file] ?? "");
   }
@@ -147,7 +152,8 @@ export class Playground extends Base {
       const toml = this.#reset.hidden ? this.#toml : await engine.ask<string>({ write_scenario: json(this.#scenario) });
       if (isCurrent()) await this.#linkTo(toml);
       const outcomes = await engine.ask<Outcome[]>({ run: toml });
-      if (isCurrent()) this.#showSteps(outcomes, "");
+      const last = outcomes.slice(STEPS_IN_SIGHT).at(-1);
+      if (isCurrent()) this.#showSteps(outcomes, last ? `Last step: ${last.result}` : "");
     };
     this.#showSteps([], "Running…");
     const queue = (): unknown => (this.#running = this.#running.then(play).catch((error: unknown) => this.#complain(error)));

@@ -55,6 +55,16 @@ browserTest("the manual's page runs", async (page) => {
   assert.deepEqual(await run(embeds.last()), ["Created", "Ok"]);
 });
 
+browserTest("a long scenario of a whole project has no tabs for manifests, and says how it ends", async (page) => {
+  const embed = await host(page, inline(`
+    steps = [{ publish = "v1" }, { connect = "ada" }, { connect = "bo" }, { publish = "v2" }]
+    modules.v1 = { "Cargo.toml" = "[dependencies]", "lib.rs" = "mod more;", "more.rs" = "" }
+    modules.v2 = { "Cargo.toml" = "[dependencies]", "lib.rs" = "mod gone;" }`));
+  await run(embed);
+  assert.deepEqual(await embed.locator(".tabs button").allInnerTexts(), ["v1", "v1/more.rs", "v2"]);
+  assert.equal(await embed.getByRole("status").innerText(), "Last step: CompileError");
+});
+
 browserTest("an edit or a fix runs again, and the link carries it to the full page", async (page) => {
   const embed = await host(page, inline(example("env-key-removed")));
   await run(embed);

@@ -7,7 +7,7 @@ use super::controls::{button, complaint, field, select};
 use super::rows::Tools;
 use super::text::{Tone, badge, empty, hint, prose};
 use super::{Ui, UiProps, with};
-use crate::wording::{count, grouped};
+use crate::wording::{count, grouped, short_sender};
 use grid::Grid;
 use rehearsal_engine::host::{Action, ColumnInfo, DatabaseInfo, InstanceInfo, ViewInfo};
 use yew::prelude::*;
@@ -106,7 +106,7 @@ fn materialized(ui: &Ui, database: &DatabaseInfo, view: &ViewInfo, chosen: &UseS
 
 fn label(InstanceInfo { sender, args, rows, subscribers, .. }: &InstanceInfo) -> String {
     let args = if args.is_empty() { String::new() } else { format!(" ({})", args.join(", ")) };
-    let sender = sender.as_deref().unwrap_or("everyone");
+    let sender = short_sender(sender.as_deref().unwrap_or("everyone"));
     format!("{sender}{args}: {}, {}", count(*rows, "row"), count(*subscribers, "subscriber"))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::protocol::Account;
 use crate::ui::text::{Tone, badge, code, disclosure, hint, row_of, section, sheet, shortened};
-use crate::wording::{brief, count, grouped};
+use crate::wording::{brief, count, grouped, short_sender};
 use rehearsal_engine::host::{Call, Cells, Ending, Sent};
 use rehearsal_engine::program::Stop;
 use yew::prelude::*;
@@ -56,7 +56,7 @@ fn fuel_bar(call: &Call) -> Html {
             <div class="row">
                 <span class="grow">
                     {code(&format!("{}{args}", call.function))}
-                    if let Some(sender) = &call.sender { <span class="hint">{" for "}{sender}</span> }
+                    if let Some(sender) = &call.sender { <span class="hint" title={sender.clone()}>{" for "}{short_sender(sender)}</span> }
                 </span>
                 {ending.map(|ending| badge(tone, ending))}
                 <span class="hint">{format!("{} of {}", grouped(call.fuel), brief(call.budget))}</span>

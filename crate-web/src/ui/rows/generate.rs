@@ -30,6 +30,7 @@ pub fn GenerateDialog(GenerateProps { ui, table, on_close }: &GenerateProps) -> 
         <Modal title="Generate rows" {on_close}>
             <form class="stack" {onsubmit}>
                 {hint(&format!("Adds plausible rows to `{table}`, within its constraints. The same seed gives the same rows."))}
+                {hint("A column such as `guild_id` takes the keys of the table `guild`, so fill that table first.")}
                 <div class="row ends">
                     {field("Rows", input("Rows", "", &rows))}
                     {field("Seed", input("Seed", "", &seed))}
