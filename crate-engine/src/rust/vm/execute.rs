@@ -193,6 +193,11 @@ impl<'a> Machine<'a> {
                     set!(to, Val::list(function.operands[items.range()].iter().map(|&item| fetch!(item))));
                 }
                 Instruction::Variant { to, value } => set!(to, Val::Int(at!(value).variant().into())),
+                Instruction::Field { to, record: Operand::Take(record), field } => {
+                    let value = attempt!(take_field(&mut at!(record), field));
+                    set!(record, Val::Unit);
+                    set!(to, value);
+                }
                 Instruction::Field { to, record, field } => set!(to, look!(record, |it| field_of(it, field))),
                 Instruction::TakeField { to, record, field } => set!(to, attempt!(take_field(&mut at!(record), field))),
                 Instruction::SetField { record, field, value } => {
@@ -327,7 +332,12 @@ fn fetch(registers: &mut Registers, function: &Function, operand: Operand) -> Va
 
 #[inline(never)]
 fn gather(registers: &mut Registers, function: &Function, operands: &[Operand]) -> Fields {
-    Fields::from_fn(operands.len(), &mut |index| fetch(registers, function, operands[index]))
+    // Variants and pairs are most records, and so are made without a call for each field.
+    match *operands {
+        [only] => [fetch(registers, function, only)].into(),
+        [first, second] => [fetch(registers, function, first), fetch(registers, function, second)].into(),
+        _ => Fields::from_fn(operands.len(), &mut |index| fetch(registers, function, operands[index])),
+    }
 }
 
 #[inline(always)]
@@ -347,6 +357,7 @@ fn element_of(list: &Val, index: usize) -> VmResult<Val> {
     }
 }
 
+#[inline(always)]
 fn take_field(record: &mut Val, field: u32) -> VmResult<Val> {
     if let Val::Record(_, fields) = record
         && let Some(fields) = fields.unshared()

@@ -48,6 +48,7 @@ impl std::ops::Deref for Fields {
 }
 
 impl<const N: usize> From<[Val; N]> for Fields {
+    #[inline(always)]
     fn from(values: [Val; N]) -> Fields {
         Fields(Rc::new(values))
     }
@@ -83,7 +84,7 @@ impl Drop for Fields {
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn drop_all_nested(fields: &mut [Val]) {
     for field in fields {
         if matches!(field, Val::Record(..) | Val::List(_) | Val::Window(_) | Val::Cell(_) | Val::Place(_)) {
