@@ -1,6 +1,7 @@
 //! Small modules that rustc refuses, or that only look as if it should.
 //!
 //! In `mistakes/`, a case starts with `=== title`, and `//~ words` marks the line of the error and a part of its message.
+//! A line that starts with `//#` is the case's manifest.
 //! `cargo test --test conformance rustc/ -- --ignored` asks rustc about the same cases.
 
 use libtest_mimic::{Failed, Trial};
@@ -27,7 +28,8 @@ fn marked(source: &str) -> Option<(usize, &str)> {
 
 fn rehearse(source: &str) -> Result<(), Failed> {
     let mut session = Session::new();
-    session.define("case", source.into());
+    let manifest = source.lines().find_map(|line| Some(("Cargo.toml", line.strip_prefix("//#")?)));
+    session.define("case", manifest.into_iter().chain([("lib.rs", source)]).collect());
     let outcome = &session.play(Action::Publish(Publish { module: "case".into(), ..Publish::default() })).outcome;
     let agrees = match (marked(source), &outcome.at[..], &outcome.errors[..]) {
         (None, ..) => outcome.result == Verdict::Created,

@@ -49,7 +49,7 @@ impl Items {
             None => Ok(res),
             Some(rest) => {
                 let is_certain = matches!(res, Res::Def(id) if self.is_fully_known(id));
-                Err(not_found(&rest.ident, namespace, is_certain))
+                Err(not_found(&rest.ident, noun(namespace), is_certain))
             }
         }
     }
@@ -69,10 +69,12 @@ impl Items {
         found.ok_or_else(|| {
             let mut search = Search::default();
             self.search_lexical(module, name, namespace, &mut search);
-            let may_be_crate =
-                path.segments.len() > 1 && !self.config.has_manifest && name.starts_with(char::is_lowercase);
-            let is_certain = !search.is_uncertain && !may_be_crate && !is_in_real_prelude(name, namespace);
-            not_found(ident, namespace, is_certain)
+            let is_certain = !search.is_uncertain && !is_in_real_prelude(name, namespace);
+            match path.segments.len() > 1 && name.starts_with(char::is_lowercase) {
+                // Without a manifest, it may be any crate.
+                true => not_found(ident, "module or crate", is_certain && self.config.has_manifest),
+                false => not_found(ident, noun(namespace), is_certain),
+            }
         })
     }
 
@@ -184,7 +186,7 @@ impl Items {
         };
         let has_known_globs =
             |id| self.module(id).globs.iter().all(|glob| is_known(self.import_target(id, glob, Namespace::Type)));
-        Some(not_found(name, Namespace::Macro, self.macro_crates.is_empty() && self.own_modules().all(has_known_globs)))
+        Some(not_found(name, "macro", self.macro_crates.is_empty() && self.own_modules().all(has_known_globs)))
     }
 }
 
@@ -202,8 +204,11 @@ fn is_in_real_prelude(name: &str, namespace: Namespace) -> bool {
     names.split(' ').any(|known| known == name)
 }
 
-fn not_found(ident: &Ident, namespace: Namespace, is_certain: bool) -> Box<Problem> {
-    let noun = ["type", "value", "macro"][namespace as usize];
+fn noun(namespace: Namespace) -> &'static str {
+    ["type", "value", "macro"][namespace as usize]
+}
+
+fn not_found(ident: &Ident, noun: &str, is_certain: bool) -> Box<Problem> {
     match is_certain {
         true => Problem::error(ident.span, format!("cannot find {noun} `{}` in this scope", ident.name)),
         false => Problem::unsupported(ident.span, format!("the {noun} `{}`", ident.name)),
