@@ -1,6 +1,7 @@
 // Every screen passes axe-core, light and dark, wide and narrow, and the keyboard reaches everything.
 
 import assert from "node:assert/strict";
+import { open } from "./files.ts";
 import { narrow, pageTest, wide } from "./harness.ts";
 
 for (const [width, options] of Object.entries({ wide, narrow })) {
@@ -47,6 +48,25 @@ pageTest("the keyboard alone goes from a failure to a passing publish", async (a
   await app.page.keyboard.press("ControlOrMeta+Enter");
   assert.match(await app.result(), /^Published/);
 });
+
+pageTest(
+  "an identity and a long name fit a narrow page",
+  async (app) => {
+    const module = (id: number): string => `'use spacetimedb::*; #[derive(SpacetimeType)] struct Row { id: u32 } \
+      #[view(accessor = mine, public)] fn mine(_: &ViewContext) -> Vec<Row> { vec![Row { id: ${String(id)} }] }'`;
+    const subscribe = (client: string): string => `{ subscribe = "SELECT * FROM mine", as = "${client}" }`;
+    await app.verdict();
+    await open(app, "clients.toml", `
+      steps = [{ publish = "v1" }, ${subscribe("c2".repeat(32))}, ${subscribe("name".repeat(20))}, { publish = "v2" }]
+      modules = { v1 = ${module(1)}, v2 = ${module(2)} }`);
+    await app.sees("To c2c2c2c2c2…c2c2");
+    for (const tab of ["Report", "Data", "Console", "Clients"]) {
+      await app.tab(tab);
+      await app.assertAccessible();
+    }
+  },
+  narrow,
+);
 
 pageTest("Tab indents once the user types, and leaves the editor after Escape", async (app) => {
   await app.editor.focus();

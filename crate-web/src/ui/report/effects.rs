@@ -90,7 +90,7 @@ pub fn clients(account: &Account) -> Html {
         "Clients",
         html! {
             <>
-                {for outcome.sent.keys().map(|client| sent_rows(account, client, &format!("To {client}")))}
+                {for outcome.sent.keys().map(|client| sent_rows(account, client, &format!("To {}", short_sender(client))))}
                 if !outcome.disconnected.is_empty() { {hint(&format!("Disconnected: {}.", outcome.disconnected.join(", ")))} }
             </>
         },
