@@ -80,7 +80,7 @@ pageTest("clients connect by identity, subscribe, and move the clock", async (ap
   await app.click("Connect");
   await app.button("Disconnect").waitFor();
   await app.click("Subscribe");
-  await app.sees(`To ${identity}: leaders, 3 inserted`);
+  await app.sees("To c2c2c2c2c2…c2c2: leaders, 3 inserted");
   await app.fill("Length of time", "soon");
   await app.click("Advance");
   await app.sees("Write a length of time");
