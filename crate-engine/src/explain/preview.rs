@@ -44,7 +44,7 @@ pub fn run<'a>(case: &Case, server: &Server, views: impl Iterator<Item = &'a Vie
         for (reader, args, stored) in readers(case, view, &clients).into_iter().take(READERS_OF_A_VIEW) {
             server.set_work_cap(share);
             if let Some((call, rows)) = server.try_view(&view.name, &reader, &args) {
-                (share, fuel) = (share.saturating_sub(call.fuel), fuel.saturating_sub(call.fuel));
+                (share, fuel) = (share.saturating_sub(call.work), fuel.saturating_sub(call.work));
                 previews.push(Preview { call, rows, stored });
             }
         }

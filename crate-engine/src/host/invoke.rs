@@ -53,7 +53,7 @@ impl Turn {
         let effects = context.finish();
         database.unrestored.forbid(|table| effects.has_used(table))?;
 
-        self.work_done = self.work_done.saturating_add(run.fuel);
+        self.work_done = self.work_done.saturating_add(run.work);
         self.bytes_logged += run.logs.iter().map(|line| size_of_val(line) + line.message.len()).sum::<usize>();
         self.outcome.fuel.push((invocation.function.into(), run.fuel));
         self.outcome.logs.extend(run.logs.iter().map(|line| format!("{:?}: {}", line.level, line.message)));
@@ -64,6 +64,7 @@ impl Turn {
             args: invocation.args,
             ending: run.result.as_ref().err().cloned().map_or(Ending::Returned, Ending::Stopped),
             fuel: run.fuel,
+            work: run.work,
             budget: meter.budget,
             fuel_by_line: run.fuel_by_line,
             logs: run.logs,
@@ -105,7 +106,7 @@ impl Turn {
             }
             Stop::BudgetExceeded { .. } => CallFailure::BudgetExceeded,
             Stop::WorkCap => {
-                let fuel = self.work_done;
+                let fuel = self.report.calls.iter().map(|call| call.fuel).fold(0, u64::saturating_add);
                 return Fault::unsupported(format!(
                     "stopped after {fuel} fuel, within the budget: raise `work_cap` to go on"
                 ));

@@ -73,6 +73,8 @@ pub struct Call {
     pub args: Cells,
     pub ending: Ending,
     pub fuel: u64,
+    /// What it took from the work cap.
+    pub work: u64,
     pub budget: u64,
     /// Sampled, the largest first.
     pub fuel_by_line: Vec<(Location, u64)>,

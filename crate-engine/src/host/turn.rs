@@ -16,7 +16,7 @@ pub(super) struct Turn {
     pub report: Report,
     pub evidence: Evidence,
     pub outbox: Outbox,
-    /// Fuel, over all the step's calls.
+    /// What the step's calls have taken from the work cap.
     pub work_done: u64,
     pub bytes_logged: usize,
     pub effort: Effort,

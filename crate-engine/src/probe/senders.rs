@@ -37,7 +37,7 @@ pub fn senders(session: &Session, view: &str, args: &str) -> Result<Survey, Prob
             break;
         }
         (survey.tried, survey.untried) = (survey.tried + 1, survey.untried - 1);
-        work_left = work_left.saturating_sub(call.fuel);
+        work_left = work_left.saturating_sub(call.work);
         if call.ending != Ending::Returned {
             survey.failures.push(SenderFailure { sender, call });
         }

@@ -20,6 +20,8 @@ pub struct Meter {
 pub struct Run<T> {
     pub result: Result<T, Stop>,
     pub fuel: u64,
+    /// What it takes from the work cap: its fuel, or more if it was slow to interpret.
+    pub work: u64,
     pub logs: Vec<LogLine>,
     /// Sampled fuel by the user's line, the largest first.
     pub fuel_by_line: Vec<(Location, u64)>,

@@ -25,6 +25,12 @@ fn numbered(count: usize, line: fn(usize, usize) -> String) -> String {
     (1..count).map(|number| line(number - 1, number) + "\n").collect()
 }
 
+fn with_a_long_key(operation: &str) -> String {
+    let table = "#[table(accessor = word)] struct Word { #[unique] text: String, #[index(btree)] stem: String }";
+    let body = format!(r#"let text = "x".repeat(100_000); for _ in 0..200 {{ {operation} }}"#);
+    format!("search(ctx) }} {table} fn search(ctx: &ReducerContext) {{ {body}")
+}
+
 const fn refused(name: &'static str, words: &'static str, body: fn() -> String) -> Case {
     Case { name, body, work_cap: Server::DEFAULT_WORK_CAP, verdict: Unsupported, words }
 }
@@ -140,6 +146,9 @@ pub const CASES: &[Case] = &[
     laborious("many small copies", || "let a = [0; 60]; for i in 0..300_000 { let mut b = a; b[0] = i; }".into()),
     laborious("many adapters", || "(0..60_000).flat_map(|i| [i]).skip(1).peekable().last();".into()),
     laborious("many exact digits", || r#"for _ in 0..4_000 { format!("{:.700}", 1e-300); }"#.into()),
+    laborious("many searches for a long key", || with_a_long_key("ctx.db.word().text().find(&text);")),
+    laborious("many filters by a long key", || with_a_long_key("ctx.db.word().stem().filter(text.as_str());")),
+    laborious("many deletes by a long key", || with_a_long_key("ctx.db.word().text().delete(&text);")),
     Case {
         work_cap: SMALL_CAP,
         ..runs("arithmetic up to the work cap", || {

@@ -90,7 +90,7 @@ fn account(case: &Case, call: &Call, finding: Finding) -> Finding {
 fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
     let mut server = case.before.clone();
     server.play(&Action::Budget(limit));
-    let spent = case.report.calls.iter().map(|it| it.fuel).fold(0, u64::saturating_add);
+    let spent = case.report.calls.iter().map(|it| it.work).fold(0, u64::saturating_add);
     let allowance = spent.saturating_add(limit.saturating_mul(SEARCH_CALLS));
     server.set_work_cap(allowance.min(case.before.work_cap()));
     let replayed = Moment::play(&server, case.step.clone());

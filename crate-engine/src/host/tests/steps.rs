@@ -1,9 +1,10 @@
 //! The steps and keys that the real server has no counterpart for.
 
 use super::contents;
-use crate::host::{Action, PageRequest, Stage, Verdict};
+use crate::host::{Action, PageRequest, Played, Stage, Verdict};
 use crate::scenario::{Moment, Scenario, Session};
 use std::rc::Rc;
+use std::time::Duration;
 
 const MODULE: &str = r#"
 use spacetimedb::{AnonymousViewContext, ReducerContext, ScheduleAt, Table};
@@ -112,6 +113,27 @@ fn the_work_cap_gives_no_verdict_and_changes_nothing() {
     assert_eq!(capped.outcome.result, Verdict::Unsupported);
     assert!(capped.outcome.errors[0].contains("within the budget"));
     assert_eq!(contents(&capped.after), contents(&capped.before));
+}
+
+#[test]
+fn short_calls_that_are_slow_to_interpret_reach_the_work_cap_together() {
+    let ticks = |body: &str| {
+        let mut session = Session::new();
+        session.define("v1", MODULE.replace(r#"log::info!("{}", alarm.name);"#, body).as_str().into());
+        session.play(Action::publish("v1"));
+        session.play(Action::call("set", r#"["tick", 1, true]"#));
+        let play_with = |work_cap| {
+            let mut server = session.server().clone();
+            server.set_work_cap(work_cap);
+            server.play(&Action::Advance(Duration::from_secs(100)))
+        };
+        let Played { outcome, report, .. } = play_with(u64::MAX);
+        assert_eq!((outcome.result, report.calls.len()), (Verdict::Ok, 100));
+        let fuel: u64 = report.calls.iter().map(|call| call.fuel).sum();
+        play_with(fuel + fuel / 4).outcome.result
+    };
+    assert_eq!(ticks("let mut x = 1u32; for i in 0..999 { x = (x * 31 + i) % 9973; }"), Verdict::Ok);
+    assert_eq!(ticks("(0..99).flat_map(|i| [i]).skip(1).peekable().last();"), Verdict::Unsupported);
 }
 
 #[test]

@@ -145,11 +145,12 @@ struct Account<'a> {
 
 impl<'a> Account<'a> {
     fn new(meter: &'a Meter, fuel: u64) -> Self {
-        Account { meter, so_far: Run { result: Ok(()), fuel, logs: Vec::new(), fuel_by_line: Vec::new() } }
+        Account { meter, so_far: Run { result: Ok(()), fuel, work: fuel, logs: Vec::new(), fuel_by_line: Vec::new() } }
     }
 
     fn spend(&mut self, fuel: u64) -> Result<(), Stop> {
         self.so_far.fuel = self.so_far.fuel.saturating_add(fuel);
+        self.so_far.work = self.so_far.work.saturating_add(fuel);
         if self.so_far.fuel <= self.meter.budget {
             return Ok(());
         }
@@ -158,21 +159,22 @@ impl<'a> Account<'a> {
     }
 
     fn left(&self) -> Meter {
-        let [budget, work_left] =
-            [self.meter.budget, self.meter.work_left].map(|it| it.saturating_sub(self.so_far.fuel));
+        let budget = self.meter.budget.saturating_sub(self.so_far.fuel);
+        let work_left = self.meter.work_left.saturating_sub(self.so_far.work);
         Meter { budget, work_left, progress: self.meter.progress.clone() }
     }
 
     fn absorb(&mut self, run: Run<Val>) -> Result<Val, Stop> {
         self.so_far.fuel += run.fuel;
+        self.so_far.work = self.so_far.work.saturating_add(run.work);
         self.so_far.logs.extend(run.logs);
         self.so_far.fuel_by_line.extend(run.fuel_by_line);
         run.result
     }
 
     fn close<T>(self, result: Result<T, Stop>) -> Run<T> {
-        let Run { fuel, logs, fuel_by_line, .. } = self.so_far;
-        Run { result, fuel, logs, fuel_by_line }
+        let Run { fuel, work, logs, fuel_by_line, .. } = self.so_far;
+        Run { result, fuel, work, logs, fuel_by_line }
     }
 }
 

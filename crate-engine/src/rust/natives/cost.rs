@@ -41,6 +41,8 @@ pub mod effort {
     /// One digit of a float that is printed to a precision.
     pub const EXACT_DIGIT: u64 = 40;
     pub const JSON_BYTE: u64 = 50;
+    /// One byte of a string that a table is given, which it hashes, or compares at each step through an index.
+    pub const STORED_BYTE: u64 = 4;
     /// Entering the machine from a sort.
     pub const CALLBACK: u64 = 40;
 }

@@ -20,7 +20,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
             Ok(Val::wrapping(ty, rotated >> (128 - ty.bits()) | rotated))
         },
         "to_le_bytes" => |machine, of, args| {
-            machine.exert(effort::FEW_BYTES);
+            machine.exert(effort::FEW_BYTES)?;
             Ok(bytes::list(&little_endian(of.int()?, &args[..1])?))
         },
         "little_endian" => |machine, of, args| {
@@ -31,7 +31,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
             Ok(bytes::list(&little_endian(ty, values)?))
         },
         "from_le_bytes" => |machine, of, args| {
-            machine.exert(effort::FEW_BYTES);
+            machine.exert(effort::FEW_BYTES)?;
             let bits = bytes::of(&args[0])?.iter().rfold(0, |bits, byte| bits << 8 | u128::from(*byte));
             Ok(Val::wrapping(of.int()?, bits))
         },
@@ -66,7 +66,7 @@ impl Instantiation {
 /// Gives the bits of a number, and counts a step for each of them that a power or a root goes through.
 fn step_through(machine: &mut Machine, number: &Val) -> VmResult<u128> {
     let bits = number.as_bits()?;
-    machine.exert(u64::from((128 - bits.leading_zeros()).min(32)) * effort::WIDE_STEP);
+    machine.exert(u64::from((128 - bits.leading_zeros()).min(32)) * effort::WIDE_STEP)?;
     Ok(bits)
 }
 

@@ -24,7 +24,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
             let text = if let Val::Str(text) = &args[0] { text.as_bytes().to_vec() } else { bytes::of(&args[0])? };
             machine.reserve(cost::of(text.len(), 4 * size_of::<Val>() as u64))?;
             machine.charge(cost::of(text.len(), cost::TEXT_BYTE))?;
-            machine.exert(cost::of(text.len(), cost::effort::JSON_BYTE));
+            machine.exert(cost::of(text.len(), cost::effort::JSON_BYTE))?;
             let checked = serde_json::from_slice::<Value>(&text).map_err(|error| syntax_error(&error));
             Ok(Val::result(checked.map(|_| Reader { text: &text, at: 0 }.node())))
         },

@@ -23,7 +23,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
                 }
                 None => sorted_order(sorted.len(), &mut |a, b| {
                     let answer = machine.call(&compare, [&sorted[a], &sorted[b]])?;
-                    machine.exert(cost::effort::CALLBACK);
+                    machine.exert(cost::effort::CALLBACK)?;
                     // A callback without a jump never reaches a checkpoint itself.
                     machine.charge(0)?;
                     Ok(cmp::as_ordering(&answer)?.is_lt())

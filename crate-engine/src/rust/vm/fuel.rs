@@ -18,8 +18,9 @@ const PROGRESS_INTERVAL: u64 = 1 << 22;
 const BYTES_PER_FUEL: u64 = 8;
 const CENSUS_BYTES_PER_EFFORT: u64 = 2;
 const SHORTEST_CENSUS_INTERVAL: u64 = 1 << 24;
-/// A call that has spent less than this has many checkpoints and takes no time, so its effort is not sampled.
-const FIRST_EFFORT_SAMPLE: u64 = 1 << 19;
+const LONGEST_INTERVAL: u64 = 1 << 15;
+/// A sample of effort costs about as much as this fuel does.
+const FIRST_EFFORT_SAMPLE: u64 = 1 << 10;
 
 pub(super) struct Fuel {
     pub until_checkpoint: i64,
@@ -27,10 +28,11 @@ pub(super) struct Fuel {
     checkpoint: u64,
     meter: Meter,
     sampled: u64,
-    /// The part of the fuel since the last sample that was settled, and so has had its effort counted.
-    settled: u64,
+    /// The fuel whose effort has been counted, by a sample or because it was settled.
+    exerted: u64,
     _unpaid: unpaid::Scope,
     by_span: FxHashMap<Span, u64>,
+    next_effort_sample: u64,
     next_progress: u64,
     next_census: u64,
 }
@@ -45,9 +47,10 @@ impl Fuel {
             checkpoint: 0,
             meter: meter.clone(),
             sampled: 0,
-            settled: 0,
+            exerted: 0,
             _unpaid: unpaid::Scope::new(),
             by_span: FxHashMap::default(),
+            next_effort_sample: FIRST_EFFORT_SAMPLE,
             next_progress: PROGRESS_INTERVAL,
             next_census: MAX_MEMORY / BYTES_PER_FUEL,
         }
@@ -69,7 +72,7 @@ impl Fuel {
             fuel => {
                 let fuel = fuel.min(Fuel::LARGEST_CHARGE);
                 self.until_checkpoint -= fuel as i64;
-                self.settled += fuel;
+                self.exerted += fuel;
             }
         }
         Ok(())
@@ -89,6 +92,15 @@ impl Fuel {
 
     pub fn total(&self) -> u64 {
         self.spent().min(self.meter.budget)
+    }
+
+    /// What the run takes from the work cap.
+    pub fn work(&self) -> u64 {
+        self.total().max(unpaid::effort() / EFFORT_PER_FUEL)
+    }
+
+    fn check_effort(&self) -> VmResult<()> {
+        if unpaid::effort() / EFFORT_PER_FUEL > self.meter.work_left { Err(Box::new(Halt::OutOfFuel)) } else { Ok(()) }
     }
 
     /// The largest first.
@@ -114,18 +126,20 @@ impl Machine<'_> {
             return Ok(());
         }
         let spent = self.fuel.spent();
-        let counted = self.fuel.sampled + std::mem::take(&mut self.fuel.settled);
-        if spent >= FIRST_EFFORT_SAMPLE {
-            unpaid::exert(self.effort_of(spent.saturating_sub(counted))?);
+        if spent >= self.fuel.next_effort_sample {
+            unpaid::exert(self.effort_of(spent.saturating_sub(self.fuel.exerted))?);
+            // Checkpoints come thick at first, when a sample at each would slow a short call down.
+            (self.fuel.exerted, self.fuel.next_effort_sample) = (spent, spent + (spent / 4).min(LONGEST_INTERVAL));
         }
         let fuel = &mut self.fuel;
         if let Some(span) = self.frames.iter().rev().find_map(Frame::span) {
             *fuel.by_span.entry(span).or_default() += spent.min(fuel.limit()).saturating_sub(fuel.sampled);
         }
         fuel.sampled = spent;
-        if spent > fuel.limit() || unpaid::effort() / EFFORT_PER_FUEL > fuel.meter.work_left {
+        if spent > fuel.limit() {
             return Err(Box::new(Halt::OutOfFuel));
         }
+        fuel.check_effort()?;
         if let Some(progress) = fuel.meter.progress.as_ref().filter(|_| spent >= fuel.next_progress) {
             progress(spent);
             fuel.next_progress = spent + PROGRESS_INTERVAL;
@@ -137,7 +151,7 @@ impl Machine<'_> {
             fuel.next_census = spent + (room / BYTES_PER_FUEL).max(SHORTEST_CENSUS_INTERVAL);
         }
         // Uneven intervals keep the samples from falling in step with a loop.
-        let interval = ((spent / 64).clamp(128, 1 << 15) + spent % 251).min(fuel.limit() - spent);
+        let interval = ((spent / 64).clamp(128, LONGEST_INTERVAL) + spent % 251).min(fuel.limit() - spent);
         (fuel.checkpoint, fuel.until_checkpoint) = (spent + interval, interval as i64);
         Ok(())
     }

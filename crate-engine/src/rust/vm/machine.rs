@@ -278,7 +278,7 @@ impl<'a> Machine<'a> {
         self.stack.shrink_to(2 * REGISTERS);
         self.stack.iter_mut().take(self.high_water).for_each(|slot| slot.set(Val::Unit));
         SPARE_STACK.set(take(&mut self.stack));
-        Run { result, fuel, logs: self.logs, fuel_by_line }
+        Run { result, fuel, work: self.fuel.work(), logs: self.logs, fuel_by_line }
     }
 
     fn stop(&mut self, halt: Halt) -> Stop {

@@ -125,7 +125,7 @@ fn integer(machine: &mut Machine<'_>, types: &Instantiation, args: &[Val], radix
 fn float(machine: &mut Machine<'_>, args: &[Val], style: FloatStyle) -> VmResult<Val> {
     machine.charge(cost::FLOAT_DIGITS)?;
     let precision = spec(&[machine.load(&args[1])?])?.precision;
-    machine.exert(precision.map_or(0, |digits| u64::from(digits) * cost::effort::EXACT_DIGIT));
+    machine.exert(precision.map_or(0, |digits| u64::from(digits) * cost::effort::EXACT_DIGIT))?;
     match args[0] {
         Val::F32(value) => write(machine, &args[1], 0, |out| out.pad_number(&number::float(value, style, &out.spec))),
         Val::F64(value) => write(machine, &args[1], 0, |out| out.pad_number(&number::float(value, style, &out.spec))),

@@ -50,7 +50,7 @@ impl Shapes {
     }
 
     pub fn codec(&self) -> Codec<'_> {
-        Codec { shapes: &self.0, fuel: 0, depth: 0 }
+        Codec { shapes: &self.0, fuel: 0, text_written: 0, depth: 0 }
     }
 
     /// The shapes of a struct's fields.
@@ -66,6 +66,8 @@ pub(in crate::rust) struct Codec<'a> {
     shapes: &'a [Shape],
     /// What the conversions so far would have cost.
     pub fuel: u64,
+    /// The bytes of the strings that went to the database.
+    pub text_written: usize,
     depth: u32,
 }
 
@@ -125,6 +127,7 @@ impl Codec<'_> {
             Val::U128(number) => Value::U128(number.clone()),
             Val::Str(text) => {
                 self.fuel += cost::WRITE_BUFFER;
+                self.text_written = self.text_written.saturating_add(text.len());
                 Value::String(text.clone())
             }
             Val::Unit => Value::Unit,

@@ -15,8 +15,9 @@ const NATIVE_FUEL: u64 = 2;
 
 impl Machine<'_> {
     /// Counts work that takes the interpreter far longer than its fuel suggests.
-    pub fn exert(&mut self, effort: u64) {
+    pub fn exert(&mut self, effort: u64) -> VmResult<()> {
         unpaid::exert(effort);
+        self.fuel.check_effort()
     }
 
     /// The effort that `fuel` takes in the code that has just paid.
