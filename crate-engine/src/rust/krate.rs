@@ -50,13 +50,13 @@ impl Krate {
         Ok(Rc::new(Krate { items, linker: Linker::new(instances.clone(), map), instances }))
     }
 
-    /// What rustc is sure to refuse, whether or not it is ever run.
+    /// What rustc is sure to refuse, whether or not it is ever run, or else why that cannot be told.
     pub fn errors(&self) -> Vec<Problem> {
         let mut problems = self.items.unresolved_paths();
         problems.extend(self.items.own_defs().filter_map(|id| self.check(id).err()).map(|problem| *problem));
         problems.extend(validity::check(&self.items));
         problems.retain(Problem::is_error);
-        problems
+        self.items.tangle().map_or(problems, |tangle| vec![tangle])
     }
 
     fn check(&self, id: DefId) -> Checked<()> {

@@ -86,6 +86,23 @@ pub const CASES: &[Case] = &[
             numbered(10_000, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}"))
         )
     }),
+    refused("one glob many times", "tangle", || format!("enum E {{ A }} {{ {} }}", "use E::*;".repeat(20_000))),
+    refused("many globs of nothing", "tangle", || numbered(5_000, |_, n| format!("use M{n}::*;"))),
+    refused("imports that name each other", "tangle", || "use X::X;".repeat(30)),
+    refused("a ring of imports", "tangle", || {
+        numbered(20_000, |a, b| format!("use F{a} as F{b};")) + "use F19999 as F0;"
+    }),
+    refused("a chain of imports", "tangle", || {
+        numbered(20_000, |a, b| format!("use f{b} as f{a};")) + "fn f19999() {} f0();"
+    }),
+    refused("imports through chains of globs", "::f", || {
+        let links = numbered(900, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}"));
+        let chain = |n| format!("mod c{n} {{ pub mod m0 {{ pub use super::super::c{}::m899::f; }} {links} }}", n + 1);
+        let chains: String = (0..40).map(chain).collect();
+        format!(
+            "mod all {{ {chains} mod c40 {{ pub mod m899 {{ pub fn f() {{}} }} }} pub use c0::m899::f; }} all::f();"
+        )
+    }),
     refused("patterns in patterns", "nested levels", || format!("let {} = 1;", nested("a @ ", "_", "", MANY))),
     refused("a huge array", "memory", || "let a = [1u8; 2_000_000_000]; assert!(a[5] == 1);".into()),
     refused("a huge width", "memory", || "drop(\"x\".repeat(60_000).replace('x', &\" \".repeat(60_000)));".into()),
@@ -217,6 +234,7 @@ pub const CASES: &[Case] = &[
             numbered(50, |a, b| format!("pub mod m{b} {{ pub use super::m{a}::*; }}"))
         )
     }),
+    runs("imports at the limit", || format!("enum E {{ A }} {{ {} let _ = A; }}", "use E::*;".repeat(120))),
     runs("a long list is dropped", || {
         "struct L(Option<Box<L>>); let mut l = L(None); for _ in 0..200_000 { l = L(Some(Box::new(l))); }".into()
     }),

@@ -53,7 +53,8 @@ impl Items {
             members_by_name: Default::default(),
             impls: Default::default(),
             depth: Default::default(),
-            names_met_again: Default::default(),
+            glob_depth: Default::default(),
+            resolver: Default::default(),
         };
         let site = Site { module: items.root(), parent: None };
         let mut collector = Collector { items, calls: Vec::new() };

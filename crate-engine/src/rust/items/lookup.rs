@@ -1,11 +1,11 @@
-//! Finds one name in one module, through its imports. An import is resolved when a lookup first meets it.
+//! Finds one name in one module, through its imports.
 
-use super::module::{Import, LIBRARY_ROOT, TraitsInScope};
+use super::module::{LIBRARY_ROOT, TraitsInScope};
 use super::{Items, ModuleId, Namespace, Res, Visibility};
 use crate::rust::syntax::ast::Name;
 use crate::rust::types::{DefId, FloatTy, Head, IntTy};
 
-/// How many modules one search may enter. Each can be a level of recursion.
+/// How many modules one search may enter, and how many all the searches in progress may be inside.
 const MAX_GLOBBED_MODULES: usize = 1000;
 
 /// One search through a module and the globs that it imports.
@@ -38,7 +38,7 @@ impl Items {
         if scope.globs.is_empty() || search.visited.contains(&(module, viewer)) {
             return None;
         }
-        if search.visited.len() == MAX_GLOBBED_MODULES {
+        if search.visited.len() == MAX_GLOBBED_MODULES || self.glob_depth.get() == MAX_GLOBBED_MODULES {
             search.is_uncertain = true;
             return None;
         }
@@ -47,7 +47,10 @@ impl Items {
         scope.globs.iter().filter(|glob| self.is_within(viewer, glob.visibility)).find_map(|glob| {
             let res = match self.import_target(module, glob, Namespace::Type)? {
                 Res::Module(source) => {
-                    let (res, visibility) = self.lookup(source, name, namespace, next_viewer, search)?;
+                    self.glob_depth.update(|depth| depth + 1);
+                    let found = self.lookup(source, name, namespace, next_viewer, search);
+                    self.glob_depth.update(|depth| depth - 1);
+                    let (res, visibility) = found?;
                     self.is_within(next_viewer, visibility).then_some(res)?
                 }
                 Res::Def(id) => self.variant_named(id, name).filter(|_| namespace != Namespace::Macro)?,
@@ -68,40 +71,6 @@ impl Items {
     pub fn variant_named(&self, adt: DefId, name: &str) -> Option<Res> {
         let index = self.variants(adt).iter().position(|variant| &*variant.name.name == name)?;
         self.is_enum(adt).then_some(Res::Variant(adt, index as u32))
-    }
-
-    pub(super) fn import_target(&self, module: ModuleId, import: &Import, namespace: Namespace) -> Option<Res> {
-        let cached = &import.targets[namespace as usize];
-        if let Some(target) = cached.get() {
-            return target.clone();
-        }
-        let owner = self.module_owner(module);
-        if import.is_resolving.replace(true) {
-            owner.names_met_again.set(owner.names_met_again.get() + u64::from(import.syntax.name.is_some()));
-            return None;
-        }
-        let names_met_again = owner.names_met_again.get();
-        let is_outermost = owner.depth.get() == 0;
-        let path = &import.syntax.path;
-        let resolution = owner.nested(path.span, || owner.resolve_whole(module, path, namespace));
-        let target = match resolution {
-            Ok(res) => Some(res),
-            // What is not found in any namespace may exist in the real crate, in any of them.
-            Err(problem) if !problem.is_error() && owner.is_sealed => {
-                let mut others = Namespace::ALL.into_iter().filter(|&other| other != namespace);
-                let is_elsewhere = others.any(|other| owner.resolve_whole(module, path, other).is_ok());
-                (!is_elsewhere).then(|| Res::Unknown(problem.message.into()))
-            }
-            Err(_) => None,
-        };
-        import.is_resolving.set(false);
-        // A failure inside another import may only mean that the search met that import again.
-        let is_found = matches!(&target, Some(res) if !matches!(res, Res::Unknown(_)));
-        let is_lost_glob = import.syntax.name.is_none() && owner.names_met_again.get() == names_met_again;
-        if is_found || (owner.is_sealed && (is_outermost || is_lost_glob)) {
-            cached.get_or_init(|| target.clone());
-        }
-        target
     }
 
     /// What a bare name means in a module or block.

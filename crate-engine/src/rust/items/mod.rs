@@ -11,6 +11,7 @@ mod const_int;
 mod display;
 mod generics;
 mod impls;
+mod imports;
 mod lang;
 mod lookup;
 mod members;
@@ -63,8 +64,9 @@ pub struct Items {
     lang: Rc<[DefId]>,
     /// How many items are being worked out inside each other. It is bounded, because declarations can be circular.
     depth: Cell<u32>,
-    /// How often a search has met a named import that was itself being resolved.
-    names_met_again: Cell<u64>,
+    /// How many globs the lookups in progress have followed.
+    glob_depth: Cell<usize>,
+    resolver: imports::Resolver,
 }
 
 pub struct Def {
