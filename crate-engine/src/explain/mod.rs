@@ -25,6 +25,8 @@ use case::Case;
 
 /// Playing a remedy costs as much as a publish, so a long list of findings has fixes only at its top.
 const FINDINGS_WITH_FIXES: usize = 6;
+/// The outcome still has every error. A step that passed keeps all its warnings, since nothing else tells of them.
+const FINDINGS_OF_A_FAILURE: usize = 100;
 
 /// What went wrong in a step, the cause first, and then what it leaves behind.
 pub fn diagnose(moment: &Moment) -> Vec<Diagnosis> {
@@ -33,7 +35,8 @@ pub fn diagnose(moment: &Moment) -> Vec<Diagnosis> {
 
 fn diagnoses(case: &Case) -> Vec<Diagnosis> {
     let findings = causes::find(case);
-    let diagnoses = findings.iter().enumerate().map(|(position, finding)| Diagnosis {
+    let most = if case.outcome.result.passed() { findings.len() } else { FINDINGS_OF_A_FAILURE };
+    let diagnoses = findings.iter().take(most).enumerate().map(|(position, finding)| Diagnosis {
         fixes: if position < FINDINGS_WITH_FIXES { trial::fixes(case, finding, &findings) } else { Vec::new() },
         ..finding.diagnosis.clone()
     });

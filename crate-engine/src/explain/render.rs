@@ -6,6 +6,10 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use similar::TextDiff;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::time::Duration;
+
+/// The shortest diff of a large edit takes quadratic time. After this, a longer one will do.
+const DIFF_TIME: Duration = Duration::from_secs(1);
 
 /// `source` is the module that the diagnosed step published or, for any other step, the running one.
 pub fn render(diagnosis: &Diagnosis, source: &Source) -> String {
@@ -51,7 +55,8 @@ fn describe(fix: &Fix, source: &Source) -> String {
     }
     for (module, edited) in &fix.modules {
         for (path, text) in edited.files.iter().filter(|(path, text)| source.file(path) != Some(text)) {
-            let diff = TextDiff::from_lines(source.file(path).map_or("", |text| text), text);
+            let original = source.file(path).map_or("", |text| text);
+            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(original, &**text);
             lines.push(format!("{path} of {module}:"));
             lines.extend(diff.unified_diff().context_radius(1).to_string().lines().map(String::from));
         }

@@ -7,6 +7,7 @@ use super::{Fix, causes};
 use crate::host::{Action, Cause, Publish, Verdict};
 use crate::program::Source;
 use crate::scenario::Moment;
+use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most remedies to join into one fix.
@@ -48,7 +49,8 @@ fn prove(case: &Case, remedy: Remedy, finding: &Finding, known: &[Finding]) -> O
     let trial = Trial::of(case, &remedy)?;
     let last = trial.moments.last()?;
     let found = causes::find(&case.trial(last));
-    let new: Vec<&Finding> = found.iter().filter(|it| known.iter().all(|old| old.identity != it.identity)).collect();
+    let old: FxHashSet<&str> = known.iter().map(|it| &*it.identity).collect();
+    let new: Vec<&Finding> = found.iter().filter(|it| !old.contains(&*it.identity)).collect();
     if found.iter().any(|left| left.identity == finding.identity) || !is_progress(case, last, &new) {
         return None;
     }

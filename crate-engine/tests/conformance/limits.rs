@@ -103,6 +103,9 @@ pub const CASES: &[Case] = &[
             "mod all {{ {chains} mod c40 {{ pub mod m899 {{ pub fn f() {{}} }} }} pub use c0::m899::f; }} all::f();"
         )
     }),
+    refused("many bounds that wait", "bounds that are too large", || {
+        r#"let _ = "1".parse().map_err(|error| format!("{error}"));"#.repeat(20_000)
+    }),
     refused("patterns in patterns", "nested levels", || format!("let {} = 1;", nested("a @ ", "_", "", MANY))),
     refused("a huge array", "memory", || "let a = [1u8; 2_000_000_000]; assert!(a[5] == 1);".into()),
     refused("a huge width", "memory", || "drop(\"x\".repeat(60_000).replace('x', &\" \".repeat(60_000)));".into()),

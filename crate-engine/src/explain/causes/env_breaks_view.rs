@@ -8,13 +8,15 @@ use crate::explain::finding::Finding;
 use crate::explain::words::{brief, listed};
 use crate::host::{Action, Call, Ending, EnvChange};
 use crate::scenario::Moment;
+use std::collections::BTreeSet;
 
 /// Restates a view's failure as the environment's doing, if it is.
 pub fn blame(case: &Case, call: &Call, mut failure: Finding) -> Finding {
     // The key that was read last is the nearest to the failure.
     let changed = |key: &str| case.report.env_changes.iter().find(|change| change.key == key);
     let mut suspects: Vec<&EnvChange> = call.env_read.iter().rev().filter_map(|read| changed(&read.key)).collect();
-    suspects.dedup();
+    let mut keys = BTreeSet::new();
+    suspects.retain(|suspect| keys.insert(&suspect.key));
     let alone = suspects.iter().find(|&&suspect| case.is_trial || passes_without(case, call, &[suspect]));
     let culprits = match alone {
         Some(&culprit) => vec![culprit],

@@ -7,6 +7,8 @@ use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::names;
 use crate::host::{Call, EnvChange};
 
+const MOST_READERS: usize = 20;
+
 pub fn find(case: &Case, calls: &[&Call]) -> Vec<Finding> {
     let declared = case.schema().into_iter().flat_map(|schema| &schema.environment);
     let unset = declared.filter(|key| case.after.environment().is_some_and(|stored| !stored.contains_key(&*key.name)));
@@ -21,7 +23,7 @@ pub fn find(case: &Case, calls: &[&Call]) -> Vec<Finding> {
     findings.collect()
 }
 
-/// The lines that read a key: first those that were seen to, then the others that name it.
+/// The first lines that read a key: those that were seen to, then the others that name it.
 pub fn readers(case: &Case, calls: &[&Call], key: &str) -> Vec<Fact> {
     let seen = calls.iter().flat_map(|call| {
         let reads = call.env_read.iter().filter(|read| read.key == key);
@@ -29,14 +31,15 @@ pub fn readers(case: &Case, calls: &[&Call], key: &str) -> Vec<Fact> {
     });
     let mut facts: Vec<Fact> = Vec::new();
     for fact in seen {
-        facts.extend((!facts.contains(&fact)).then_some(fact));
+        facts.extend((facts.len() < MOST_READERS && !facts.contains(&fact)).then_some(fact));
     }
     let quoted = format!("\"{key}\"");
     for code in case.source().into_iter().flat_map(|source| Code::mentioning(source, key)) {
-        for token in code.find(&["env", ".", key, "("]).chain(code.find(&["env", ".", "get", "(", &quoted])) {
+        let (getter, by_name) = (["env", ".", key, "("], ["env", ".", "get", "(", &quoted]);
+        for token in code.find(&getter).chain(code.find(&by_name)).take(MOST_READERS) {
             let function = code.find(&["fn"]).rfind(|&start| start < token).map(|start| code.spelling(start + 1));
             let at = Some(code.place(token + 2));
-            if facts.iter().all(|fact| fact.at != at) {
+            if facts.len() < MOST_READERS && facts.iter().all(|fact| fact.at != at) {
                 facts.push(Fact { at, ..Fact::new("Read by", format!("`{}`", function.unwrap_or_default())) });
             }
         }
@@ -61,6 +64,17 @@ pub fn restore(case: &Case, changes: &[&EnvChange]) -> Option<Remedy> {
 #[cfg(test)]
 mod tests {
     use crate::explain::testing::*;
+
+    #[test]
+    fn of_thousands_of_readers_only_the_first_are_listed() {
+        let reads = "ctx.env.MOTD();\n".repeat(5_000);
+        let module = format!(
+            "#[spacetimedb::env] struct Env {{ MOTD: Option<String> }}
+             #[spacetimedb::reducer(init)] fn init(ctx: &spacetimedb::ReducerContext) {{\n{reads}}}"
+        );
+        let diagnoses = diagnose_step(&format!("steps = [{{ publish = 'v1' }}]\nmodules.v1 = '''{module}'''"), 1);
+        assert_eq!((&*diagnoses[0].code, diagnoses[0].evidence.len()), ("env-unset", 20));
+    }
 
     #[test]
     fn a_key_that_is_read_and_not_set_is_a_warning() {

@@ -32,7 +32,8 @@ impl Items {
             Some(Res::Module(id)) => !self.is_library_module(id),
             _ => false,
         };
-        let earlier = scope.imports_by_name.get(name)?.iter().take_while(|&&other| other < index).last();
+        let namesakes = scope.imports_by_name.get(name)?;
+        let earlier = namesakes[..namesakes.partition_point(|&other| other < index)].last();
         let rival = match scope.names[namespace as usize].get(name) {
             Some((Res::Def(id), _)) => self.def(*id).span,
             _ => earlier.map(|&other| &scope.imports[other]).filter(|other| is_sure(other))?.syntax.path.span,

@@ -12,6 +12,7 @@ use super::expand::Expander;
 use super::syntax::{Config, Parser, SourceMap, differ_only_in_comments, load_crate};
 use super::{Cache, Krate, Problem};
 use crate::program::{self as seam, Build, BuildFailure, BuildMessage, Program, Source, Unsupported};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -62,11 +63,10 @@ fn failure(problems: Vec<Problem>, map: &SourceMap) -> BuildFailure {
     if let (true, Some(lack)) = (errors.is_empty(), lacks.into_iter().next()) {
         return BuildFailure::Unsupported(unsupported(lack, map));
     }
-    let mut messages: Vec<BuildMessage> = Vec::new();
+    let (mut messages, mut lines) = (Vec::new(), FxHashSet::default());
     for error in errors {
         let at = map.locate(error.span);
-        let line = at.as_ref().map(|at| (&at.file, at.line));
-        if !messages.iter().any(|earlier| earlier.at.as_ref().map(|at| (&at.file, at.line)) == line) {
+        if lines.insert(at.as_ref().map(|at| (at.file.clone(), at.line))) {
             messages.push(BuildMessage { message: error.message, at, help: None });
         }
     }

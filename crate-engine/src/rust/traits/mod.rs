@@ -21,6 +21,8 @@ use select::Candidate;
 const MAX_DEPTH: u32 = 96;
 /// Steps for one body. Impls can be written so that a search takes exponential time.
 const MAX_WORK: u32 = 2_000_000;
+/// Each round looks again at every stalled bound, so a body with many of them takes quadratic time.
+const MAX_IDLE_LOOKS: u32 = 200_000_000;
 
 pub struct Solver<'a> {
     pub items: &'a Items,
@@ -31,6 +33,7 @@ pub struct Solver<'a> {
     /// Bounds without variables that are known to hold.
     proven: FxHashSet<TraitRef>,
     work: u32,
+    idle_looks: u32,
     /// How many choices between impls are being tried inside each other.
     choices: u32,
     has_given_up: bool,
@@ -94,7 +97,8 @@ impl<'a> Solver<'a> {
         let mut env = items.elaborate(assumed.to_vec());
         env.retain(|predicate| predicate.trait_ref().args.iter().any(Ty::has_params));
         let (table, pending, proven) = Default::default();
-        let mut solver = Solver { items, table, env, pending, proven, work: 0, choices: 0, has_given_up: false };
+        let mut solver =
+            Solver { items, table, env, pending, proven, work: 0, idle_looks: 0, choices: 0, has_given_up: false };
         for index in 0..solver.env.len() {
             let predicate = solver.env[index].clone();
             solver.env[index] = predicate.map(|ty| solver.evaluate(ty, Span::default()).unwrap_or_else(|_| ty.clone()));
@@ -142,7 +146,9 @@ impl<'a> Solver<'a> {
             let mut index = first;
             while let Some(obligation) = self.pending.get(index) {
                 let args = &obligation.predicate.trait_ref().args;
-                if obligation.is_stalled && !args.iter().any(|ty| self.table.has_changed(ty)) {
+                let is_idle = obligation.is_stalled && !args.iter().any(|ty| self.table.has_changed(ty));
+                if is_idle && self.idle_looks < MAX_IDLE_LOOKS {
+                    self.idle_looks += 1;
                     index += 1;
                     continue;
                 }
@@ -162,7 +168,7 @@ impl<'a> Solver<'a> {
 
     fn step(&mut self, predicate: &Predicate, cause: Cause) -> Attempt<Step> {
         self.work += 1;
-        if cause.depth > MAX_DEPTH || self.work > MAX_WORK {
+        if cause.depth > MAX_DEPTH || self.work > MAX_WORK || self.idle_looks == MAX_IDLE_LOOKS {
             self.has_given_up = true;
             return Err(Failure::Unimplemented(predicate.trait_ref().clone()));
         }

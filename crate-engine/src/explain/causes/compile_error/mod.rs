@@ -7,7 +7,11 @@ use crate::explain::case::Case;
 use crate::explain::edit::Code;
 use crate::explain::finding::{Finding, Remedy};
 use crate::program::BuildMessage;
+use rustc_hash::FxHashMap;
 use std::ops::Range;
+
+/// Advice reads the whole source.
+const ERRORS_WITH_ADVICE: usize = 20;
 
 /// The line of an error.
 struct Line<'a> {
@@ -41,18 +45,20 @@ impl Advice {
 }
 
 pub fn find(case: &Case) -> Vec<Finding> {
-    let errors = &case.report.compile_errors;
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
     let finding = |(position, error): (usize, &BuildMessage)| {
         // Lines move with an edit, so an error is known by its words and by how many later ones have them too.
-        let repeats = errors.iter().skip(position).filter(|other| other.message == error.message).count();
+        let repeats = counts.entry(error.message.clone()).and_modify(|count| *count += 1).or_insert(1);
         let finding = Finding::error("compile-error", format_args!("{} {repeats}", error.message), &error.message);
-        let advice = if case.is_trial { None } else { advise(case, error) };
+        let advice = if case.is_trial || position >= ERRORS_WITH_ADVICE { None } else { advise(case, error) };
         let Advice { help, remedies } =
             advice.unwrap_or_else(|| Advice::new(error.help.clone().unwrap_or_default(), []));
         let finding = finding.at(&error.at).remedies(remedies);
         if help.is_empty() { finding } else { finding.fact("Help", help) }
     };
-    errors.iter().enumerate().map(finding).collect()
+    let mut findings: Vec<_> = case.report.compile_errors.iter().enumerate().rev().map(finding).collect();
+    findings.reverse();
+    findings
 }
 
 fn advise(case: &Case, error: &BuildMessage) -> Option<Advice> {
@@ -76,4 +82,19 @@ fn advise(case: &Case, error: &BuildMessage) -> Option<Advice> {
         remedies: first.remedies.into_iter().chain(advice.flat_map(|other| other.remedies)).collect(),
         ..first
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn of_thousands_of_errors_only_the_first_are_explained() {
+        let uses: String = (0..5_000).map(|number| format!("fn f{number}() {{ helpr() }}\n")).collect();
+        let scenario = format!("steps = [{{ publish = 'v1' }}]\nmodules.v1 = '''fn helper() {{}}\n{uses}'''");
+        let diagnoses = diagnose_step(&scenario, 1);
+        let advised = diagnoses.iter().filter(|diagnosis| !diagnosis.evidence.is_empty()).count();
+        assert_eq!((diagnoses.len(), advised), (100, 20));
+        assert_eq!(diagnoses[0].fixes[0].title, "Write `helper`");
+    }
 }
