@@ -1,4 +1,5 @@
-//! What an import stands for. Finding that can need other imports, so a tangle of them is bounded in depth and in work.
+//! What an import stands for, which is worked out when a lookup first meets it. That can need other imports, so a
+//! tangle of them is bounded in depth and in work.
 
 use super::module::Import;
 use super::{Items, ModuleId, Namespace, Res};

@@ -19,7 +19,7 @@ const BYTES_PER_FUEL: u64 = 8;
 const CENSUS_BYTES_PER_EFFORT: u64 = 2;
 const SHORTEST_CENSUS_INTERVAL: u64 = 1 << 24;
 const LONGEST_INTERVAL: u64 = 1 << 15;
-/// A sample of effort costs about as much as this fuel does.
+/// A call that spends less than this counts as its fuel alone, which spares the shortest calls a sample.
 const FIRST_EFFORT_SAMPLE: u64 = 1 << 10;
 
 pub(super) struct Fuel {

@@ -5,7 +5,7 @@ use super::codec::{Codec, ShapeId};
 use super::cost;
 use super::key::{self, Key};
 use crate::program::{Context, Scan, WriteError};
-use crate::rust::natives::cost::effort;
+use crate::rust::natives::cost::{self as bulk, effort};
 use crate::rust::vm::{Halt, Machine, Native, Val, VmResult};
 use crate::store::KeyRange;
 use crate::value::{IntType, Row, Type, Value};
@@ -45,9 +45,9 @@ fn access(
     let Call { context, layout, .. } = Call::of(machine)?;
     let mut access = Access { context, table: layout.table(&args[0])?, codec: layout.shapes.codec() };
     let result = operation(&mut access, args);
-    let (fuel, text) = (fuel + access.codec.fuel, access.codec.text_written as u64);
+    let (fuel, text) = (fuel + access.codec.fuel, access.codec.text_written);
     machine.charge(fuel)?;
-    machine.exert(text * effort::STORED_BYTE)?;
+    machine.exert(bulk::of(text, effort::STORED_BYTE))?;
     result
 }
 

@@ -2,7 +2,7 @@
 //! free on the server, and dear here.
 //!
 //! Effort is in about nanoseconds of an optimized build. It is sampled, so that the loop has nothing more to count: a
-//! checkpoint takes all the fuel since the last one to have been spent on code like that which reached it.
+//! sample takes all the fuel since the last one to have been spent on code like that which reached it.
 
 use crate::rust::vm::code::{Function, Instruction};
 use crate::rust::vm::{Machine, Val, VmResult, unpaid};
