@@ -13,12 +13,14 @@ use spacetimedb::messages::control_db::{Database, HostType};
 use spacetimedb_auth::identity::ConnectionAuthCtx;
 use spacetimedb_datastore::execution_context::Workload;
 use spacetimedb_datastore::traits::Program;
+use spacetimedb_lib::db::raw_def::v10::RawModuleDefV10;
 use spacetimedb_lib::environment::{EnvironmentMap, EnvironmentRemove, EnvironmentUpdate};
 use spacetimedb_lib::identity::AuthCtx;
 use spacetimedb_lib::{ConnectionId, Hash, Identity};
 use spacetimedb_paths::FromPathUnchecked;
 use spacetimedb_paths::server::ServerDataDir;
 use spacetimedb_sats::ProductType;
+use spacetimedb_sats::serde::SerdeWrapper;
 use spacetimedb_schema::auto_migrate::{MigrationPolicy, MigrationToken, PrettyPrintStyle, ponder_auto_migrate};
 use spacetimedb_schema::def::ModuleDef;
 use std::collections::BTreeMap;
@@ -167,6 +169,11 @@ impl Server {
             };
         } else if let Some(reducer) = step["call"].as_str() {
             return self.call(who, reducer, step["args"].as_str().unwrap_or("[]")).await;
+        } else if let Some(procedure) = step["procedure"].as_str() {
+            return self.procedure(who, procedure, step["args"].as_str().unwrap_or("[]")).await;
+        } else if step["describe"] == true {
+            let schema = RawModuleDefV10::from(ModuleDef::clone(&self.module().await?.info.module_def));
+            return Ok(json!({"result": "Ok", "schema": SerdeWrapper::new(schema)}));
         } else if let Some(sql) = step["sql"].as_str() {
             return self.sql(who, sql).await;
         } else if let Some(sql) = step["subscribe"].as_str() {
@@ -219,6 +226,25 @@ impl Server {
             ReducerOutcome::Failed(error) => json!({"result": "Failed", "errors": [error]}),
             ReducerOutcome::BudgetExceeded => json!({"result": "BudgetExceeded"}),
         })
+    }
+
+    async fn procedure(&self, who: &str, name: &str, args: &str) -> Result<Value> {
+        let module = self.module().await?;
+        let connection = self.clients.get(who).map(|client| client.connection.id.connection_id);
+        let args = FunctionArgs::Json(args.to_owned().into());
+        let returned = match module.call_procedure(identity(who), connection, None, name, args, false).await.result {
+            Ok(done) => done.return_val,
+            Err(e @ host::ProcedureCallError::InternalError(_)) => {
+                return Ok(json!({"result": "Failed", "errors": [e.to_string()]}));
+            }
+            Err(host::ProcedureCallError::OutOfEnergy) => return Ok(json!({"result": "BudgetExceeded"})),
+            Err(e) => return Err(e.into()),
+        };
+        let def = &module.info.module_def;
+        let ty = &def.procedures().find(|p| &*p.name == name).context("no such procedure")?.return_type;
+        let ty = ProductType::from([("returned", def.typespace().with_type(ty).resolve_refs()?)]);
+        let row = cells(&ty, &[returned].into_iter().collect());
+        Ok(json!({"result": "Ok", "columns": ["returned"], "rows": [row]}))
     }
 
     async fn sql(&self, who: &str, sql: &str) -> Result<Value> {
