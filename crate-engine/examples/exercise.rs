@@ -22,7 +22,7 @@ fn main() -> Result<ExitCode, String> {
     let mut is_sound = true;
     for path in std::env::args().skip(1) {
         let mut session = Session::new();
-        session.define("module", folder::read_folder(path.as_ref())?.source);
+        session.define("module", folder::read_folder(path.as_ref())?.source.into());
         exercise(&mut session);
         let outcomes = || session.timeline().map(|moment| &moment.outcome);
         let calls: usize = outcomes().map(|outcome| outcome.fuel.len()).sum();

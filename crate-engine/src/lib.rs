@@ -2,22 +2,20 @@
 //!
 //! Start at [`scenario::Session`]. The modules that these docs hide serve this repository's own tools, and may change.
 
-pub mod data;
-pub mod explain;
-pub mod host;
-mod migrate;
-pub mod probe;
-pub mod program;
-pub mod project;
-mod random;
-mod rust;
 pub mod scenario;
-mod schema;
-mod sql;
+
+pub use rehearsal_advice::{Mask, explain, probe};
+pub use rehearsal_database::data;
 #[doc(hidden)]
-pub mod store;
-#[doc(hidden)]
-pub mod value;
+pub use rehearsal_database::{store, value};
+pub use rehearsal_host::{self as host, program};
+pub use rehearsal_rust::project;
+
+/// Every language that Rehearsal has. A new one is a crate of its own, and a line here.
+pub fn languages() -> program::Languages {
+    let known: [Box<dyn program::Language>; _] = [Box::new(rehearsal_rust::Rust::default())];
+    program::Languages::new(known)
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/ci.md")]

@@ -101,12 +101,14 @@ fn read_scenario(text: &str) {
 }
 
 fn sources(scenario: &Scenario) -> impl Iterator<Item = Sample> {
-    let files = scenario.modules.iter().flat_map(|(name, source)| source.files.iter().map(move |file| (name, file)));
-    files.map(|(name, (path, text))| {
-        let (scenario, name, path) = (scenario.clone(), name.clone(), path.clone());
+    let files = scenario.modules.iter().filter_map(|(name, module)| Some((name, module.source()?)));
+    let files = files.flat_map(|(name, source)| source.files.iter().map(move |file| (name, source, file)));
+    files.map(|(name, source, (path, text))| {
+        let (scenario, name, source, path) = (scenario.clone(), name.clone(), source.clone(), path.clone());
         sample(text, move |input| {
-            let mut scenario = scenario.clone();
-            scenario.modules.entry(name.clone()).or_default().files.insert(path.clone(), input.into());
+            let (mut scenario, mut source) = (scenario.clone(), source.clone());
+            source.files.insert(path.clone(), input.into());
+            scenario.modules.insert(name.clone(), source.into());
             play(&scenario);
         })
     })

@@ -45,7 +45,7 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
 
 /// `twins` is how many of the step's diagnoses have this one's message.
 fn apply(mut session: Session, diagnosis: &Diagnosis, twins: usize, fix: &Fix) -> Result<(), String> {
-    fix.modules.iter().for_each(|(name, source)| session.define(name, source.clone()));
+    fix.modules.iter().for_each(|(name, source)| session.define(name, source.clone().into()));
     let (last, preparation) = fix.steps.split_last().ok_or("has no steps")?;
     if !preparation.iter().all(|step| session.play(step.clone()).outcome.result.passed()) {
         return Err("fails before its last step".into());

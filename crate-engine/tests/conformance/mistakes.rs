@@ -6,6 +6,7 @@
 
 use libtest_mimic::{Failed, Trial};
 use rehearsal_engine::host::{Action, Publish, Verdict};
+use rehearsal_engine::program::Source;
 use rehearsal_engine::scenario::Session;
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -29,7 +30,7 @@ fn marked(source: &str) -> Option<(usize, &str)> {
 fn rehearse(source: &str) -> Result<(), Failed> {
     let mut session = Session::new();
     let manifest = source.lines().find_map(|line| Some(("Cargo.toml", line.strip_prefix("//#")?)));
-    session.define("case", manifest.into_iter().chain([("lib.rs", source)]).collect());
+    session.define("case", Source::from_iter(manifest.into_iter().chain([("lib.rs", source)])).into());
     let outcome = &session.play(Action::Publish(Publish { module: "case".into(), ..Publish::default() })).outcome;
     let agrees = match (marked(source), &outcome.at[..], &outcome.errors[..]) {
         (None, ..) => outcome.result == Verdict::Created,

@@ -59,8 +59,8 @@ impl Draft {
 
     /// Forgets what applied to one publish only, such as the consent to delete data.
     pub(super) fn settle(&mut self) {
-        let Publish { module, build_env, skip_init, .. } = std::mem::take(&mut self.publish);
-        self.publish = Publish { module, build_env, skip_init, ..Publish::default() };
+        let Publish { module, build, skip_init, .. } = std::mem::take(&mut self.publish);
+        self.publish = Publish { module, build, skip_init, ..Publish::default() };
     }
 
     /// Adds an empty file, and gives its path under `src/`.

@@ -1,8 +1,8 @@
 //! Which environment values and rows are the user's own, and so stay in this browser unless they say otherwise.
 
 use super::Workspace;
+use rehearsal_engine::Mask;
 use rehearsal_engine::host::{Action, Publish};
-use rehearsal_engine::project::Mask;
 use rehearsal_engine::scenario::Step;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,7 +19,7 @@ pub struct Privacy {
 }
 
 fn variables(publish: &Publish) -> impl Iterator<Item = (&String, &String)> {
-    publish.env.iter().chain(&publish.build_env)
+    publish.env.iter().chain(&publish.build.env)
 }
 
 fn publish_of(step: &Step) -> Option<&Publish> {

@@ -75,8 +75,8 @@ impl Workspace {
             }
             let mut step = entry.step.clone();
             if let (Action::Publish(publish), Some(source)) = (&mut step.action, &entry.source) {
-                scenario.modules.insert(publish.module.clone(), source.clone());
-                for (key, value) in publish.env.iter_mut().chain(&mut publish.build_env) {
+                scenario.modules.insert(publish.module.clone(), source.clone().into());
+                for (key, value) in publish.env.iter_mut().chain(&mut publish.build.env) {
                     if self.privacy.is_private(key, value) && !consent.keys.contains(key) {
                         *value = stand_in(value, &mut withheld_values);
                     }
@@ -117,7 +117,7 @@ mod tests {
         workspace.play(Action::Import(Import { table: "player".into(), text: "own row".into(), ..Import::default() }));
         workspace.play(Action::Edit(Edit { table: "player".into(), delete: vec!["own row".into()], insert: vec![] }));
         workspace.load_env([("TOKEN".into(), "hunter2".into())].into(), &BTreeMap::new());
-        workspace.draft.publish.build_env.insert("SALT".into(), "pepper".into());
+        workspace.draft.publish.build.env.insert("SALT".into(), "pepper".into());
         workspace
     }
 

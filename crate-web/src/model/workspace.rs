@@ -25,6 +25,7 @@ pub struct Workspace {
 impl From<Scenario> for Workspace {
     fn from(Scenario { title, steps, modules }: Scenario) -> Self {
         let privacy = Privacy::given(&steps);
+        let modules = modules.iter().filter_map(|(name, it)| Some((name.clone(), it.source()?.clone()))).collect();
         let timeline: Vec<_> = steps.into_iter().map(|step| Rc::new(with_source(step, &modules, None))).collect();
         let draft = timeline.iter().rev().find_map(|entry| Draft::try_from(Entry::clone(entry)).ok());
         Self { title, cursor: timeline.len(), timeline, draft: draft.unwrap_or_default(), privacy }

@@ -43,7 +43,7 @@ pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Answer
         }
         Errand::Define(definition) => {
             let Definition { name, source } = read(definition)?;
-            session.define(&name, source);
+            session.define(&name, source.into());
             json(&())
         }
         Errand::Play(step) => {

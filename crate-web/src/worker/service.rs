@@ -4,6 +4,7 @@ use super::{account, errands};
 use crate::errand::Errand;
 use crate::protocol::{Entry, Question, Reply, Request};
 use rehearsal_engine::host::Action;
+use rehearsal_engine::program::BuildOptions;
 use rehearsal_engine::scenario::{Moment, Session};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -48,7 +49,9 @@ impl Service {
             Question::Page(request) => {
                 Reply::Page(session.server_after(after).page(&request).unwrap_or_default().into())
             }
-            Question::Inspect(source) => Reply::Inspection(session.server_after(after).inspect(&source).into()),
+            Question::Inspect(source) => {
+                Reply::Inspection(session.server_after(after).inspect(&source.into(), &BuildOptions::default()).into())
+            }
         }
     }
 }
@@ -56,7 +59,7 @@ impl Service {
 fn play(session: &mut Session, after: usize, entry: &Entry) -> Rc<Moment> {
     session.rewind(after);
     if let (Action::Publish(publish), Some(source)) = (&entry.step.action, &entry.source) {
-        session.define(&publish.module, source.clone());
+        session.define(&publish.module, source.clone().into());
     }
     session.play(entry.step.clone())
 }

@@ -2,6 +2,7 @@
 
 use crate::{folder, terminal};
 use rehearsal_engine::host::{FunctionKind, FunctionStatus, Inspection};
+use rehearsal_engine::program::BuildOptions;
 use rehearsal_engine::scenario::Session;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -18,7 +19,9 @@ pub struct Arguments {
 
 /// A module that loads is a success, however many of its functions can run.
 pub fn inspect(arguments: &Arguments) -> Result<ExitCode, String> {
-    let inspection = Session::new().server().inspect(&folder::read_folder(&arguments.folder)?.source);
+    let inspection = Session::new()
+        .server()
+        .inspect(&folder::read_folder(&arguments.folder)?.source.into(), &BuildOptions::default());
     let print = if arguments.json { print_json } else { print_lists };
     terminal::print(|out| print(&inspection, out))?;
     Ok(if inspection.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -92,7 +92,7 @@ fn options(publish: &Publish) -> String {
     let flags = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| format!("{name}\n"));
     let set = publish.env.iter().map(|(key, value)| format!("set {key} = {value:?}\n"));
     let unset = publish.unset_env.iter().map(|key| format!("unset {key}\n"));
-    let built = publish.build_env.iter().map(|(key, value)| format!("build with {key} = {value:?}\n"));
+    let built = publish.build.env.iter().map(|(key, value)| format!("build with {key} = {value:?}\n"));
     flags.chain(set).chain(unset).chain(built).collect()
 }
 

@@ -107,8 +107,8 @@ fn value_input(ui: &Ui, key: &str, value: Option<&str>, placeholder: String, oni
 pub fn build_variables(ui: &Ui) -> Html {
     let set = with!(ui => move |name: &str, value: Option<String>| {
         Message::Revise(ui.revised(|draft| match value {
-            Some(value) => drop(draft.publish.build_env.insert(name.into(), value)),
-            None => drop(draft.publish.build_env.remove(name)),
+            Some(value) => drop(draft.publish.build.env.insert(name.into(), value)),
+            None => drop(draft.publish.build.env.remove(name)),
         }))
     });
     let row = |(name, value): (&String, &String)| {
@@ -125,7 +125,7 @@ pub fn build_variables(ui: &Ui) -> Html {
     let on_add = ui.dispatch.reform(with!(set => move |(name, value): (String, String)| set(&name, Some(value))));
     html! {
         <>
-            <div class="variables">{for ui.workspace.draft.publish.build_env.iter().map(row)}</div>
+            <div class="variables">{for ui.workspace.draft.publish.build.env.iter().map(row)}</div>
             <NewVariable noun="build variable" {on_add} />
         </>
     }

@@ -28,7 +28,7 @@ impl Deployment {
         session.on_progress(move |it| {
             line.upgrade().iter().for_each(|line| line.show(&format!("{}: {} fuel", it.function, it.fuel)))
         });
-        session.define("old", source);
+        session.define("old", source.into());
         if let Some(cap) = arguments.work_cap {
             session.play(Action::WorkCap(cap));
         }

@@ -9,9 +9,10 @@ pub use arguments::Arguments;
 
 use deployment::Deployment;
 use output::Conclusion;
+use rehearsal_engine::Mask;
 use rehearsal_engine::explain::{Explained, diagnose};
 use rehearsal_engine::host::{Action, Publish, Verdict};
-use rehearsal_engine::project::Mask;
+use rehearsal_engine::program::BuildOptions;
 use serde::{Deserialize, Serialize};
 use std::process::ExitCode;
 
@@ -40,7 +41,7 @@ fn conclude(arguments: &Arguments, environments: arguments::Environments) -> Res
     let mut deployment = Deployment::new(arguments, old.source);
     let first = Publish {
         env: environments.old,
-        build_env: environments.build.clone(),
+        build: BuildOptions { env: environments.build.clone(), ..BuildOptions::default() },
         skip_init: arguments.skip_init,
         ..Publish::default()
     };
@@ -49,12 +50,12 @@ fn conclude(arguments: &Arguments, environments: arguments::Environments) -> Res
         return Ok(Conclusion { verdict: Forecast::CannotTell, publish: None, notes, doubts, module: new });
     }
 
-    deployment.session.define("new", new.source.clone());
+    deployment.session.define("new", new.source.clone().into());
     let moment = deployment.play(Action::Publish(Publish {
         module: "new".into(),
         replace_env: environments.new.is_some(),
         env: environments.new.unwrap_or_default(),
-        build_env: environments.build,
+        build: BuildOptions { env: environments.build, ..BuildOptions::default() },
         break_clients: arguments.break_clients,
         ..Publish::default()
     }));

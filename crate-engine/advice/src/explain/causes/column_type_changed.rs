@@ -1,0 +1,119 @@
+//! A column's type changed in a way that the stored values cannot follow.
+
+use super::columns_reordered::restore_order;
+use super::table_not_empty::rows_in_the_way;
+use crate::explain::case::Case;
+use crate::explain::edit::{Code, Members};
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::words::names;
+use rehearsal_database::migrate::{TypeChange, TypeChangeKind};
+use rehearsal_database::schema::{Column, TableSchema};
+use rehearsal_database::value::{Member, Name, Type};
+use rehearsal_host::program::Source;
+
+pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str, change: &TypeChange) -> Option<Finding> {
+    let (before, after) =
+        (old.columns.get(old.column_position(column)?)?, new.columns.get(new.column_position(column)?)?);
+    let (table, ty) = (&new.name, change.new.rust());
+    let (was, is) = (member_names(&change.old), member_names(&change.new));
+    let what = match change.kind {
+        TypeChangeKind::Replaced => {
+            format!("`{}` became `{ty}`, and no stored value is ever converted", change.old.rust())
+        }
+        TypeChangeKind::FewerVariants => format!("`{ty}` lost a variant that a row may hold"),
+        TypeChangeKind::RenamedVariant(_) => {
+            format!("the variants of `{ty}` are renamed or moved. Rows hold their positions, so new ones must go last")
+        }
+        TypeChangeKind::Size | TypeChangeKind::Alignment => {
+            format!("a new variant's payload makes `{ty}` take more room in a row than it did")
+        }
+        TypeChangeKind::FieldCount => format!("`{ty}` gained or lost a field, which only a table's own struct may"),
+        TypeChangeKind::RenamedField(_) => format!("the fields of `{ty}` are renamed or moved"),
+    };
+    let message = format!("The server cannot change the type of `{column}` in `{table}`: {what}.");
+    let culprit = change.new.members().iter().enumerate().find(|(position, it)| was.get(*position) != Some(&it.name));
+    let mut finding = Finding::error("column-type-changed", format_args!("{table}.{column}"), message);
+    if change.kind != TypeChangeKind::Replaced && change.new.name().is_some() {
+        let definition = change.new.name().and_then(|name| name.at.as_ref());
+        finding = finding.at(culprit.and_then(|(_, member)| member.at.as_ref()).or(definition));
+        finding = finding.fact("Published", names(&was)).fact("Now", names(&is));
+    }
+    let any_member = change.new.members().first().and_then(|member| member.at.clone());
+    let order =
+        restore_order(case, format!("Put `{ty}` back in its order, with what is new last"), &any_member, &was, &is);
+    let finding = finding.at(&after.at).facts(rows_in_the_way(case, table));
+    let restored = restore_members(case, change).or_else(|| restore_type(case, before, after));
+    Some(finding.remedies(order).remedies(restore_name(case, change)).remedies(restored))
+}
+
+fn member_names(ty: &Type) -> Vec<Name> {
+    ty.members().iter().map(|member| member.name.clone()).collect()
+}
+
+fn restore_name(case: &Case, change: &TypeChange) -> Option<Remedy> {
+    let (TypeChangeKind::RenamedVariant(position) | TypeChangeKind::RenamedField(position)) = change.kind else {
+        return None;
+    };
+    let (before, after) = (change.old.members().get(position)?, change.new.members().get(position)?);
+    if member_names(&change.new).contains(&before.name) || member_names(&change.old).contains(&after.name) {
+        return None;
+    }
+    case.keep_name(spelling(case.before.running_source()?, before)?, spelling(case.source()?, after)?)
+}
+
+/// A member has its canonical name, and this is how the source writes it.
+pub fn spelling<'a>(source: &'a Source, member: &Member) -> Option<&'a str> {
+    let (code, tokens) = Code::at(source, member.at.as_ref()?)?;
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    tokens.map(|token| code.spelling(token)).find(|word| plain(word) == plain(&member.name))
+}
+
+fn restore_members(case: &Case, change: &TypeChange) -> Option<Remedy> {
+    if change.kind != TypeChangeKind::FewerVariants {
+        return None;
+    }
+    let published = Members::around(case.before.running_source()?, change.old.members().first()?.at.as_ref()?)?;
+    let members = Members::around(case.source()?, change.new.members().first()?.at.as_ref()?)?;
+    case.edit(format!("Put back the variants that `{}` had", change.new.rust()), [members.write(&published.texts)])
+}
+
+fn restore_type(case: &Case, before: &Column, after: &Column) -> Option<Remedy> {
+    let (published, field) = Code::at(case.before.running_source()?, before.at.as_ref()?)?;
+    let (code, tokens) = Code::at(case.source()?, after.at.as_ref()?)?;
+    let title = format!("Keep `{}` as `{}`", after.accessor, before.ty.rust());
+    case.edit(title, [code.replace(tokens, published.text(field))])
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn an_inserted_variant_moves_to_the_end() {
+        let diagnoses = example("enum-variant-inserted", &[]);
+        check(
+            &diagnoses,
+            "
+            column-type-changed (lib.rs:6): The server cannot change the type of `class` in `player`: the variants
+              of `Class` are renamed or moved. Rows hold their positions, so new ones must go last.
+            Published: `knight` and `mage`
+            Now: `knight`, `archer` and `mage`
+            In the way: 2 rows of `player`
+            Fix: Put `Class` back in its order, with what is new last => UpdatePerformed",
+        );
+        check_edit(&diagnoses, "    Mage,\n    Archer,\n}");
+    }
+
+    #[test]
+    fn a_wider_type_is_refused() {
+        let diagnoses = example("column-type-changed", &[]);
+        check(
+            &diagnoses,
+            "
+            column-type-changed (lib.rs:8): The server cannot change the type of `level` in `player`: `u8` became
+              `u32`, and no stored value is ever converted.
+            In the way: 2 rows of `player`
+            Fix: Keep `level` as `u8` => NoUpdateNeeded",
+        );
+    }
+}

@@ -1,0 +1,115 @@
+//! The environment that a publish asks for breaks a rule, of the server's or of the module's own.
+
+use super::env_unset::{readers, restore};
+use crate::explain::case::Case;
+use crate::explain::edit::Code;
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::words::{brief, listed};
+use rehearsal_database::schema::EnvironmentVariable;
+use rehearsal_host::{EnvChange, EnvProblem, EnvRefusal};
+
+pub fn find(case: &Case, EnvRefusal { key, problem }: &EnvRefusal) -> Finding {
+    let key = key.as_deref().unwrap_or_default();
+    let declared = case.schema().and_then(|schema| schema.environment.iter().find(|it| &*it.name == key));
+    let stored = case.before.environment().and_then(|stored| stored.get(key));
+    let undo = restore(case, &[&EnvChange { key: key.into(), before: stored.cloned(), after: None }]);
+    let invalid = |message: String| Finding::error("env-invalid", key, message);
+    let finding = match problem {
+        EnvProblem::Missing => {
+            let message = format!("`{key}` is required, and after this publish it would have no value.");
+            let finding = Finding::error("env-missing", key, message).facts(readers(case, &[], key));
+            let others = [undo, carry_over(case, key), declared.and_then(|it| make_optional(case, it))];
+            finding.remedies(others.into_iter().flatten()).remedies(choose(case, declared))
+        }
+        EnvProblem::NotAllowed => {
+            let given = case.publish().and_then(|publish| publish.env.get(key));
+            let whose = if given.is_some() { "The value given for" } else { "The stored value of" };
+            let allowed = declared.iter().flat_map(|it| it.allowed.iter().flatten()).map(|it| format!("\"{it}\""));
+            Finding::error("env-not-allowed", key, format!("{whose} `{key}` is not one that the module allows."))
+                .fact("Value", format!("\"{}\"", brief(given.or(stored).map_or("", String::as_str))))
+                .fact("Allowed", listed(allowed))
+                .remedies(undo)
+                .remedies(choose(case, declared))
+        }
+        EnvProblem::InvalidName => invalid(format!(
+            "`{}` cannot be a key. A key has 1 to 256 ASCII letters, digits or underscores, and starts with no digit.",
+            brief(key)
+        ))
+        .remedies(undo.map(|remedy| Remedy { title: "Leave that key out".into(), ..remedy })),
+        EnvProblem::TooLarge => invalid(format!("The value of `{key}` has more than 8,192 bytes.")).remedies(undo),
+        EnvProblem::TooMany => invalid("The database would have more than 256 keys, undeclared ones included.".into()),
+        EnvProblem::Conflict => invalid(format!("The publish unsets `{key}`, and also sets it or unsets it again."))
+            .remedies(case.republish(format!("Do not unset `{key}`"), |it| it.unset_env.retain(|unset| unset != key))),
+    };
+    finding.at(declared.and_then(|it| it.at.as_ref()))
+}
+
+/// For a key that has been renamed.
+fn carry_over(case: &Case, key: &str) -> Option<Remedy> {
+    let (old, new) = (&case.old_schema()?.environment, &case.schema()?.environment);
+    let mut dropped = old.iter().filter(|it| new.iter().all(|kept| kept.name != it.name));
+    let (Some(EnvironmentVariable { name, .. }), None) = (dropped.next(), dropped.next()) else { return None };
+    let value = case.before.environment()?.get(&**name)?;
+    case.republish(format!("Give `{key}` the value of `{name}`"), |it| drop(it.env.insert(key.into(), value.clone())))
+}
+
+/// The allowed value that differs from the given one only in case, or else each of the first few.
+fn choose(case: &Case, declared: Option<&EnvironmentVariable>) -> Vec<Remedy> {
+    let Some(EnvironmentVariable { name, allowed: Some(allowed), .. }) = declared else { return Vec::new() };
+    let given = case.publish().and_then(|publish| publish.env.get(&**name));
+    let meant = allowed.iter().find(|value| given.is_some_and(|given| given.trim().eq_ignore_ascii_case(value)));
+    let set = |value: &String| {
+        case.republish(format!("Set `{name}` to \"{}\"", brief(value)), |publish| {
+            publish.unset_env.retain(|unset| **unset != **name);
+            publish.env.insert(name.to_string(), value.clone());
+        })
+    };
+    allowed.iter().filter(|value| meant.is_none_or(|meant| meant == *value)).take(3).filter_map(set).collect()
+}
+
+fn make_optional(case: &Case, key: &EnvironmentVariable) -> Option<Remedy> {
+    let source = case.source()?;
+    let (code, field) = Code::at(source, key.at.as_ref()?)?;
+    let ty = field.start + 2..field.end;
+    let mut patches = vec![code.replace(ty.clone(), format!("Option<{}>", code.text(ty)))];
+    for code in Code::all(source) {
+        let read = [".", &*key.name, "(", ")"];
+        patches.extend(code.find(&read).map(|dot| code.insert_after(dot + 3, ".unwrap_or_default()")));
+    }
+    let remedy = case.edit(format!("Make `{}` optional", key.name), patches)?;
+    Some(remedy.costing("While it is not set, it reads as empty."))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_renamed_key_takes_over_the_value() {
+        let diagnoses = example("env-key-renamed", &[]);
+        check(
+            &diagnoses,
+            "
+            env-missing (lib.rs:5): `MAIL_RELAY` is required, and after this publish it would have no value.
+            Read by (lib.rs:10): `report`
+            Fix: Give `MAIL_RELAY` the value of `MAIL_HOST` => UpdatePerformed
+            Fix: Make `MAIL_RELAY` optional => UpdatePerformed
+            - While it is not set, it reads as empty.",
+        );
+        check_edit(&diagnoses, "ctx.env.MAIL_RELAY().unwrap_or_default()");
+    }
+
+    #[test]
+    fn the_allowed_values_are_offered() {
+        let diagnoses = recorded("env/stored-before-declared", 4);
+        check(
+            &diagnoses,
+            r#"
+            env-not-allowed (lib.rs:11): The stored value of `TIER` is not one that the module allows.
+            Value: "gold"
+            Allowed: "free" and "pro"
+            Fix: Set `TIER` to "free" => UpdatePerformed
+            Fix: Set `TIER` to "pro" => UpdatePerformed"#,
+        );
+    }
+}

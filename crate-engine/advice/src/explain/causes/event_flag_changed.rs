@@ -1,0 +1,37 @@
+//! A table becomes an event table, or stops being one.
+
+use crate::explain::case::Case;
+use crate::explain::edit::Arguments;
+use crate::explain::finding::{Finding, Remedy};
+use rehearsal_database::schema::TableSchema;
+
+pub fn find(case: &Case, table: &TableSchema) -> Finding {
+    let change = if table.is_event { "becomes" } else { "stops being" };
+    let message = format!("`{}` {change} an event table. That is settled when a table is created.", table.name);
+    Finding::error("event-flag-changed", &table.name, message).at(&table.at).remedies(undo(case, table))
+}
+
+fn undo(case: &Case, table: &TableSchema) -> Option<Remedy> {
+    let arguments = Arguments::of(case.source()?, "table", table.at.as_ref()?)?;
+    match table.is_event {
+        true => case.edit("Take `event` away again", arguments.remove("event")),
+        false => case.edit("Put `event` back", arguments.push("event")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_flag_is_put_back() {
+        let diagnoses = recorded("migrate/event-flag-removed", 4);
+        check(
+            &diagnoses,
+            "
+            event-flag-changed (lib.rs:3): `chime` stops being an event table. That is settled when a table is
+              created.
+            Fix: Put `event` back => NoUpdateNeeded",
+        );
+    }
+}

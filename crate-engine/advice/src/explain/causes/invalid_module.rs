@@ -1,0 +1,47 @@
+//! The module compiles, and the server refuses what it declares.
+
+use crate::explain::finding::Finding;
+use rehearsal_database::schema::{Invalid, Problem, ValidationError};
+
+pub fn find(invalid: &Invalid) -> Vec<Finding> {
+    let finding = |ValidationError { problem, at }: &ValidationError| {
+        Finding::error("invalid-module", problem, explain(problem)).at(at)
+    };
+    invalid.errors.iter().map(finding).collect()
+}
+
+fn explain(problem: &Problem) -> String {
+    match problem {
+        Problem::DuplicateName { name } | Problem::DuplicateFunctionName { name } => format!(
+            "Two things in the module are both called `{name}`, once the server has put their names in snake case. \
+             Rename one, or give it `name = \"..\"`."
+        ),
+        Problem::DuplicateTypeName { name } => format!(
+            "Two types are called `{name}`, and the server does not see Rust's modules. Rename one, or give it \
+             `#[sats(name = \"..\")]`."
+        ),
+        Problem::ReservedTableName { table } => {
+            format!("`{table}` starts with `st_`, which the server keeps for its own tables.")
+        }
+        Problem::ScheduledEventTable { table } => {
+            format!("`{table}` is both scheduled and an event table, but an event table keeps no rows to schedule.")
+        }
+        other => format!("The module compiles, but the server refuses what it declares: {other}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_name_that_is_taken_is_placed() {
+        let diagnoses = recorded("migrate/invalid-duplicate-reducer-name", 2);
+        check(
+            &diagnoses,
+            r#"
+            invalid-module (lib.rs:8): Two things in the module are both called `end_turn`, once the server has put
+              their names in snake case. Rename one, or give it `name = ".."`."#,
+        );
+    }
+}

@@ -1,0 +1,189 @@
+//! One file for each cause, with its evidence, its remedies and its tests. Each code has an entry in docs/errors.md.
+
+mod breaks_clients;
+mod column_needs_default;
+mod column_removed;
+mod column_type_changed;
+mod columns_reordered;
+mod compile_error;
+mod duplicate_values;
+mod env_breaks_view;
+mod env_refused;
+mod env_unset;
+mod event_flag_changed;
+mod index_accessor_changed;
+mod invalid_filter;
+mod invalid_module;
+mod last_resorts;
+mod over_budget;
+mod reducer_failed;
+mod row_layout_changed;
+mod run;
+mod schedule_changed;
+mod sequence_in_use;
+mod subscription_deaf;
+mod table_not_empty;
+mod unique_constraint_changed;
+mod unsupported;
+mod view_bad_query;
+mod view_blocks_writes;
+mod view_drift;
+mod view_duplicate_key;
+mod view_not_tried;
+mod view_panicked;
+mod view_stale;
+mod view_will_fail;
+
+use super::case::Case;
+use super::finding::Finding;
+use super::preview;
+use rehearsal_database::migrate::{Failure, Refusal};
+use rehearsal_host::program::Stop;
+use rehearsal_host::{Call, Cause, Ending, FunctionKind, Verdict};
+use std::collections::BTreeSet;
+
+/// Errors come before warnings, and each identity stands once.
+pub fn find(case: &Case) -> Vec<Finding> {
+    let mut findings = errors(case);
+    if case.publish().is_some() {
+        if case.outcome.result.passed() {
+            findings.extend(harms(case));
+        } else if findings.is_empty() {
+            findings.push(Finding::error("refused", "", format!("The server says: {}", case.outcome.errors.join(" "))));
+        }
+        findings.extend(unsupported::doubts(case));
+    }
+    let mut seen = BTreeSet::new();
+    findings.retain(|finding| seen.insert(finding.identity.clone()));
+    findings
+}
+
+/// Whether a fix that brings this warning about should count it among its costs.
+pub fn is_harm(finding: &Finding) -> bool {
+    [view_will_fail::CODE, view_stale::CODE, view_drift::CODE, subscription_deaf::CODE]
+        .contains(&&*finding.diagnosis.code)
+}
+
+fn errors(case: &Case) -> Vec<Finding> {
+    let finding = match (case.outcome.result, &case.evidence.cause) {
+        (Verdict::CompileError, _) => return compile_error::find(case),
+        (Verdict::Unsupported, _) => Some(unsupported::find(case)),
+        (_, Some(Cause::Invalid(invalid))) => return invalid_module::find(invalid),
+        (_, Some(Cause::Refused(refusals))) => return refused_plan(case, refusals),
+        (_, Some(Cause::Environment(refusal))) => Some(env_refused::find(case, refusal)),
+        (_, Some(Cause::BreaksClients)) => breaks_clients::find(case),
+        (_, Some(Cause::Migration(failure))) => failed_migration(case, failure),
+        (_, Some(Cause::Filter { sql, error })) => Some(invalid_filter::find(case, sql, error)),
+        (_, Some(Cause::LostView(view))) => Some(view_drift::find(case, view)),
+        (_, Some(Cause::OrphanedReadSet(view))) => Some(view_blocks_writes::find(case, view)),
+        // A view that fails at its first read fails no step, so there is no cause to go by.
+        _ => {
+            let mut is_new = new_failures();
+            let calls = case.report.calls.iter().rev().filter(|call| is_new(call));
+            return calls.filter_map(|call| failed_call(case, call)).collect();
+        }
+    };
+    Vec::from_iter(finding)
+}
+
+/// A last resort is offered once, with the first finding that it helps.
+fn refused_plan(case: &Case, refusals: &[Refusal]) -> Vec<Finding> {
+    let (mut findings, mut tables) = (Vec::new(), BTreeSet::new());
+    for (table, mut finding) in refusals.iter().filter_map(|it| Some((it.table(), refusal(case, it)?))) {
+        if tables.insert(table) {
+            finding.remedies.extend(last_resorts::recreate_table(case, table));
+        }
+        if findings.is_empty() {
+            finding.remedies.extend(last_resorts::delete_data(case));
+        }
+        findings.push(finding);
+    }
+    findings
+}
+
+fn refusal(case: &Case, refusal: &Refusal) -> Option<Finding> {
+    let (old, new) = case.table(refusal.table())?;
+    match refusal {
+        Refusal::AddColumn { column, .. } => column_needs_default::find(case, old, new, column),
+        Refusal::RemoveColumn { column, .. } => column_removed::find(case, old, new, column),
+        Refusal::ReorderTable { .. } => columns_reordered::find(case, old, new),
+        Refusal::ChangeColumnType { column, change, .. } => column_type_changed::find(case, old, new, column, change),
+        Refusal::ChangeUniqueConstraint { constraint, .. } => {
+            unique_constraint_changed::find(case, old, new, constraint)
+        }
+        Refusal::ChangeEventFlag { .. } => Some(event_flag_changed::find(case, new)),
+        Refusal::ChangeIndexAccessor { index, old, .. } => index_accessor_changed::find(case, new, index, old),
+    }
+}
+
+fn failed_migration(case: &Case, failure: &Failure) -> Option<Finding> {
+    match failure {
+        Failure::SequenceInUse { table, column, rows, .. } => sequence_in_use::find(case, &table.name, *column, rows),
+        Failure::TableNotEmpty { table, .. } => table_not_empty::find(case, table),
+        Failure::DuplicatesUnderNewIndex { violation, column, groups } => {
+            duplicate_values::find(case, &violation.table.name, *column, groups)
+        }
+        Failure::DuplicatesUnderNewConstraint { table, column, groups, .. } => {
+            duplicate_values::find(case, &table.name, *column, groups)
+        }
+        Failure::RowLayout { table, .. } => row_layout_changed::find(case, &table.name),
+        Failure::AddSchedule { table } | Failure::RemoveSchedule { table } => schedule_changed::find(case, table),
+        Failure::Unknown(_) => None,
+    }
+}
+
+/// Leaves out a call whose finding would have the identity of an earlier one's, since making it may replay the step.
+fn new_failures() -> impl FnMut(&Call) -> bool {
+    let mut seen = BTreeSet::new();
+    move |call| match (call.kind, &call.ending) {
+        (_, Ending::Returned | Ending::Stopped(Stop::WorkCap | Stop::Unsupported(_))) => true,
+        (FunctionKind::View, _) | (_, Ending::Stopped(Stop::BudgetExceeded { .. })) => {
+            seen.insert(call.function.clone())
+        }
+        _ => true,
+    }
+}
+
+fn failed_call(case: &Case, call: &Call) -> Option<Finding> {
+    match (call.kind, &call.ending) {
+        (FunctionKind::Reducer, Ending::Stopped(Stop::BudgetExceeded { .. })) => Some(over_budget::find(case, call)),
+        (FunctionKind::Reducer | FunctionKind::Procedure, _) => reducer_failed::find(case, call),
+        (FunctionKind::View, _) => Some(env_breaks_view::blame(case, call, failed_view(case, call)?)),
+    }
+}
+
+fn failed_view(case: &Case, call: &Call) -> Option<Finding> {
+    let finding = match &call.ending {
+        Ending::Stopped(Stop::Panic { .. } | Stop::Trap { .. }) => view_panicked::find(case, call),
+        Ending::Stopped(Stop::BudgetExceeded { .. }) => over_budget::find(case, call),
+        Ending::DuplicateKey { column, key, first, second } => {
+            view_duplicate_key::find(case, call, column, key, [first, second])
+        }
+        Ending::BadQuery { query, error } => view_bad_query::find(case, call, query, error),
+        Ending::Returned | Ending::Error(_) | Ending::Stopped(Stop::WorkCap | Stop::Unsupported(_)) => return None,
+    };
+    // To turn a panic into an endless loop is no fix, so a view's failures are all one.
+    let finding = Finding { identity: format!("failing view {}", call.function), ..finding };
+    Some(finding.remedies(last_resorts::keep_published_view(case, &call.function)))
+}
+
+/// What a publish that passed leaves behind, the worst first.
+fn harms(case: &Case) -> Vec<Finding> {
+    let previews = preview::after_publish(case);
+    let calls = || case.report.calls.iter().chain(previews.iter().map(|preview| &preview.call));
+    let mut is_new = new_failures();
+    let failing = previews
+        .iter()
+        .filter(|it| is_new(&it.call))
+        .filter_map(|it| Some(view_will_fail::find(it, failed_view(case, &it.call)?)));
+    failing
+        .chain(view_drift::warn(case))
+        .chain(previews.iter().filter_map(|preview| view_stale::find(case, preview)))
+        .chain(view_not_tried::find(case, &previews))
+        .chain(subscription_deaf::warn(case))
+        .chain(invalid_filter::warn(case))
+        .chain(calls().filter_map(|call| over_budget::warn(case, call)))
+        .chain(env_unset::find(case, &calls().collect::<Vec<_>>()))
+        .chain(breaks_clients::warn(case))
+        .collect()
+}

@@ -1,0 +1,54 @@
+//! A column gains `auto_inc` while it holds numbers that the new sequence would give again.
+
+use super::last_resorts::sql_name;
+use super::table_not_empty::in_the_way;
+use crate::explain::case::Case;
+use crate::explain::edit::Code;
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::words::count;
+use rehearsal_database::schema::Column;
+use rehearsal_database::value::Row;
+use rehearsal_host::Action;
+
+pub fn find(case: &Case, table: &str, position: usize, rows: &[Row]) -> Option<Finding> {
+    let (old, new) = case.table(table)?;
+    let column = new.columns.get(position)?;
+    let message = format!(
+        "`{}` cannot gain `#[auto_inc]` in `{table}`. A new sequence starts at 1, and the column is 1 or more in {}.",
+        column.name,
+        count(rows.len(), "row"),
+    );
+    let statement = format!("DELETE FROM {} WHERE {} > 0", sql_name(table), sql_name(&column.name));
+    let delete = Remedy::first("Delete the rows in the way first", Action::sql(&statement));
+    let finding = Finding::error("sequence-in-use", format_args!("{table}.{}", column.name), message).at(&column.at);
+    Some(finding.facts(in_the_way(old, rows.iter().cloned())).remedies(do_without(case, column)).remedies([delete]))
+}
+
+fn do_without(case: &Case, column: &Column) -> Option<Remedy> {
+    let (code, field) = Code::at(case.source()?, column.at.as_ref()?)?;
+    let attribute = code.find(&["#", "[", "auto_inc", "]"]).rfind(|&token| token < field.start)?;
+    let remedy = case.edit("Do without `#[auto_inc]`", [code.remove(attribute..attribute + 4)])?;
+    Some(remedy.costing(format!("An insert must choose `{}` itself: 0 stays 0.", column.accessor)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn the_numbers_that_are_taken_are_shown() {
+        let diagnoses = example("auto-inc-added", &[]);
+        check(
+            &diagnoses,
+            r#"
+            sequence-in-use (lib.rs:7): `id` cannot gain `#[auto_inc]` in `player`. A new sequence starts at 1, and
+              the column is 1 or more in 2 rows.
+            In the way: id = 1, name = "Ada", level = 1
+            In the way: id = 2, name = "Bo", level = 1
+            Fix: Do without `#[auto_inc]` => NoUpdateNeeded
+            - An insert must choose `id` itself: 0 stays 0.
+            Fix: Delete the rows in the way first => UpdatePerformed
+            - Deletes 2 rows of `player`."#,
+        );
+    }
+}

@@ -1,0 +1,75 @@
+//! A table that has rows is gone. To the server, so is one that was renamed.
+
+use super::last_resorts::{clear, with_table_name};
+use crate::explain::Fact;
+use crate::explain::case::Case;
+use crate::explain::finding::{Finding, Remedy};
+use crate::explain::words::{self, count};
+use rehearsal_database::schema::TableSchema;
+use rehearsal_database::value::Row;
+
+pub fn find(case: &Case, table: &TableSchema) -> Option<Finding> {
+    let (name, stored) = (&table.name, case.before.store()?.named(&table.name)?);
+    let rows = count(stored.len(), "row");
+    let renamed = successor(case, table);
+    let message = match renamed {
+        Some(new) => format!(
+            "`{name}` seems to be renamed to `{}`. The server knows tables by name, so it would have to remove `{name}`, \
+             which has {rows}.",
+            new.name
+        ),
+        None => format!("The module no longer has `{name}`, which has {rows}. The server removes only an empty table."),
+    };
+    let finding = Finding::error("table-not-empty", name, message).at(renamed.and_then(|new| new.at.as_ref()));
+    let finding = finding.facts(in_the_way(stored.schema(), stored.scan())).remedies(keep_name(case, table));
+    Some(finding.remedies([Remedy::first(format!("Delete the rows of `{name}` first"), clear(name))]))
+}
+
+/// How many there are, when every row is in the way.
+pub fn rows_in_the_way(case: &Case, table: &str) -> Option<Fact> {
+    let rows = case.row_count(table);
+    (rows > 0).then(|| Fact::new("In the way", format!("{} of `{table}`", count(rows, "row"))))
+}
+
+/// The first few rows.
+pub fn in_the_way(table: &TableSchema, rows: impl IntoIterator<Item = Row>) -> Vec<Fact> {
+    let columns = || table.columns.iter().map(|column| &column.name);
+    rows.into_iter().take(4).map(|row| Fact::new("In the way", words::row(columns(), &table.cells(&row)))).collect()
+}
+
+/// The new table that starts with the columns of one that is gone.
+fn successor<'a>(case: &Case<'a>, gone: &TableSchema) -> Option<&'a TableSchema> {
+    let old = case.old_schema()?;
+    let is_alike = |new: &TableSchema| {
+        gone.columns.len() <= new.columns.len() && gone.columns.iter().zip(&new.columns).all(|(a, b)| a.name == b.name)
+    };
+    case.schema()?.tables.iter().map(|new| &**new).find(|new| old.table(&new.name).is_none() && is_alike(new))
+}
+
+pub fn keep_name(case: &Case, gone: &TableSchema) -> Option<Remedy> {
+    let source = with_table_name(case.source()?, successor(case, gone)?, &gone.name)?;
+    Some(Remedy { source: Some(source), ..Remedy::new(format!("Keep the old name with `name = \"{}\"`", gone.name)) })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_renamed_table_can_keep_its_name() {
+        let diagnoses = example("table-renamed", &[]);
+        check(
+            &diagnoses,
+            r#"
+            table-not-empty (lib.rs:3): `player` seems to be renamed to `hero`. The server knows tables by name, so
+              it would have to remove `player`, which has 2 rows.
+            In the way: id = 1, name = "Ada", level = 1
+            In the way: id = 2, name = "Bo", level = 1
+            Fix: Keep the old name with `name = "player"` => UpdatePerformed
+            Fix: Delete the rows of `player` first => UpdatePerformedWithClientDisconnect
+            - Deletes 2 rows of `player`.
+            - Disconnects every client."#,
+        );
+        check_edit(&diagnoses, "accessor = hero, name = \"player\", public");
+    }
+}

@@ -1,0 +1,53 @@
+//! A publish passes only because the server did not run a view that fails.
+
+use crate::explain::Severity;
+use crate::explain::finding::Finding;
+use crate::explain::preview::Preview;
+
+pub const CODE: &str = "view-will-fail";
+
+/// `failure` is what the view's failure would have been called, had the server met it.
+pub fn find(preview: &Preview, mut failure: Finding) -> Finding {
+    let (why, harm) = match preview.stored.is_some() {
+        true => ("it disconnects clients, and so runs no view", "The next write to what it reads will be refused"),
+        false => (
+            "nobody has read the view yet",
+            "Its first reader will get no error and too few rows, and writes to what it read may then be refused",
+        ),
+    };
+    let diagnosis = &mut failure.diagnosis;
+    diagnosis.message = format!("{} The publish passes only because {why}. {harm}.", diagnosis.message);
+    (diagnosis.code, diagnosis.severity) = (CODE.into(), Severity::Warning);
+    failure
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::*;
+
+    #[test]
+    fn a_view_of_the_senders_rows_is_tried_for_users_who_have_some() {
+        let manual =
+            include_str!("../../../../../docs/data.md").split("```").nth(1).unwrap().trim_start_matches("toml");
+        let diagnoses = diagnose_step(&manual.replace("{ read_as_everyone = \"my_pace\" },", ""), usize::MAX);
+        assert_eq!(diagnoses[0].code, super::CODE);
+        assert!(diagnoses[0].evidence[0].text.starts_with("c200bc03"), "{diagnoses:?}");
+    }
+
+    #[test]
+    fn a_view_that_nobody_has_read_is_tried() {
+        let diagnoses = example("view-will-fail", &[]);
+        check(
+            &diagnoses,
+            "
+            view-will-fail (lib.rs:19): The view `featured` panicked: no champion. The publish passes only because
+              nobody has read the view yet. Its first reader will get no error and too few rows, and writes to what
+              it read may then be refused.
+            In (lib.rs:19): `featured`
+            Fix: Return no rows instead of panicking => UpdatePerformed
+            - Readers see an empty view wherever it would have panicked.
+            Fix: Keep the published `featured` => NoUpdateNeeded
+            - Takes out your change to `featured`. Any other change goes ahead.",
+        );
+    }
+}

@@ -1,0 +1,69 @@
+//! What Rehearsal adds to the server's words.
+
+use super::case::Case;
+use rehearsal_host::program::Source;
+use rehearsal_host::{Outcome, Verdict};
+use rehearsal_session::{Moment, Step};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// An outcome with its diagnoses. As JSON it is one object, which has the key `diagnoses` if there are any.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Explained {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diagnoses: Vec<Diagnosis>,
+}
+
+/// The outcome has to wait for its diagnoses here, so unlike [`diagnose`](super::diagnose), this runs no costly view
+/// that the step itself did not. A warning names each one that it leaves out.
+impl From<&Moment> for Explained {
+    fn from(moment: &Moment) -> Self {
+        const COSTLIEST_RERUN: u64 = 10_000_000;
+        Self { outcome: moment.outcome.clone(), diagnoses: super::diagnoses(&Case::new(moment, COSTLIEST_RERUN)) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    /// The name of its entry in docs/errors.md.
+    pub code: String,
+    pub severity: Severity,
+    /// Plain English, with code between backticks.
+    pub message: String,
+    /// `file:line`.
+    pub at: Option<String>,
+    pub evidence: Vec<Fact>,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One piece of evidence, such as the row that a view was reading.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fact {
+    pub label: String,
+    pub text: String,
+    /// `file:line`.
+    pub at: Option<String>,
+}
+
+/// A remedy that has been played on a snapshot, and removed the failure there.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fix {
+    pub title: String,
+    /// What else it does, such as the rows that it loses.
+    pub costs: Vec<String>,
+    /// What to play instead of the diagnosed step. The last one is that step, tried again.
+    pub steps: Vec<Step>,
+    /// The edited sources that those steps publish. Any other name means the module that it meant before.
+    pub modules: BTreeMap<String, Source>,
+    /// What the last step gave. If another failure was waiting behind this one, the costs say which.
+    pub result: Verdict,
+}

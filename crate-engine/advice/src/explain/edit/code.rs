@@ -1,0 +1,174 @@
+//! One file as a row of tokens.
+
+use super::Patch;
+use rehearsal_database::value::Location;
+use rehearsal_host::program::Source;
+use rehearsal_rust::syntax::{Lexeme, Lexemes};
+use std::ops::Range;
+
+/// Tokens go by their position. One that is out of range is spelled as nothing.
+pub struct Code<'a> {
+    path: &'a str,
+    text: &'a str,
+    tokens: Vec<(Lexeme<'a>, Range<usize>)>,
+}
+
+impl<'a> Code<'a> {
+    fn new(path: &'a str, text: &'a str) -> Self {
+        Self { path, text, tokens: Lexemes::new(text).collect() }
+    }
+
+    pub fn all(source: &'a Source) -> impl Iterator<Item = Self> {
+        Self::mentioning(source, "")
+    }
+
+    /// The Rust files that have this text anywhere. The others are not even lexed.
+    pub fn mentioning(source: &'a Source, word: &str) -> impl Iterator<Item = Self> {
+        let files = source.files.iter().filter(move |(path, text)| path.ends_with(".rs") && text.contains(word));
+        files.map(|(path, text)| Self::new(path, text))
+    }
+
+    /// The file of a place, and the tokens in that place.
+    pub fn at(source: &'a Source, at: &Location) -> Option<(Self, Range<usize>)> {
+        let (path, text) = source.files.get_key_value(&*at.file)?;
+        let code = Self::new(path, text);
+        let tokens = code.token_from(at.line, at.column)..code.token_from(at.end_line, at.end_column);
+        Some((code, tokens))
+    }
+
+    /// `file:line`.
+    pub fn place(&self, token: usize) -> String {
+        format!("{}:{}", self.path, 1 + self.slice(0..self.start(token)).matches('\n').count())
+    }
+
+    pub fn line(&self, line: u32) -> Range<usize> {
+        self.token_from(line, 0)..self.token_from(line + 1, 0)
+    }
+
+    fn token_from(&self, line: u32, column: u32) -> usize {
+        let start = self.text.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum();
+        let within: usize = self.slice(start..self.text.len()).chars().take(column as usize).map(char::len_utf8).sum();
+        self.tokens.partition_point(|(_, bytes)| bytes.start < start + within)
+    }
+
+    pub fn spelling(&self, token: usize) -> &'a str {
+        self.slice(self.start(token)..self.end(token))
+    }
+
+    /// The text from the first of these tokens to the last.
+    pub fn text(&self, tokens: Range<usize>) -> &'a str {
+        self.slice(self.bytes(tokens))
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        Lexemes::new(self.text)
+            .filter_map(|(lexeme, _)| if let Lexeme::Word(word) = lexeme { Some(word) } else { None })
+    }
+
+    pub fn reads(&self, token: usize, spellings: &[&str]) -> bool {
+        token < self.tokens.len() && spellings.iter().zip(token..).all(|(it, token)| self.spelling(token) == *it)
+    }
+
+    /// Where each run of tokens with these spellings starts.
+    pub fn find(&self, spellings: &[&str]) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.tokens.len()).filter(move |&token| self.reads(token, spellings))
+    }
+
+    /// The bracket that closes this one.
+    pub fn closer(&self, opener: usize) -> Option<usize> {
+        self.balance(opener + 1..self.tokens.len(), -1)
+    }
+
+    /// The nearest bracket that is still open at this token.
+    pub fn opener(&self, token: usize) -> Option<usize> {
+        self.balance((0..token).rev(), 1)
+    }
+
+    /// Takes in the brackets that these tokens leave unmatched. An expression's place omits its operands' parentheses.
+    pub fn balanced(&self, tokens: Range<usize>) -> Range<usize> {
+        let (depth, lowest) = tokens.clone().fold((0, 0), |(depth, lowest), token| {
+            let depth = depth + self.nesting(token);
+            (depth, depth.min(lowest))
+        });
+        tokens.start.saturating_sub(lowest.unsigned_abs())..tokens.end + depth.abs_diff(lowest)
+    }
+
+    fn balance(&self, mut tokens: impl Iterator<Item = usize>, wanted: isize) -> Option<usize> {
+        let mut depth = 0;
+        tokens.find(|&token| {
+            depth += self.nesting(token);
+            depth == wanted
+        })
+    }
+
+    fn nesting(&self, token: usize) -> isize {
+        match self.tokens.get(token) {
+            Some((Lexeme::Open(_), _)) => 1,
+            Some((Lexeme::Close(_), _)) => -1,
+            _ => 0,
+        }
+    }
+
+    /// What lies between the commas inside a pair of brackets. None is empty.
+    pub fn items(&self, opener: usize) -> Vec<Range<usize>> {
+        let closer = self.closer(opener).unwrap_or(opener);
+        let (mut items, mut start, mut depth, mut generics) = (Vec::new(), opener + 1, 0, 0u32);
+        for token in opener + 1..closer {
+            depth += self.nesting(token);
+            match self.spelling(token) {
+                _ if depth > 0 => {}
+                // A comparison has a space before it, as `rustfmt` writes it.
+                "<" if self.end(token - 1) == self.start(token) => generics += 1,
+                ">" => generics = generics.saturating_sub(1),
+                "," if generics == 0 => items.push(std::mem::replace(&mut start, token + 1)..token),
+                _ => {}
+            }
+        }
+        items.push(start..closer);
+        items.retain(|item| !item.is_empty());
+        items
+    }
+
+    /// What sets a token apart from the one before: a new line with its indentation, or a space.
+    pub fn gap_before(&self, token: usize) -> String {
+        let trivia = self.slice(self.end(token.wrapping_sub(1))..self.start(token));
+        trivia.rsplit_once('\n').map_or(" ".into(), |(_, indentation)| format!("\n{indentation}"))
+    }
+
+    pub fn replace(&self, tokens: Range<usize>, text: impl Into<String>) -> Patch {
+        self.patch(self.bytes(tokens), text)
+    }
+
+    /// Removes tokens, and the space after them.
+    pub fn remove(&self, tokens: Range<usize>) -> Patch {
+        self.patch(self.start(tokens.start)..self.start(tokens.end), "")
+    }
+
+    pub fn insert_before(&self, token: usize, text: impl Into<String>) -> Patch {
+        self.patch(self.start(token)..self.start(token), text)
+    }
+
+    pub fn insert_after(&self, token: usize, text: impl Into<String>) -> Patch {
+        self.patch(self.end(token)..self.end(token), text)
+    }
+
+    pub(super) fn patch(&self, bytes: Range<usize>, text: impl Into<String>) -> Patch {
+        Patch { file: self.path.into(), bytes, text: text.into() }
+    }
+
+    pub(super) fn slice(&self, bytes: Range<usize>) -> &'a str {
+        self.text.get(bytes).unwrap_or_default()
+    }
+
+    fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
+        self.start(tokens.start)..self.end(tokens.end.wrapping_sub(1))
+    }
+
+    pub(super) fn start(&self, token: usize) -> usize {
+        self.tokens.get(token).map_or(self.text.len(), |(_, bytes)| bytes.start)
+    }
+
+    pub(super) fn end(&self, token: usize) -> usize {
+        self.tokens.get(token).map_or(self.text.len(), |(_, bytes)| bytes.end)
+    }
+}

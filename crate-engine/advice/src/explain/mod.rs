@@ -1,0 +1,44 @@
+//! Why a step failed or will do harm, and what makes it pass.
+//!
+//! Each file of `causes` recognises one cause, and proposes remedies without knowing whether they work. `trial` plays
+//! each on a snapshot, and only those that remove the cause there become fixes.
+
+mod case;
+mod causes;
+mod diagnosis;
+mod edit;
+mod finding;
+mod preview;
+#[cfg(feature = "render")]
+mod render;
+#[cfg(test)]
+mod testing;
+mod trial;
+mod words;
+
+pub use diagnosis::{Diagnosis, Explained, Fact, Fix, Severity};
+#[cfg(feature = "render")]
+pub use render::render;
+
+use case::Case;
+use rehearsal_session::Moment;
+
+/// Playing a remedy costs as much as a publish, so a long list of findings has fixes only at its top.
+const FINDINGS_WITH_FIXES: usize = 6;
+/// The outcome still has every error. A step that passed keeps all its warnings, since nothing else tells of them.
+const FINDINGS_OF_A_FAILURE: usize = 100;
+
+/// What went wrong in a step, the cause first, and then what it leaves behind.
+pub fn diagnose(moment: &Moment) -> Vec<Diagnosis> {
+    diagnoses(&Case::new(moment, u64::MAX))
+}
+
+fn diagnoses(case: &Case) -> Vec<Diagnosis> {
+    let findings = causes::find(case);
+    let most = if case.outcome.result.passed() { findings.len() } else { FINDINGS_OF_A_FAILURE };
+    let diagnoses = findings.iter().take(most).enumerate().map(|(position, finding)| Diagnosis {
+        fixes: if position < FINDINGS_WITH_FIXES { trial::fixes(case, finding, &findings) } else { Vec::new() },
+        ..finding.diagnosis.clone()
+    });
+    diagnoses.collect()
+}

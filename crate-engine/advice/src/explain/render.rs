@@ -1,0 +1,65 @@
+//! A diagnosis as text for a terminal, laid out as rustc lays out its own.
+
+use super::{Diagnosis, Fact, Fix, Severity};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use rehearsal_host::program::Source;
+use similar::TextDiff;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::time::Duration;
+
+/// The shortest diff of a large edit takes quadratic time. After this, a longer one will do.
+const DIFF_TIME: Duration = Duration::from_secs(1);
+
+/// `source` is the module that the diagnosed step published or, for any other step, the running one.
+pub fn render(diagnosis: &Diagnosis, source: &Source) -> String {
+    let level = if diagnosis.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let mut group = Group::with_title(level.primary_title(&diagnosis.message).id(&diagnosis.code));
+
+    let primary = diagnosis.at.iter().filter_map(|at| locate(source, at));
+    let mut marks: Vec<_> = primary.map(|(file, line)| (file, AnnotationKind::Primary.span(line))).collect();
+    let mut notes = Vec::new();
+    for Fact { label, text, at } in &diagnosis.evidence {
+        match at.as_ref().and_then(|at| locate(source, at)) {
+            Some((file, line)) => {
+                marks.push((file, AnnotationKind::Context.span(line).label(format!("{label}: {text}"))))
+            }
+            None => notes.push(Level::NOTE.with_name(label).message(text)),
+        }
+    }
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
+    for (file, mark) in marks {
+        by_file.entry(file).or_default().push(mark);
+    }
+    for ((path, text), marks) in by_file {
+        group = group.element(Snippet::source(text).path(path).annotations(marks));
+    }
+    let text = Renderer::plain().render(&[group.elements(notes)]);
+    diagnosis.fixes.iter().fold(text + "\n", |text, fix| text + &describe(fix, source))
+}
+
+/// A file's path and text, and the bytes of a line without its indentation.
+fn locate<'a>(source: &'a Source, at: &str) -> Option<((&'a str, &'a str), Range<usize>)> {
+    let (path, line) = at.rsplit_once(':')?;
+    let (path, text) = source.files.get_key_value(path)?;
+    let mut lines = text.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(line.parse::<usize>().ok()?.checked_sub(1)?).map(str::len).sum();
+    let line = lines.next()?.trim_end();
+    Some(((path, text), start + line.len() - line.trim_start().len()..start + line.len()))
+}
+
+fn describe(fix: &Fix, source: &Source) -> String {
+    let mut lines: Vec<String> = fix.costs.iter().map(|cost| format!("cost: {cost}")).collect();
+    for step in &fix.steps {
+        lines.extend(toml::Value::try_from(step).map(|step| format!("step: {step}")));
+    }
+    for (module, edited) in &fix.modules {
+        for (path, text) in edited.files.iter().filter(|(path, text)| source.file(path) != Some(text)) {
+            let original = source.file(path).map_or("", |text| text);
+            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(original, &**text);
+            lines.push(format!("{path} of {module}:"));
+            lines.extend(diff.unified_diff().context_radius(1).to_string().lines().map(String::from));
+        }
+    }
+    lines.iter().fold(format!("fix: {}\n", fix.title), |text, line| format!("{text}    {line}\n"))
+}

@@ -1,0 +1,60 @@
+//! What the tests of each cause are written with.
+
+use super::{Diagnosis, Fix, diagnose};
+use rehearsal_host::program::Source;
+use rehearsal_session::{Scenario, Session};
+use std::fmt::Write;
+
+/// The diagnoses of the last step of a scenario in `static/examples`, in whose text each pair is first replaced.
+pub fn example(name: &str, replacements: &[(&str, &str)]) -> Vec<Diagnosis> {
+    let text = replacements.iter().fold(read(&format!("static/examples/{name}")), |text, (from, to)| {
+        assert!(text.contains(from), "{name} does not have {from}");
+        text.replace(from, to)
+    });
+    diagnose_step(&text, usize::MAX)
+}
+
+/// The diagnoses of a step, counted from 1, of a scenario in `conformance`.
+pub fn recorded(name: &str, step: usize) -> Vec<Diagnosis> {
+    diagnose_step(&read(&format!("conformance/{name}")), step)
+}
+
+fn read(scenario: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../{scenario}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+pub fn diagnose_step(scenario: &str, step: usize) -> Vec<Diagnosis> {
+    diagnose(
+        &Session::with_languages(rehearsal_host::program::Languages::only(rehearsal_rust::Rust::default()))
+            .play_all(&Scenario::from_toml(scenario).unwrap())
+            .take(step)
+            .last()
+            .unwrap(),
+    )
+}
+
+/// Compares the first diagnosis, written out, with a text whose layout does not matter.
+/// A last resort is left out unless it is the best fix: those have tests of their own.
+#[track_caller]
+pub fn check(diagnoses: &[Diagnosis], expected: &str) {
+    let place = |at: &Option<String>| at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
+    let Diagnosis { code, message, at, evidence, fixes, .. } = &diagnoses[0];
+    let mut text = format!("{code}{}: {message}\n", place(at));
+    evidence.iter().for_each(|fact| writeln!(text, "{}{}: {}", fact.label, place(&fact.at), fact.text).unwrap());
+    let is_last_resort = |fix: &&Fix| fix.title.starts_with("Split the") || fix.title.starts_with("Delete all");
+    for Fix { title, costs, result, .. } in
+        fixes.iter().take(1).chain(fixes.iter().skip(1).filter(|it| !is_last_resort(it)))
+    {
+        writeln!(text, "Fix: {title} => {result}").unwrap();
+        costs.iter().for_each(|cost| writeln!(text, "- {cost}").unwrap());
+    }
+    assert!(text.split_whitespace().eq(expected.split_whitespace()), "the diagnosis is\n{text}");
+}
+
+/// Checks that the first fix that edits the module leaves it with this text.
+#[track_caller]
+pub fn check_edit(diagnoses: &[Diagnosis], expected: &str) {
+    let fix = diagnoses[0].fixes.iter().find(|fix| !fix.modules.is_empty()).expect("no fix edits the module");
+    let edited = fix.modules.values().next().unwrap().file(Source::ROOT).unwrap();
+    assert!(edited.contains(expected), "the module is\n{edited}");
+}

@@ -1,0 +1,19 @@
+//! What a module declares: first as it wrote it, then as the server accepts it.
+
+mod declarations;
+mod env_key;
+mod errors;
+mod names;
+mod typespace;
+mod validate;
+mod validated;
+
+pub use declarations::{
+    CasePolicy, ColumnDeclaration, ColumnDefault, Declarations, EnvironmentVariable, FunctionDeclaration,
+    IndexDeclaration, IndexKind, Lifecycle, RowFilter, ScheduleDeclaration, TableDeclaration, ViewDeclaration,
+    ViewShape,
+};
+pub use env_key::is_valid_key;
+pub use errors::{Invalid, Problem, ValidationError};
+pub use names::BadName;
+pub use validated::{Column, ColumnRule, Function, Index, Schedule, Schema, TableSchema, ViewSchema};

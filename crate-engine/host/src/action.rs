@@ -1,0 +1,140 @@
+//! What can be asked of a server.
+
+use crate::program::BuildOptions;
+use rehearsal_database::data::{Generate, Import};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+/// The client who owns the database.
+pub const OWNER: &str = "owner";
+
+/// A client is a name, or an identity as 64 hex digits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Publish(Publish),
+    /// `args` is a JSON array in SATS-JSON.
+    Call {
+        reducer: String,
+        args: String,
+        client: String,
+    },
+    Sql {
+        statement: String,
+        client: String,
+    },
+    Subscribe {
+        query: String,
+        client: String,
+    },
+    Unsubscribe {
+        query: String,
+        client: String,
+    },
+    Connect {
+        client: String,
+    },
+    Disconnect {
+        client: String,
+    },
+    /// Sets the fuel that each later function call may spend.
+    Budget(u64),
+    /// Sets the fuel that each later step may spend before it stops without a verdict.
+    WorkCap(u64),
+    Runner(Runner),
+    /// Moves the clock.
+    Advance(Duration),
+    /// Drops a view from the database behind the module's back.
+    DropView(String),
+    /// Rebuilds the catalog of views from the running module. The real server has no such command.
+    Reconcile,
+    /// Writes rows as the owner, in one transaction, and runs the views that read them.
+    Edit(Edit),
+    /// Adds a file's rows, as `Edit` would.
+    Import(Import),
+    /// Adds made-up rows, as `Edit` would.
+    Generate(Generate),
+    /// Deletes any rows of a table, as `Edit` would, and so states that the real one is empty.
+    Empty(String),
+    /// Materializes a view, written as after `FROM`, for each identity that is found in the rows.
+    ReadAsEveryone(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Publish {
+    /// The name under which the source was defined.
+    pub module: String,
+    pub env: BTreeMap<String, String>,
+    pub unset_env: Vec<String>,
+    pub replace_env: bool,
+    pub break_clients: bool,
+    pub delete_data: bool,
+    pub build: BuildOptions,
+    /// Creates the database without running `init`.
+    pub skip_init: bool,
+}
+
+/// Rows to delete from a table, and then rows to insert. Unlike SQL, it can write a value of any type.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Edit {
+    pub table: String,
+    /// Each row is SATS-JSON.
+    pub delete: Vec<String>,
+    pub insert: Vec<String>,
+}
+
+/// Which of the server's runners words a failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Runner {
+    /// A panic or an empty budget is a trap.
+    #[default]
+    Wasm,
+    /// Both are recoverable.
+    JavaScript,
+}
+
+impl Action {
+    pub fn publish(module: &str) -> Self {
+        Self::Publish(Publish { module: module.into(), ..Publish::default() })
+    }
+
+    /// A call by the owner.
+    pub fn call(reducer: &str, args: &str) -> Self {
+        Self::Call { reducer: reducer.into(), args: args.into(), client: OWNER.into() }
+    }
+
+    /// A statement by the owner.
+    pub fn sql(statement: &str) -> Self {
+        Self::Sql { statement: statement.into(), client: OWNER.into() }
+    }
+}
+
+/// One line, such as `call add_player ["Ada"] as alice`.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let by = |client: &str| if client == OWNER { String::new() } else { format!(" as {client}") };
+        match self {
+            Self::Publish(publish) => write!(f, "publish {}", publish.module),
+            Self::Call { reducer, args, client } => write!(f, "call {reducer} {args}{}", by(client)),
+            Self::Sql { statement, client } => write!(f, "sql {statement}{}", by(client)),
+            Self::Subscribe { query, client } => write!(f, "subscribe {query}{}", by(client)),
+            Self::Unsubscribe { query, client } => write!(f, "unsubscribe {query}{}", by(client)),
+            Self::Connect { client } => write!(f, "connect {client}"),
+            Self::Disconnect { client } => write!(f, "disconnect {client}"),
+            Self::Budget(fuel) => write!(f, "budget {fuel}"),
+            Self::WorkCap(fuel) => write!(f, "work_cap {fuel}"),
+            Self::Runner(Runner::Wasm) => write!(f, "runner wasm"),
+            Self::Runner(Runner::JavaScript) => write!(f, "runner javascript"),
+            Self::Advance(by) => write!(f, "advance {}", humantime::format_duration(*by)),
+            Self::DropView(view) => write!(f, "drop_view {view}"),
+            Self::Reconcile => write!(f, "reconcile"),
+            Self::Edit(edit) => write!(f, "edit {}", edit.table),
+            Self::Import(import) => write!(f, "import {}", import.table),
+            Self::Generate(generate) => write!(f, "generate {} rows of {}", generate.rows, generate.table),
+            Self::Empty(table) => write!(f, "empty {table}"),
+            Self::ReadAsEveryone(view) => write!(f, "read_as_everyone {view}"),
+        }
+    }
+}

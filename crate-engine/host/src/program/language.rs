@@ -1,0 +1,73 @@
+//! How an artifact becomes a program.
+
+use super::{Artifact, Build, BuildFailure, Unsupported};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+/// Builds one kind of artifact. It may keep what it likes between builds, but a result depends on the arguments alone.
+pub trait Language {
+    /// Whether the artifact is this language's to build. It goes by the artifact's form, such as the names of its files.
+    fn accepts(&self, artifact: &Artifact) -> bool;
+
+    /// Builds an artifact that it [accepts](Self::accepts).
+    fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build;
+
+    /// Whether two sources are sure to give the very same binary.
+    fn builds_alike(&self, first: &Artifact, second: &Artifact) -> bool {
+        first == second
+    }
+}
+
+/// What a build is told besides the module's own files.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BuildOptions {
+    /// The variables that the compiler sees, as through `env!`.
+    pub env: BTreeMap<String, String>,
+    /// The optional parts of the module to turn on, besides its default ones.
+    pub features: BTreeSet<String>,
+}
+
+/// The languages that a server knows. Clones share them, and so share their work.
+#[derive(Clone)]
+pub struct Languages {
+    known: Rc<[Box<dyn Language>]>,
+    /// A dry run, the publish that follows it and the fixes tried on it all build one artifact.
+    last_build: Rc<RefCell<Option<(Artifact, BuildOptions, Build)>>>,
+}
+
+impl Languages {
+    /// An artifact goes to the first of these that accepts it.
+    pub fn new(known: impl IntoIterator<Item = Box<dyn Language>>) -> Self {
+        Self { known: known.into_iter().collect(), last_build: Rc::default() }
+    }
+
+    pub fn only(language: impl Language + 'static) -> Self {
+        Self::new([Box::new(language) as Box<dyn Language>])
+    }
+
+    pub fn of(&self, artifact: &Artifact) -> Option<&dyn Language> {
+        self.known.iter().map(|language| &**language).find(|language| language.accepts(artifact))
+    }
+
+    /// An artifact that no language accepts is unsupported.
+    pub fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build {
+        let mut last = self.last_build.borrow_mut();
+        last.take_if(|(built, with, _)| built != artifact || with != options);
+        let build = || match self.of(artifact) {
+            Some(language) => language.build(artifact, options),
+            None => BuildFailure::Unsupported(no_language_for(artifact)).into(),
+        };
+        let (.., build) = last.get_or_insert_with(|| (artifact.clone(), options.clone(), build()));
+        build.clone()
+    }
+}
+
+fn no_language_for(artifact: &Artifact) -> Unsupported {
+    let kind = match artifact {
+        Artifact::Source(_) => "source in this language",
+        Artifact::Binary(_) => "a compiled module",
+        Artifact::Description(_) => "a module that is only a description",
+    };
+    Unsupported { reason: format!("Rehearsal cannot run {kind}"), at: None }
+}

@@ -1,0 +1,78 @@
+//! Which impls a crate may have. Two are known to overlap only where they are for the very same types.
+
+use crate::items::{Items, Lang};
+use crate::problem::{Checked, Problem};
+use crate::syntax::ast::Name;
+use crate::types::{DefId, Head, TraitRef, Ty};
+use rustc_hash::FxHashMap;
+
+pub(super) struct Coherence<'a> {
+    items: &'a Items,
+    implemented: FxHashMap<&'a TraitRef, DefId>,
+    inherent_members: FxHashMap<(&'a Ty, &'a Name), DefId>,
+}
+
+impl<'a> Coherence<'a> {
+    pub fn new(items: &'a Items) -> Self {
+        Coherence { items, implemented: FxHashMap::default(), inherent_members: FxHashMap::default() }
+    }
+
+    /// Checks an impl against those before it.
+    pub fn admit(&mut self, id: DefId) -> Checked<()> {
+        let header = self.items.impl_header(id)?;
+        match &header.of_trait {
+            Some(of) => self.admit_for_trait(id, of),
+            None => self.admit_inherent(id, &header.self_ty),
+        }
+    }
+
+    fn admit_for_trait(&mut self, id: DefId, of: &'a TraitRef) -> Checked<()> {
+        let (items, def) = (self.items, self.items.def(id));
+        if items.is_library(of.id) && !def.is_generated && !of.args.iter().any(|ty| self.may_be_own(ty)) {
+            let message = "only traits defined in the current crate can be implemented for types defined outside of it";
+            return Err(Problem::error(def.span, message));
+        }
+        let Some(earlier) = self.implemented.insert(of, id).filter(|_| of.args.iter().all(is_exact)) else {
+            return Ok(());
+        };
+        let (name, subject) = (items.show_trait(of), items.show(of.self_ty()));
+        let blamed = if items.def(earlier).is_generated { earlier } else { id };
+        Err(Problem::error(
+            items.def(blamed).span,
+            format!("conflicting implementations of trait `{name}` for type `{subject}`"),
+        ))
+    }
+
+    fn admit_inherent(&mut self, id: DefId, subject: &'a Ty) -> Checked<()> {
+        let (items, def) = (self.items, self.items.def(id));
+        if !self.may_be_own(subject) {
+            let message = "cannot define inherent `impl` for a type outside of the crate where the type is defined";
+            return Err(Problem::error(def.span, message));
+        }
+        for &member in def.members.iter().filter(|_| is_exact(subject)) {
+            let name = &items.def(member).name;
+            if let Some(earlier) = self.inherent_members.insert((subject, name), member) {
+                let blamed = if items.def(earlier).parent == Some(id) { member } else { earlier };
+                return Err(Problem::error(
+                    items.def(blamed).span,
+                    format!("duplicate definitions with name `{name}`"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn may_be_own(&self, ty: &Ty) -> bool {
+        let boxed = || self.items.as_lang(ty, Lang::Box)?.first();
+        match (ty.referent().or_else(boxed), ty.head()) {
+            (Some(inner), _) => self.may_be_own(inner),
+            (_, Head::Adt(id) | Head::Dyn(id)) => !self.items.is_library(id),
+            (_, head) => matches!(head, Head::Unknown | Head::Projection(_)),
+        }
+    }
+}
+
+/// Whether a type that equals this one in Rehearsal does in rustc too, which tells `dyn T` from `dyn T + Send`.
+fn is_exact(ty: &Ty) -> bool {
+    !ty.any(&|part| matches!(part.head(), Head::Unknown | Head::Param(_) | Head::Dyn(_) | Head::FnPointer))
+}
