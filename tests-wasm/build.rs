@@ -14,7 +14,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     {
         for scenario in entries(folder)?.iter().filter(|path| path.extension().is_some_and(|ending| ending == "toml")) {
             let recording = scenario.with_extension("expected.json");
-            writeln!(tests, "case!({}_{}, {scenario:?}, {recording:?});", identifier(folder), identifier(scenario))?;
+            let (folder, name) = (identifier(folder), identifier(scenario));
+            writeln!(tests, "case!({folder}_{name}, {folder:?}, {scenario:?}, {recording:?});")?;
         }
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("cases.rs"), tests)?;

@@ -10,10 +10,10 @@ mod limits;
 use wasm_bindgen_test::{console_log, wasm_bindgen_test};
 
 macro_rules! case {
-    ($name:ident, $scenario:literal, $recording:literal) => {
+    ($name:ident, $folder:literal, $scenario:literal, $recording:literal) => {
         #[wasm_bindgen_test]
         fn $name() -> Result<(), String> {
-            agreement::check(include_str!($scenario), include_str!($recording))
+            agreement::check($folder, include_str!($scenario), include_str!($recording))
         }
     };
 }

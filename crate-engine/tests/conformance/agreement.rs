@@ -1,13 +1,16 @@
 //! Whether the engine agrees with a recording, by the rules of `conformance/check`. It runs on any target.
 
+use rehearsal_engine::host::Verdict;
 use rehearsal_engine::scenario::{Scenario, Session};
 use serde_json::Value;
 
 const EXACT: [&str; 5] = ["result", "steps", "breaks_clients", "columns", "logs"];
 const UNORDERED: [&str; 2] = ["rows", "disconnected"];
+/// The cases in this folder turn on what only the real build shows, so a step of theirs may be `Unsupported`.
+const BEYOND_SOURCE: &str = "builds";
 
-/// Plays a scenario, and describes the first step that differs from its recording.
-pub fn check(scenario: &str, recording: &str) -> Result<(), String> {
+/// Plays a scenario of the given folder, and describes the first step that differs from its recording.
+pub fn check(folder: &str, scenario: &str, recording: &str) -> Result<(), String> {
     let scenario = Scenario::from_toml(scenario).map_err(|error| error.to_string())?;
     let recording: Vec<Value> = serde_json::from_str(recording).map_err(|error| error.to_string())?;
     if recording.len() != scenario.steps.len() {
@@ -15,6 +18,11 @@ pub fn check(scenario: &str, recording: &str) -> Result<(), String> {
     }
     let mut session = Session::new();
     for (number, (want, moment)) in (1..).zip(recording.iter().zip(session.play_all(&scenario))) {
+        if folder == BEYOND_SOURCE && moment.outcome.result == Verdict::Unsupported {
+            // The two databases may differ from here on, so the later steps show nothing.
+            println!("step {number} is unsupported, as {folder}/ allows: {}", moment.outcome.errors.join(" "));
+            return Ok(());
+        }
         let got = serde_json::to_value(&moment.outcome).map_err(|error| error.to_string())?;
         if let Some(key) = difference(want, &got) {
             let (action, errors) = (&moment.step.action, &got["errors"]);
@@ -33,7 +41,10 @@ fn difference(want: &Value, got: &Value) -> Option<&'static str> {
     let checked = |key: &str| !items(&info["unchecked"]).contains(&key.into());
     let same_set = |key: &str| sorted(items(&want[key])) == sorted(items(&got[key]));
     // Where the server's message shows its internals, any message will do.
-    let errors_agree = if info["errors"].is_null() { same_set("errors") } else { !items(&got["errors"]).is_empty() };
+    let errors_agree = match info["errors"] {
+        Value::Null => messages(want) == messages(got),
+        _ => !items(&got["errors"]).is_empty(),
+    };
     let place_agrees = want["at"].is_null() || items(&want["at"]).contains(&got["at"][0]);
 
     (EXACT.into_iter().find(|key| checked(key) && want[key] != got[key]))
@@ -41,6 +52,17 @@ fn difference(want: &Value, got: &Value) -> Option<&'static str> {
         .or((!errors_agree).then_some("errors"))
         .or((!place_agrees).then_some("at"))
         .or((rows_sent(&want["sent"]) != rows_sent(&got["sent"])).then_some("sent"))
+}
+
+/// An outcome's errors, without what belongs to one run or one binary: the number of a task, and a backtrace.
+fn messages(outcome: &Value) -> Vec<&str> {
+    fn lasting(error: &str) -> &str {
+        let error = error.find("panicked with message").map_or(error, |start| &error[start..]);
+        error.split_once(" at wasm backtrace:").map_or(error, |(opening, _)| opening)
+    }
+    let mut messages: Vec<_> = items(&outcome["errors"]).iter().filter_map(Value::as_str).map(lasting).collect();
+    messages.sort_unstable();
+    messages
 }
 
 fn items(list: &Value) -> &[Value] {

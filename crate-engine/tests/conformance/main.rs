@@ -43,8 +43,9 @@ fn cases() -> io::Result<Vec<Case>> {
 
 fn main() -> io::Result<()> {
     let trial = |Case { name, scenario, recording }| {
+        let folder = name.split('/').next().unwrap_or_default().to_owned();
         Trial::test(name, move || {
-            agreement::check(&scenario, &recording)?;
+            agreement::check(&folder, &scenario, &recording)?;
             Ok(explanations::check(&scenario, &recording)?)
         })
     };
