@@ -103,7 +103,7 @@ impl Turn {
                 CallFailure::Failed("The instance encountered a fatal error.".into())
             }
             Stop::BudgetExceeded { .. } => CallFailure::BudgetExceeded,
-            Stop::WorkCap => {
+            Stop::WorkCap { .. } => {
                 let fuel = self.report.calls.iter().map(|call| call.fuel).fold(0, u64::saturating_add);
                 return Fault::unsupported(format!(
                     "stopped after {fuel} fuel, within the budget: raise `work_cap` to go on"

@@ -97,7 +97,7 @@ fn measure(mut server: Server, request: &HeadroomRequest) -> Result<Vec<Point>, 
         let call = subject.run(&server.with_store(store.clone()), reader)?;
         match call.ending {
             Ending::Returned => points.push(Point { rows: rows as u64, fuel: call.fuel }),
-            Ending::Stopped(Stop::WorkCap) => break,
+            Ending::Stopped(Stop::WorkCap { .. }) => break,
             Ending::Stopped(Stop::Panic { message, .. }) => {
                 return Err(ProbeError(format!("with {rows} rows in `{table}`, `{view}` panics: {message}")));
             }

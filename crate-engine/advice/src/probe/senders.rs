@@ -33,7 +33,7 @@ pub fn senders(session: &Session, view: &str, args: &str) -> Result<Survey, Prob
     let (mut survey, mut work_left) = (Survey { untried: everyone.len(), ..Survey::default() }, server.work_cap());
     for sender in everyone {
         let call = subject.run(server, &sender)?;
-        if call.ending == Ending::Stopped(Stop::WorkCap) {
+        if matches!(call.ending, Ending::Stopped(Stop::WorkCap { .. })) {
             break;
         }
         (survey.tried, survey.untried) = (survey.tried + 1, survey.untried - 1);

@@ -1,6 +1,6 @@
 //! From a module's text to something that the host can call.
 
-use super::{Context, Meter, Run, Unsupported};
+use super::{Context, FuelBand, Meter, Run, Unsupported};
 use rehearsal_database::schema::Declarations;
 use rehearsal_database::value::{Location, Row, Value};
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,11 @@ pub trait Program {
 
     /// The first thing that Rehearsal could not run in this function, by its accessor, or in one that it may call.
     fn first_lack(&self, function: &str) -> Option<Unsupported>;
+
+    /// How far the fuel of its calls may be from what the server would charge.
+    fn fuel_band(&self) -> FuelBand {
+        FuelBand::EXACT
+    }
 
     /// A new instance, with its statics as they are before any call.
     fn instantiate(self: Rc<Self>) -> Box<dyn Instance>;

@@ -17,5 +17,5 @@ pub(crate) use due::Due;
 pub use environment::{EnvError, Environment};
 pub use language::{BuildOptions, Language, Languages};
 pub use reads::{EnvRead, Reads, TableReads};
-pub use run::{Frame, LogLevel, LogLine, Meter, Run, Stop, Unsupported};
+pub use run::{Frame, FuelBand, LogLevel, LogLine, Meter, Run, Stop, Unsupported};
 pub use source::Source;

@@ -15,6 +15,18 @@ pub struct Meter {
     pub progress: Option<Rc<dyn Fn(u64)>>,
 }
 
+/// How far a program's fuel may be from the server's: the real fuel is between `least` and `most` times the estimate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FuelBand {
+    pub least: f64,
+    pub most: f64,
+}
+
+impl FuelBand {
+    /// The band of a program that counts fuel as the server does.
+    pub const EXACT: Self = Self { least: 1.0, most: 1.0 };
+}
+
 /// The account of one call.
 #[derive(Clone, Debug)]
 pub struct Run<T> {
@@ -44,7 +56,9 @@ pub enum Stop {
         stack: Vec<Frame>,
     },
     /// The step's work cap was reached within the budget.
-    WorkCap,
+    WorkCap {
+        stack: Vec<Frame>,
+    },
     Unsupported(Unsupported),
 }
 

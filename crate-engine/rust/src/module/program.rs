@@ -6,8 +6,13 @@ use crate::vm::{Halt, Val, VmResult};
 use crate::{Entry, Krate, Statics};
 use rehearsal_database::schema::{Declarations, ViewShape};
 use rehearsal_database::value::Value;
-use rehearsal_host::program::{Caller, Context, Instance, Meter, Program, Run, Stop, Unsupported, ViewResult};
+use rehearsal_host::program::{
+    Caller, Context, FuelBand, Instance, Meter, Program, Run, Stop, Unsupported, ViewResult,
+};
 use std::rc::Rc;
+
+/// The ratios of real to estimated fuel over all the recordings, rounded outwards.
+const FUEL_BAND: FuelBand = FuelBand { least: 0.2, most: 5.0 };
 
 pub(super) struct Module {
     pub krate: Rc<Krate>,
@@ -37,6 +42,10 @@ pub(super) enum Returns {
 impl Program for Module {
     fn declarations(&self) -> &Declarations {
         &self.declarations
+    }
+
+    fn fuel_band(&self) -> FuelBand {
+        FUEL_BAND
     }
 
     fn instantiate(self: Rc<Self>) -> Box<dyn Instance> {

@@ -290,7 +290,7 @@ impl<'a> Machine<'a> {
             }
             Halt::Trap(reason) => Stop::Trap { reason, stack },
             Halt::OutOfFuel if self.fuel.is_over_budget() => Stop::BudgetExceeded { stack },
-            Halt::OutOfFuel => Stop::WorkCap,
+            Halt::OutOfFuel => Stop::WorkCap { stack },
             Halt::Unsupported(reason) => {
                 let at = self.lack.and_then(|span| self.linker.source_map().locate(span));
                 Stop::Unsupported(Unsupported { reason, at: at.or_else(|| self.user_location()) })

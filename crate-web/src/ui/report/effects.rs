@@ -46,7 +46,7 @@ fn fuel_bar(call: &Call) -> Html {
         Ending::Returned if share >= CLOSE_TO_BUDGET => (Tone::Warn, None),
         Ending::Returned => (Tone::Good, None),
         Ending::Stopped(Stop::BudgetExceeded { .. }) => (Tone::Bad, Some("out of fuel")),
-        Ending::Stopped(Stop::WorkCap | Stop::Unsupported(_)) => (Tone::Warn, Some("not finished")),
+        Ending::Stopped(Stop::WorkCap { .. } | Stop::Unsupported(_)) => (Tone::Warn, Some("not finished")),
         Ending::Stopped(_) => (Tone::Bad, Some("trapped")),
         _ => (Tone::Bad, Some("failed")),
     };

@@ -136,7 +136,7 @@ fn failed_migration(case: &Case, failure: &Failure) -> Option<Finding> {
 fn new_failures() -> impl FnMut(&Call) -> bool {
     let mut seen = BTreeSet::new();
     move |call| match (call.kind, &call.ending) {
-        (_, Ending::Returned | Ending::Stopped(Stop::WorkCap | Stop::Unsupported(_))) => true,
+        (_, Ending::Returned | Ending::Stopped(Stop::WorkCap { .. } | Stop::Unsupported(_))) => true,
         (FunctionKind::View, _) | (_, Ending::Stopped(Stop::BudgetExceeded { .. })) => {
             seen.insert(call.function.clone())
         }
@@ -160,7 +160,9 @@ fn failed_view(case: &Case, call: &Call) -> Option<Finding> {
             view_duplicate_key::find(case, call, column, key, [first, second])
         }
         Ending::BadQuery { query, error } => view_bad_query::find(case, call, query, error),
-        Ending::Returned | Ending::Error(_) | Ending::Stopped(Stop::WorkCap | Stop::Unsupported(_)) => return None,
+        Ending::Returned | Ending::Error(_) | Ending::Stopped(Stop::WorkCap { .. } | Stop::Unsupported(_)) => {
+            return None;
+        }
     };
     // To turn a panic into an endless loop is no fix, so a view's failures are all one.
     let finding = Finding { identity: format!("failing view {}", call.function), ..finding };

@@ -99,7 +99,8 @@ fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
         let view = case.schema().and_then(|schema| schema.view(&call.function));
         let previews = preview::run(case, &replayed.after, view.map(|view| &**view).into_iter(), limit);
         // Readers share the limit, so one that got only the rest of it shows nothing.
-        let is_cut_short = |call: &Call| call.ending == Ending::Stopped(Stop::WorkCap) && call.fuel < limit;
+        let is_cut_short =
+            |call: &Call| matches!(call.ending, Ending::Stopped(Stop::WorkCap { .. })) && call.fuel < limit;
         calls.extend(previews.into_iter().map(|it| it.call).filter(|call| !is_cut_short(call)));
     }
     let runs = || calls.iter().filter(|other| other.function == call.function);
@@ -107,7 +108,7 @@ fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
     match runs().find(|run| run.ending != Ending::Returned) {
         None if runs().next().is_some() => Need::About(most),
         Some(run) if run.fuel >= limit => Need::MoreThan(limit),
-        Some(run) if run.ending == Ending::Stopped(Stop::WorkCap) => {
+        Some(run) if matches!(run.ending, Ending::Stopped(Stop::WorkCap { .. })) => {
             let finished = || runs().filter(|it| it.ending == Ending::Returned).map(|it| it.fuel);
             if allowance >= case.before.work_cap() {
                 Need::MoreThanWorkCap

@@ -19,7 +19,7 @@ pub fn find(case: &Case, previews: &[Preview]) -> Vec<Finding> {
             findings.extend(view_stale::find_untried(case, view));
             let why = format!("its last run took {} fuel. The page and `rehearse check` try it", number(fuel));
             findings.push(warning(view, &why));
-        } else if let Some(call) = calls.find(|call| call.ending == Ending::Stopped(Stop::WorkCap)) {
+        } else if let Some(call) = calls.find(|call| matches!(call.ending, Ending::Stopped(Stop::WorkCap { .. }))) {
             findings.push(warning(view, &format!("it was still running after {} fuel", number(call.fuel))));
         }
     }
