@@ -5,7 +5,7 @@ use super::schedule::Timers;
 use super::system::{self, SystemTable};
 use super::unrestored::Unrestored;
 use super::views::{InstanceKey, Views};
-use crate::program::{Artifact, BuildMessage, BuildOptions, Environment, Program};
+use crate::program::{Artifact, Build, BuildOptions, Environment, Program};
 use rehearsal_database::schema::Schema;
 use rehearsal_database::sql::{self, Binder, Input, Relation};
 use rehearsal_database::store::{Store, Table};
@@ -36,18 +36,7 @@ pub(crate) struct Module {
     pub options: BuildOptions,
     pub program: Rc<dyn Program>,
     pub schema: Rc<Schema>,
-    pub assumptions: Vec<BuildMessage>,
-}
-
-impl Module {
-    /// Whether it would be built the same with these variables. One that the source never spells cannot matter.
-    pub fn is_built_with(&self, options: &BuildOptions) -> bool {
-        let differs = |key: &&String| self.options.env.get(*key) != options.env.get(*key);
-        let texts = || self.artifact.source().into_iter().flat_map(|source| source.files.values());
-        let is_spelled = |key: &String| texts().any(|text| text.contains(key));
-        self.options.features == options.features
-            && !self.options.env.keys().chain(options.env.keys()).filter(differs).any(is_spelled)
-    }
+    pub build: Build,
 }
 
 impl Database {

@@ -1,6 +1,7 @@
 //! The engine's own objects behind a step, for working out why it failed.
 
 use super::{EnvRefusal, Server};
+use crate::program::BuildMessage;
 use rehearsal_database::migrate::{Failure, Plan, Refusal};
 use rehearsal_database::schema::{Invalid, Schema};
 use std::rc::Rc;
@@ -18,6 +19,8 @@ pub struct Evidence {
 
 #[derive(Clone, Debug)]
 pub enum Cause {
+    /// The server could not load the binary.
+    Unloadable(BuildMessage),
     Invalid(Invalid),
     Environment(EnvRefusal),
     /// No plan leads to the new schema.

@@ -33,10 +33,16 @@ impl Server {
     /// Builds a module without publishing it.
     pub fn inspect(&self, artifact: &Artifact, options: &BuildOptions) -> Inspection {
         let build = self.languages().build(artifact, options);
-        let warnings = build.assumptions.iter().map(|warning| placed(&warning.at, &warning.message)).collect();
+        let warnings = build
+            .refusals
+            .iter()
+            .chain(&build.assumptions)
+            .map(|warning| placed(&warning.at, &warning.message))
+            .collect();
         let errors = match build.program {
             Ok(program) => return Inspection { warnings, ..contents(&*program) },
             Err(BuildFailure::Errors(errors)) => errors.iter().map(|error| placed(&error.at, &error.message)).collect(),
+            Err(BuildFailure::Unloadable(error)) => vec![placed(&error.at, &error.message)],
             Err(BuildFailure::Unsupported(lack)) => vec![placed(&lack.at, &format!("unsupported: {}", lack.reason))],
         };
         Inspection { errors, warnings, ..Inspection::default() }

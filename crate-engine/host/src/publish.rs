@@ -5,7 +5,7 @@ use super::database::{Database, Module};
 use super::invoke::Statics;
 use super::turn::{CallFailure, Fault, Result, Turn};
 use super::{Cause, Publish, Stage, Verdict, environment};
-use crate::program::BuildFailure;
+use crate::program::{BuildFailure, Unseen};
 use rehearsal_database::schema::Lifecycle;
 use rehearsal_database::sql;
 use rehearsal_database::value::Name;
@@ -39,31 +39,36 @@ impl Turn {
         let artifact = artifact.ok_or_else(|| Fault::rejected(format!("there is no module `{name}`")))?;
         self.enter(Stage::Compile);
         let running = self.server.database.as_ref().map(|database| database.module.clone());
-        if let Some(running) = running
-            && running.is_built_with(options)
-            && self.server.languages().of(&artifact).is_some_and(|it| it.builds_alike(&running.artifact, &artifact))
-        {
-            self.report.assumptions.clone_from(&running.assumptions);
-            self.enter(Stage::Validate);
-            return Ok(Ok(running));
-        }
-        let build = self.server.languages().build(&artifact, options);
-        self.report.refusals = build.refusals;
+        let build = match &running {
+            Some(running) if (&running.artifact, &running.options) == (&artifact, options) => running.build.clone(),
+            _ => self.server.languages().build(&artifact, options),
+        };
+        self.report.refusals.clone_from(&build.refusals);
         self.report.assumptions.clone_from(&build.assumptions);
-        let program = build.program.map_err(|failure| match failure {
-            BuildFailure::Unsupported(unsupported) => Fault::Unsupported(unsupported),
-            BuildFailure::Errors(errors) => {
+        let program = match build.program.clone() {
+            Ok(program) => program,
+            Err(BuildFailure::Unsupported(unsupported)) => return Err(Fault::Unsupported(unsupported)),
+            Err(BuildFailure::Errors(errors)) => {
                 self.outcome.at = errors.iter().filter_map(|error| Some(error.at.as_ref()?.to_string())).collect();
                 let messages = errors.iter().map(|error| error.message.clone()).collect();
                 self.report.compile_errors = errors;
-                Fault::Refused(Verdict::CompileError, messages)
+                return Err(Fault::Refused(Verdict::CompileError, messages));
             }
-        })?;
+            Err(BuildFailure::Unloadable(error)) => {
+                self.enter(Stage::Validate);
+                let fault = Fault::rejected(&error.message);
+                return Ok(Err(self.blame(Cause::Unloadable(error), fault)));
+            }
+        };
         self.enter(Stage::Validate);
+        self.report.assumptions.extend(Unseen::doubts(running.as_ref().map(|it| &it.build.unseen[..]), &build.unseen));
+        if let Some(running) = running.filter(|running| running.program.fingerprint() == program.fingerprint()) {
+            return Ok(Ok(running));
+        }
         Ok(match program.declarations().validate() {
             Ok(schema) => {
-                let (schema, options, assumptions) = (Rc::new(schema), options.clone(), build.assumptions);
-                Ok(Rc::new(Module { name: name.clone(), artifact, options, program, schema, assumptions }))
+                let (schema, options) = (Rc::new(schema), options.clone());
+                Ok(Rc::new(Module { name: name.clone(), artifact, options, program, schema, build }))
             }
             Err(invalid) => Err(self.blame(Cause::Invalid(invalid.clone()), Fault::rejected(invalid))),
         })

@@ -16,7 +16,13 @@ impl Turn {
             return self.update_environment(database, values);
         }
         // The plan is shown before the request is sent, so it is there even when the request is unsound.
-        let plan = Plan::between(database.schema(), &module.schema).map(|plan| self.show(plan));
+        let plan = Plan::between(database.schema(), &module.schema).map(|mut plan| {
+            // A change to whatever defines such a type is already among the report's assumptions.
+            if module.build.opaque_types_are_unseen && database.module.build.opaque_types_are_unseen {
+                plan.assumptions.clear();
+            }
+            self.show(plan)
+        });
         let values = self.requested_environment(&database, publish)?;
         self.enter(Stage::Plan);
         let plan = plan.map_err(|error| match error {

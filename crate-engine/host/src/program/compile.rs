@@ -1,6 +1,6 @@
 //! From a module's text to something that the host can call.
 
-use super::{Context, FuelBand, Meter, Run, Unsupported};
+use super::{Context, FuelBand, Meter, Run, Unseen, Unsupported};
 use rehearsal_database::schema::Declarations;
 use rehearsal_database::value::{Location, Row, Value};
 use serde::{Deserialize, Serialize};
@@ -11,13 +11,25 @@ pub struct Build {
     pub program: Result<Rc<dyn Program>, BuildFailure>,
     /// What Rehearsal took on trust. If one of these is false, the real build may differ.
     pub assumptions: Vec<BuildMessage>,
+    /// What Rehearsal could not see into. A publish takes on trust those that the running module lacks.
+    pub unseen: Vec<Unseen>,
+    /// Whether every opaque type is defined by something in `unseen`, and so cannot change unless that does.
+    pub opaque_types_are_unseen: bool,
     /// Why `spacetime publish` would not send the module, whatever the server would make of it.
     pub refusals: Vec<BuildMessage>,
 }
 
+impl Build {
+    /// A build that assumes nothing.
+    pub fn of(program: Result<Rc<dyn Program>, BuildFailure>) -> Self {
+        let (assumptions, unseen, refusals) = Default::default();
+        Self { program, assumptions, unseen, opaque_types_are_unseen: false, refusals }
+    }
+}
+
 impl From<BuildFailure> for Build {
     fn from(failure: BuildFailure) -> Self {
-        Self { program: Err(failure), assumptions: Vec::new(), refusals: Vec::new() }
+        Self::of(Err(failure))
     }
 }
 
@@ -25,6 +37,8 @@ impl From<BuildFailure> for Build {
 pub enum BuildFailure {
     /// The real compiler would refuse the module. The first error is the surest.
     Errors(Vec<BuildMessage>),
+    /// It compiles, and the server cannot load the binary. The message is the server's, and the help says why.
+    Unloadable(BuildMessage),
     /// Rehearsal cannot tell what the module declares.
     Unsupported(Unsupported),
 }
@@ -38,7 +52,14 @@ pub struct BuildMessage {
     pub help: Option<String>,
 }
 
+/// A digest of all that decides a program's binary. The server takes a publish of the running binary for no update.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint(pub [u8; 32]);
+
 pub trait Program {
+    /// Two programs may share a fingerprint only if they are sure to be the very same binary.
+    fn fingerprint(&self) -> Fingerprint;
+
     fn declarations(&self) -> &Declarations;
 
     /// The first thing that Rehearsal could not run in this function, by its accessor, or in one that it may call.

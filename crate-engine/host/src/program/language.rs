@@ -1,6 +1,6 @@
 //! How an artifact becomes a program.
 
-use super::{Artifact, Build, BuildFailure, Unsupported};
+use super::{Artifact, Build, BuildFailure, Source, Unsupported};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -12,11 +12,6 @@ pub trait Language {
 
     /// Builds an artifact that it [accepts](Self::accepts).
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build;
-
-    /// Whether two sources are sure to give the very same binary.
-    fn builds_alike(&self, first: &Artifact, second: &Artifact) -> bool {
-        first == second
-    }
 }
 
 /// What a build is told besides the module's own files.
@@ -63,9 +58,24 @@ impl Languages {
     }
 }
 
+/// What a module is, by how the name of one of its files ends.
+const KINDS: [(&str, &str); 8] = [
+    (".csproj", "a module in C#"),
+    (".cs", "a module in C#"),
+    ("package.json", "a module in TypeScript"),
+    (".ts", "a module in TypeScript"),
+    ("CMakeLists.txt", "a module in C++"),
+    (".cpp", "a module in C++"),
+    (".js", "a JavaScript bundle"),
+    (".wasm", "a compiled module"),
+];
+
 fn no_language_for(artifact: &Artifact) -> Unsupported {
+    let has = |source: &Source, ending: &str| source.files.keys().any(|path| path.ends_with(ending));
     let kind = match artifact {
-        Artifact::Source(_) => "source in this language",
+        Artifact::Source(source) => {
+            KINDS.iter().find(|(ending, _)| has(source, ending)).map_or("source in this language", |(_, kind)| kind)
+        }
         Artifact::Binary(_) => "a compiled module",
         Artifact::Description(_) => "a module that is only a description",
     };

@@ -2,6 +2,7 @@
 //! their functions.
 
 mod environment;
+mod fingerprint;
 mod functions;
 mod program;
 mod reader;
@@ -9,14 +10,13 @@ mod storable;
 mod tables;
 
 use super::expand::Expander;
-use super::syntax::{Config, Parser, SourceMap, differ_only_in_comments, load_crate};
+use super::syntax::{Config, Parser, SourceMap, load_crate};
 use super::{Cache, Krate, Problem};
 use rehearsal_host::program::{
     Artifact, Build, BuildFailure, BuildMessage, BuildOptions, Language, Program, Source, Unsupported,
 };
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Builds Rust modules. It keeps what it parsed and checked, so that the next edit costs only what changed.
@@ -29,17 +29,7 @@ impl Language for Rust {
     }
 
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build {
-        self.0.borrow_mut().compile(artifact.source().unwrap_or(&Source::default()), &options.env)
-    }
-
-    fn builds_alike(&self, first: &Artifact, second: &Artifact) -> bool {
-        let Some((first, second)) = first.source().zip(second.source()) else { return false };
-        let may_quote_itself = || first.files.values().any(|text| text.contains("include_"));
-        let mut pairs = first.files.iter().zip(second.files.values());
-        first.files.keys().eq(second.files.keys())
-            && pairs.all(|((path, a), b)| {
-                a == b || (path.ends_with(".rs") && differ_only_in_comments(a, b) && !may_quote_itself())
-            })
+        self.0.borrow_mut().compile(artifact.source().unwrap_or(&Source::default()), options)
     }
 }
 
@@ -47,10 +37,11 @@ impl Language for Rust {
 struct Compiler {
     parser: Parser,
     cache: Cache,
+    fingerprinter: fingerprint::Fingerprinter,
 }
 
 impl Compiler {
-    fn compile(&mut self, source: &Source, build_env: &BTreeMap<String, String>) -> Build {
+    fn compile(&mut self, source: &Source, options: &BuildOptions) -> Build {
         let mut map = SourceMap::default();
         let config = match Config::from_manifest(source.file(Source::MANIFEST).map(|text| &**text)) {
             Ok(config) => Rc::new(config),
@@ -63,14 +54,14 @@ impl Compiler {
         let items = load_crate(&mut self.parser, &files, &config, &mut map);
         let map = Rc::new(map);
         let krate = items.map_err(Box::<Problem>::from).and_then(|items| {
-            let expander = Expander::new(config.clone(), files, Rc::new(build_env.clone()), map.clone());
+            let expander = Expander::new(config.clone(), files, Rc::new(options.env.clone()), map.clone());
             Krate::new(items, expander, config.clone(), map.clone(), &mut self.cache)
         });
-        let program = krate.map_err(|problem| vec![*problem]).and_then(|krate| reader::read(krate, &map));
+        let fingerprint = self.fingerprinter.of(source, options);
+        let program = krate.map_err(|problem| vec![*problem]).and_then(|krate| reader::read(krate, &map, fingerprint));
         Build {
-            program: program.map(|module| Rc::new(module) as Rc<dyn Program>).map_err(|found| failure(found, &map)),
-            refusals: Vec::new(),
             assumptions: if config.has_manifest { Vec::new() } else { hidden_by_features(&map) },
+            ..Build::of(program.map(|module| Rc::new(module) as Rc<dyn Program>).map_err(|found| failure(found, &map)))
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::{Entry, Krate, Statics};
 use rehearsal_database::schema::{Declarations, ViewShape};
 use rehearsal_database::value::Value;
 use rehearsal_host::program::{
-    Caller, Context, FuelBand, Instance, Meter, Program, Run, Stop, Unsupported, ViewResult,
+    Caller, Context, Fingerprint, FuelBand, Instance, Meter, Program, Run, Stop, Unsupported, ViewResult,
 };
 use std::rc::Rc;
 
@@ -17,6 +17,7 @@ const FUEL_BAND: FuelBand = FuelBand { least: 0.2, most: 5.0 };
 pub(super) struct Module {
     pub krate: Rc<Krate>,
     pub map: Rc<SourceMap>,
+    pub fingerprint: Fingerprint,
     pub declarations: Declarations,
     pub layout: Rc<Layout>,
     /// In the order of their declarations.
@@ -40,6 +41,10 @@ pub(super) enum Returns {
 }
 
 impl Program for Module {
+    fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
     fn declarations(&self) -> &Declarations {
         &self.declarations
     }

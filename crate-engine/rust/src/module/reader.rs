@@ -11,7 +11,7 @@ use crate::vm::Val;
 use crate::{Krate, ModuleId, Problem, Statics};
 use rehearsal_database::schema::{CasePolicy, Declarations, RowFilter};
 use rehearsal_database::value::Location;
-use rehearsal_host::program::Meter;
+use rehearsal_host::program::{Fingerprint, Meter};
 use std::rc::Rc;
 
 /// The most fuel that a default, filter or setting may take to evaluate.
@@ -27,7 +27,7 @@ pub(super) struct Reader<'a> {
     pub views: Vec<Function>,
 }
 
-pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>) -> Result<Module, Vec<Problem>> {
+pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>, fingerprint: Fingerprint) -> Result<Module, Vec<Problem>> {
     let mut reader = Reader {
         krate: &krate,
         map,
@@ -46,7 +46,7 @@ pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>) -> Result<Module, Vec<
         return Err(problems);
     }
     let Reader { declarations, layout, reducers, views, .. } = reader;
-    Ok(Module { declarations, layout: Rc::new(layout), reducers, views, map: map.clone(), krate })
+    Ok(Module { declarations, layout: Rc::new(layout), reducers, views, map: map.clone(), krate, fingerprint })
 }
 
 impl Reader<'_> {

@@ -19,7 +19,7 @@ pub mod synthesize;
 pub mod tokens;
 
 pub use builder::Builder;
-pub use comments::differ_only_in_comments;
+pub use comments::without_comments;
 pub use config::Config;
 pub use lexeme::{Lexeme, Lexemes};
 pub use modules::{fill_modules, load_crate, resolve_path};

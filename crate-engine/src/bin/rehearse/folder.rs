@@ -2,14 +2,20 @@
 
 use rehearsal_engine::program::Source;
 use rehearsal_engine::project::{Search, Tree};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
-#[derive(Default)]
+/// A module, and what its project's configuration says about publishing it.
+#[derive(Clone, Default)]
 pub struct Module {
     pub source: Source,
+    /// The features that it is built with, besides its default ones.
+    pub features: BTreeSet<String>,
+    /// The environment values that `spacetime.json` gives to the keys that the module names.
+    pub env: BTreeMap<String, String>,
     /// The folder that holds `lib.rs`.
     pub sources: PathBuf,
 }
@@ -24,6 +30,12 @@ impl Module {
 
 fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Reads the module at `place`, which is a folder or a git revision. `path` is its folder there.
+pub fn read(place: &str, path: Option<&Path>) -> Result<Module, String> {
+    let inside = path.unwrap_or(Path::new(""));
+    if Path::new(place).is_dir() { read_folder(&Path::new(place).join(inside)) } else { read_revision(place, inside) }
 }
 
 pub fn read_folder(folder: &Path) -> Result<Module, String> {
@@ -49,7 +61,7 @@ pub fn read_folder(folder: &Path) -> Result<Module, String> {
 }
 
 /// The module that was in `folder`, a path from the current one, at this revision.
-pub fn read_revision(revision: &str, folder: &Path) -> Result<Module, String> {
+fn read_revision(revision: &str, folder: &Path) -> Result<Module, String> {
     let tree = git(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")])
         .map_err(|cause| format!("`{revision}` is neither a folder nor a git revision ({cause})"))?;
     let object = |path: &str| format!("{}:./{}", tree.trim(), slashed(&folder.join(path)));
@@ -84,7 +96,9 @@ fn search(
                     tree.texts.insert(path, text);
                 }
             }
-            Search::Found { sources, source } => return Ok(Module { source, sources: folder.join(sources) }),
+            Search::Found { sources, source } => {
+                return Ok(Module { source, sources: folder.join(sources), ..Module::default() });
+            }
             Search::Several(folders) => {
                 return Err(format!("{place} has several modules, so name the folder of one: {}", folders.join(", ")));
             }

@@ -2,12 +2,20 @@
 
 use crate::explain::finding::Finding;
 use rehearsal_database::schema::{Invalid, Problem, ValidationError};
+use rehearsal_host::program::BuildMessage;
 
 pub fn find(invalid: &Invalid) -> Vec<Finding> {
     let finding = |ValidationError { problem, at }: &ValidationError| {
         Finding::error("invalid-module", problem, explain(problem)).at(at)
     };
     invalid.errors.iter().map(finding).collect()
+}
+
+/// The server refuses the binary before it has asked what the module declares.
+pub fn unloadable(BuildMessage { message, at, help }: &BuildMessage) -> Finding {
+    let reason = help.as_ref().unwrap_or(message);
+    Finding::error("invalid-module", message, format!("The module compiles, but the server cannot load it: {reason}."))
+        .at(at)
 }
 
 fn explain(problem: &Problem) -> String {

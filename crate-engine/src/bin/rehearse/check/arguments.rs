@@ -106,12 +106,7 @@ impl Arguments {
     }
 
     pub fn module(&self, place: &str) -> Result<Module, String> {
-        let inside = self.path.clone().unwrap_or_default();
-        if Path::new(place).is_dir() {
-            folder::read_folder(&Path::new(place).join(inside))
-        } else {
-            folder::read_revision(place, &inside)
-        }
+        folder::read(place, self.path.as_deref())
     }
 
     pub fn environments(&self) -> Result<Environments, String> {

@@ -28,8 +28,7 @@ pub struct Conclusion {
 
 pub fn print(conclusion: &Conclusion, mask: &Mask, format: Format) -> Result<(), String> {
     let shown = || -> serde_json::Result<String> {
-        let module =
-            Module { source: masked(&conclusion.module.source, mask)?, sources: conclusion.module.sources.clone() };
+        let module = Module { source: masked(&conclusion.module.source, mask)?, ..conclusion.module.clone() };
         let conclusion = Conclusion { module, ..masked(conclusion, mask)? };
         Ok(match format {
             Format::Text => printable(&conclusion.text()),
