@@ -75,6 +75,7 @@ pub fn step(action: &Action) -> (String, String) {
     match action {
         Action::Publish(publish) => alone(format!("publish {}", publish.module)),
         Action::Call { reducer, args, client } => (reducer.clone(), format!("call {reducer} {args}{}", by(client))),
+        Action::Procedure { procedure, .. } => (procedure.clone(), action.to_string()),
         Action::Sql { statement, client } => (statement.clone(), format!("{statement}{}", by(client))),
         Action::Subscribe { query, client } => ("subscribe".into(), format!("subscribe to {query}{}", by(client))),
         Action::Unsubscribe { query, client } => {

@@ -32,6 +32,7 @@ export interface Publish {
 export type Step = { expect?: Verdict } & (
   | Publish
   | { call: string; args?: string; as?: string }
+  | { procedure: string; args?: string; as?: string }
   | { sql: string; as?: string }
   | { subscribe: string; as?: string }
   | { unsubscribe: string; as?: string }

@@ -1,8 +1,7 @@
 //! What can be asked of a server.
 
-use crate::program::BuildOptions;
+use crate::program::{BuildOptions, Runner};
 use rehearsal_database::data::{Generate, Import};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
@@ -17,6 +16,12 @@ pub enum Action {
     /// `args` is a JSON array in SATS-JSON.
     Call {
         reducer: String,
+        args: String,
+        client: String,
+    },
+    /// `args` is as for a reducer. The result is the one cell of the outcome's rows.
+    Procedure {
+        procedure: String,
         args: String,
         client: String,
     },
@@ -42,6 +47,7 @@ pub enum Action {
     Budget(u64),
     /// Sets the fuel that each later step may spend before it stops without a verdict.
     WorkCap(u64),
+    /// Words later failures as this runner does, whatever the program runs on.
     Runner(Runner),
     /// Moves the clock.
     Advance(Duration),
@@ -84,17 +90,6 @@ pub struct Edit {
     pub insert: Vec<String>,
 }
 
-/// Which of the server's runners words a failure.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Runner {
-    /// A panic or an empty budget is a trap.
-    #[default]
-    Wasm,
-    /// Both are recoverable.
-    JavaScript,
-}
-
 impl Action {
     pub fn publish(module: &str) -> Self {
         Self::Publish(Publish { module: module.into(), ..Publish::default() })
@@ -118,6 +113,7 @@ impl fmt::Display for Action {
         match self {
             Self::Publish(publish) => write!(f, "publish {}", publish.module),
             Self::Call { reducer, args, client } => write!(f, "call {reducer} {args}{}", by(client)),
+            Self::Procedure { procedure, args, client } => write!(f, "procedure {procedure} {args}{}", by(client)),
             Self::Sql { statement, client } => write!(f, "sql {statement}{}", by(client)),
             Self::Subscribe { query, client } => write!(f, "subscribe {query}{}", by(client)),
             Self::Unsubscribe { query, client } => write!(f, "unsubscribe {query}{}", by(client)),

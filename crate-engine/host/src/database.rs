@@ -91,16 +91,6 @@ impl Database {
         found.unwrap_or_else(|| Table::new(input.relation.schema.clone()))
     }
 
-    /// The rows of an event table last for one transaction.
-    pub fn forget_events(&mut self) {
-        let count = self.store.tables().len();
-        for position in 0..count {
-            if self.store.table(position).is_some_and(|table| table.schema().is_event && !table.is_empty()) {
-                self.store.table_mut(position).map(Table::clear);
-            }
-        }
-    }
-
     pub fn drop_view(&mut self, name: &str) -> Option<()> {
         self.views.catalog.id_of(name).map(|id| self.views.remove(id))
     }

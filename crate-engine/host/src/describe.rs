@@ -15,7 +15,7 @@ impl Server {
         Description {
             budget: self.budget,
             work_cap: self.work_cap,
-            runner: self.runner,
+            runner: self.runner.or_else(|| Some(self.program()?.runner())).unwrap_or_default(),
             clock: Value::Int(self.clock).cell(&Type::Timestamp),
             database: self.database.as_ref().map(Database::describe),
         }

@@ -1,10 +1,13 @@
 //! Running one function of the module under the budget and the work cap, and keeping its account.
 
+use super::clients::Sender;
 use super::database::Database;
 use super::turn::{CallFailure, Fault, Result, Turn};
 use super::{Call, Cause, Cells, Ending, FunctionKind, LastRow, Progress, Runner, TableRead};
-use crate::program::{Context, Effects, Instance, Meter, Program, Reads, Run, Stop};
+use crate::program::{Callee, Context, Effects, Instance, Meter, Program, Reads, Returned, Stop};
+use rehearsal_database::schema::Function;
 use rehearsal_database::store::Store;
+use rehearsal_database::value::{Value, cells};
 use std::rc::Rc;
 
 const MAX_CALLS: usize = 200_000;
@@ -24,30 +27,39 @@ impl Statics {
     }
 }
 
-/// A call, as the report names it.
+/// A call that is about to be made.
 pub(crate) struct Invocation<'a> {
-    pub kind: FunctionKind,
+    pub callee: Callee,
+    pub args: &'a [Value],
+    /// The rest is how the report names it.
     pub function: &'a str,
     pub sender: Option<String>,
-    pub args: Cells,
+    pub cells: Cells,
+}
+
+impl<'a> Invocation<'a> {
+    /// Of a reducer or a procedure.
+    pub fn of(callee: Callee, function: &'a Function, args: &'a [Value], sender: &Sender) -> Self {
+        let cells = cells(function.parameters.iter().map(|parameter| &parameter.ty), args);
+        Self { callee, args, function: &function.name, sender: Some(sender.name.clone()), cells }
+    }
 }
 
 impl Turn {
     /// Gives what the function did, also when it failed. The outer error is only ever `Unsupported`.
-    pub fn invoke<T>(
+    pub fn invoke(
         &mut self,
         database: &Database,
         invocation: Invocation<'_>,
         mut context: Context,
-        run: impl FnOnce(&mut dyn Instance, &mut Context, &Meter) -> Run<T>,
-    ) -> Result<(Result<T>, Effects)> {
+    ) -> Result<(Result<Returned>, Effects)> {
         if self.report.calls.len() >= MAX_CALLS {
             return Err(Fault::unsupported(format!("one step can make at most {MAX_CALLS} calls here")));
         }
         let meter = self.meter(invocation.function);
         let instance = self.server.statics.instance(&database.module.program);
-        let run =
-            run(instance.ok_or_else(|| Fault::unsupported("the module is already running"))?, &mut context, &meter);
+        let instance = instance.ok_or_else(|| Fault::unsupported("the module is already running"))?;
+        let run = instance.call(invocation.callee, invocation.args, &mut context, &meter);
         let effects = context.finish();
         database.unrestored.forbid(|table| effects.has_used(table))?;
 
@@ -56,10 +68,14 @@ impl Turn {
         self.outcome.fuel.push((invocation.function.into(), run.fuel));
         self.outcome.logs.extend(run.logs.iter().map(|line| format!("{:?}: {}", line.level, line.message)));
         self.report.calls.push(Call {
-            kind: invocation.kind,
+            kind: match invocation.callee {
+                Callee::Reducer(_) => FunctionKind::Reducer,
+                Callee::View(_) => FunctionKind::View,
+                Callee::Procedure(_) => FunctionKind::Procedure,
+            },
             function: invocation.function.into(),
             sender: invocation.sender,
-            args: invocation.args,
+            args: invocation.cells,
             ending: run.result.as_ref().err().cloned().map_or(Ending::Returned, Ending::Stopped),
             fuel: run.fuel,
             work: run.work,
@@ -74,7 +90,7 @@ impl Turn {
         if self.bytes_logged > MAX_BYTES_LOGGED {
             return Err(Fault::unsupported(format!("one step can log at most {} MiB here", MAX_BYTES_LOGGED >> 20)));
         }
-        match run.result.map_err(|stop| self.fault_for(stop)) {
+        match run.result.map_err(|stop| self.fault_for(stop, database.module.program.runner())) {
             Err(unsupported @ Fault::Unsupported(_)) => Err(unsupported),
             result => Ok((result, effects)),
         }
@@ -96,7 +112,7 @@ impl Turn {
         Meter { budget: self.server.budget, work_left: self.server.work_cap.saturating_sub(self.work_done), progress }
     }
 
-    fn fault_for(&mut self, stop: Stop) -> Fault {
+    fn fault_for(&mut self, stop: Stop, runner: Runner) -> Fault {
         self.server.statics = Statics::default();
         let failure = match stop {
             Stop::Panic { .. } | Stop::Trap { .. } => {
@@ -111,7 +127,10 @@ impl Turn {
             }
             Stop::Unsupported(unsupported) => return Fault::Unsupported(unsupported),
         };
-        self.blame(Cause::Function, Fault::Function { failure, trapped: self.server.runner == Runner::Wasm })
+        self.blame(
+            Cause::Function,
+            Fault::Function { failure, trapped: self.server.runner.unwrap_or(runner) == Runner::Wasm },
+        )
     }
 }
 

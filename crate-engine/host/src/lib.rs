@@ -17,6 +17,7 @@ mod invoke;
 mod materialize;
 mod outcome;
 mod page;
+mod procedure;
 pub mod program;
 mod publish;
 mod read_set;
@@ -33,7 +34,7 @@ mod unrestored;
 mod update;
 mod views;
 
-pub use action::{Action, Edit, OWNER, Publish, Runner};
+pub use action::{Action, Edit, OWNER, Publish};
 pub use description::{
     ClientInfo, ColumnInfo, DatabaseInfo, Description, EnvKeyInfo, InstanceInfo, ModuleInfo, ParamInfo, ReducerInfo,
     TableInfo, ViewInfo,
@@ -43,6 +44,7 @@ pub use evidence::{Cause, Evidence};
 pub use inspect::{FunctionStatus, Inspection};
 pub use outcome::{Cells, Outcome, Sent, Verdict};
 pub use page::{Page, PageRequest};
+pub use program::Runner;
 pub use report::{Call, Drift, Ending, EnvChange, FunctionKind, LastRow, Report, Stage, TableRead};
 pub use server::{Played, Progress, Server};
 pub use trial::Materialized;

@@ -6,8 +6,8 @@ use super::invoke::Invocation;
 use super::read_set::{ReadSet, Writes};
 use super::turn::{Fault, Result, Turn};
 use super::views::{Instance, InstanceKey};
-use super::{Cause, Ending, FunctionKind, TableRead};
-use crate::program::{Context, ViewResult};
+use super::{Cause, Ending, TableRead};
+use crate::program::{Callee, Context, Returned};
 use rehearsal_database::sql::{self, Query};
 use rehearsal_database::store::{Table, UniqueViolation};
 use rehearsal_database::value::{Row, cells};
@@ -107,20 +107,25 @@ impl Turn {
             fuel: 0,
         });
 
-        let args = cells(view.parameters.iter().map(|parameter| &parameter.ty), &key.args);
-        let invocation = Invocation { kind: FunctionKind::View, function: name, sender: instance.client.clone(), args };
+        let cells = cells(view.parameters.iter().map(|parameter| &parameter.ty), &key.args);
+        let invocation = Invocation {
+            callee: Callee::View(position),
+            args: &key.args,
+            function: name,
+            sender: instance.client.clone(),
+            cells,
+        };
         let caller = self.caller(key.sender.unwrap_or_default(), None);
         let context = Context::for_view(schema.clone(), database.store.clone(), database.environment.clone(), caller);
-        let (returned, effects) = self.invoke(database, invocation, context, |module, context, meter| {
-            module.call_view(position, &key.args, context, meter)
-        })?;
+        let (returned, effects) = self.invoke(database, invocation, context)?;
 
         let fuel = self.report.calls.last().map_or(0, |call| call.fuel);
         let mut read_set = ReadSet::of(effects.reads, &database.store);
         let stored = returned.and_then(|returned| {
             let rows = match returned {
-                ViewResult::Rows(rows) => rows,
-                ViewResult::Query(sql) => self.run_view_query(database, name, sql, &mut read_set)?,
+                Returned::Rows(rows) => rows,
+                Returned::Query(sql) => self.run_view_query(database, name, sql, &mut read_set)?,
+                Returned::Value(_) | Returned::Error(_) => return Err(Fault::wrong_return(name)),
             };
             instance.rows = empty;
             self.store_rows(&mut instance.rows, rows)

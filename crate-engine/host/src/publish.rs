@@ -48,6 +48,10 @@ impl Turn {
         let program = match build.program.clone() {
             Ok(program) => program,
             Err(BuildFailure::Unsupported(unsupported)) => return Err(Fault::Unsupported(unsupported)),
+            Err(BuildFailure::NeedsLanguage(language)) => {
+                let language = self.report.missing_language.insert(language);
+                return Err(Fault::unsupported(format!("the language `{language}` is not loaded")));
+            }
             Err(BuildFailure::Errors(errors)) => {
                 self.outcome.at = errors.iter().filter_map(|error| Some(error.at.as_ref()?.to_string())).collect();
                 let messages = errors.iter().map(|error| error.message.clone()).collect();

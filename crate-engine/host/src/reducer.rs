@@ -5,10 +5,10 @@ use super::database::Database;
 use super::invoke::Invocation;
 use super::read_set::Writes;
 use super::turn::{Fault, Result, Turn};
-use super::{Cause, Ending, FunctionKind, Verdict};
-use crate::program::{Caller, Context};
-use rehearsal_database::schema::{Function, Lifecycle};
-use rehearsal_database::value::{U256, Value, arguments_from_json, cells};
+use super::{Cause, Ending, Verdict};
+use crate::program::{Callee, Caller, Commit, Context, Returned};
+use rehearsal_database::schema::{Function, Lifecycle, Schema};
+use rehearsal_database::value::{U256, Value, arguments_from_json};
 
 /// A reducer with its position in the module.
 pub(crate) type Reducer<'a> = (usize, &'a Function);
@@ -24,18 +24,24 @@ impl Turn {
         if reducer.is_private && !sender.is_owner() {
             return Err(Fault::rejected("no such reducer"));
         }
-        if let Some(path) = reducer.parameters.iter().find_map(|parameter| parameter.ty.opaque()) {
-            return Err(Fault::unsupported(format!("the definition of `{path}` is not in the module")));
-        }
-        let aliases = Vec::from_iter(reducer.parameters.iter().map(|it| schema.case_policy.canonical(&it.name)));
-        let args = arguments_from_json(&reducer.parameters, &aliases, args).map_err(|error| {
-            self.blame(Cause::Arguments, Fault::rejected(format!("invalid arguments for reducer {name}: {error}")))
-        })?;
+        let args = self.arguments(&schema, "reducer", reducer, args)?;
         let connection = database.clients.get(client).cloned();
         self.transact(database, |turn, database| {
             turn.run_reducer(database, (position, reducer), &args, &sender, connection.as_ref())
         })?;
         Ok(Verdict::Committed)
+    }
+
+    /// Reads the JSON arguments of a reducer or a procedure, as `kind` calls it.
+    pub fn arguments(&mut self, schema: &Schema, kind: &str, function: &Function, json: &str) -> Result<Vec<Value>> {
+        if let Some(path) = function.parameters.iter().find_map(|parameter| parameter.ty.opaque()) {
+            return Err(Fault::unsupported(format!("the definition of `{path}` is not in the module")));
+        }
+        let aliases = Vec::from_iter(function.parameters.iter().map(|it| schema.case_policy.canonical(&it.name)));
+        arguments_from_json(&function.parameters, &aliases, json).map_err(|error| {
+            let message = format!("invalid arguments for {kind} {}: {error}", function.name);
+            self.blame(Cause::Arguments, Fault::rejected(message))
+        })
     }
 
     /// Does nothing if the module has no reducer for the event.
@@ -60,25 +66,27 @@ impl Turn {
         sender: &Sender,
         connection: Option<&Client>,
     ) -> Result {
-        let invocation = Invocation {
-            kind: FunctionKind::Reducer,
-            function: &reducer.name,
-            sender: Some(sender.name.clone()),
-            args: cells(reducer.parameters.iter().map(|parameter| &parameter.ty), args),
+        let invocation = Invocation::of(Callee::Reducer(position), reducer, args, sender);
+        let (schema, caller) = (database.schema().clone(), self.caller(sender.identity, connection));
+        let context = Context::for_reducer(schema, database.store.clone(), database.environment.clone(), caller);
+        let (returned, mut effects) = self.invoke(database, invocation, context)?;
+        let fault = match returned {
+            Ok(Returned::Value(_)) => return self.take_writes(database, effects.take_writes()),
+            Ok(Returned::Error(message)) => self.fail_call(Ending::Error(message.clone()), message),
+            Ok(Returned::Rows(_) | Returned::Query(_)) => Fault::wrong_return(&reducer.name),
+            Err(fault) => fault,
         };
-        let (schema, before) = (database.schema().clone(), database.store.clone());
-        let caller = self.caller(sender.identity, connection);
-        let context = Context::for_reducer(schema, before.clone(), database.environment.clone(), caller);
-        let (returned, effects) = self.invoke(database, invocation, context, |module, context, meter| {
-            module.call_reducer(position, args, context, meter)
-        })?;
+        // The transaction is about to be dropped, but the evidence shows the rows as they were at the failure.
         database.store = effects.store;
-        returned?.map_err(|message| self.fail_call(Ending::Error(message.clone()), message))?;
+        Err(fault)
+    }
 
-        for (table, row) in effects.scheduled {
+    /// Makes a function's writes the transaction's, and runs the views that they reach.
+    pub fn take_writes(&mut self, database: &mut Database, Commit { store, touched, scheduled }: Commit) -> Result {
+        let before = std::mem::replace(&mut database.store, store);
+        for (table, row) in scheduled {
             database.schedule(table, row, self.server.clock);
         }
-        let touched = effects.touched.iter().enumerate().filter(|(_, touched)| **touched).map(|(position, _)| position);
         self.refresh_views(database, &Writes::between(&before, &database.store, touched))
     }
 

@@ -15,6 +15,8 @@ pub struct Report {
     /// Why `spacetime publish` would not send the module. The outcome is still what the server would say to it.
     pub refusals: Vec<BuildMessage>,
     pub unsupported: Option<Unsupported>,
+    /// The language that the step is unsupported without. It can be [loaded](crate::program::Languages::load).
+    pub missing_language: Option<String>,
     /// The migration plan, as `spacetime publish` prints it.
     pub plan_text: Option<String>,
     /// Which of the outcome's `steps` failed.
@@ -95,7 +97,6 @@ pub struct Call {
 pub enum FunctionKind {
     Reducer,
     View,
-    /// Listed by an inspection, and never run.
     Procedure,
 }
 

@@ -24,7 +24,8 @@ pub struct Server {
     pub(crate) listener: Option<Listener>,
     pub(crate) budget: u64,
     pub(crate) work_cap: u64,
-    pub(crate) runner: Runner,
+    /// What a `runner` step has put in the place of the program's own.
+    pub(crate) runner: Option<Runner>,
     pub(crate) clock: i64,
     /// Databases and connections are numbered from one counter.
     pub(crate) last_id: u128,
@@ -60,7 +61,7 @@ impl Server {
             listener: None,
             budget: Self::DEFAULT_BUDGET,
             work_cap: Self::DEFAULT_WORK_CAP,
-            runner: Runner::default(),
+            runner: None,
             clock: START_OF_TIME,
             last_id: 1,
             database: None,

@@ -61,6 +61,11 @@ impl Fault {
         Self::Unsupported(Unsupported { reason: reason.to_string(), at: None })
     }
 
+    /// A program has broken its side of the seam.
+    pub fn wrong_return(function: &str) -> Self {
+        Self::unsupported(format!("`{function}` returned something that its kind of function cannot"))
+    }
+
     /// Puts a function's failure into a step's own words.
     pub fn reworded(self, words: impl FnOnce(CallFailure, bool) -> Self) -> Self {
         match self {
@@ -115,6 +120,7 @@ impl Turn {
         match action {
             Action::Publish(publish) => return self.publish(publish),
             Action::Call { reducer, args, client } => return self.call(reducer, args, client),
+            Action::Procedure { procedure, args, client } => self.call_procedure(procedure, args, client)?,
             Action::Sql { statement, client } => self.sql(statement, client)?,
             Action::Edit(edit) => self.edit(edit)?,
             Action::Import(import) => self.write_as_owner(|store| Ok(import.apply(store)?))?,
@@ -132,7 +138,7 @@ impl Turn {
             Action::Reconcile => self.database()?.reconcile(),
             Action::Budget(fuel) => self.server.budget = *fuel,
             Action::WorkCap(fuel) => self.server.set_work_cap(*fuel),
-            Action::Runner(runner) => self.server.runner = *runner,
+            Action::Runner(runner) => self.server.runner = Some(*runner),
         }
         Ok(Verdict::Ok)
     }
@@ -190,7 +196,7 @@ impl Turn {
         if let Some(before) = &self.server.database {
             self.outbox.broadcast(before, &database, &mut self.effort)?;
         }
-        database.forget_events();
+        database.store.forget_events();
         self.server.database = Some(database);
         Ok(())
     }

@@ -44,6 +44,7 @@ macro_rules! keys {
 keys! {
     publish "publish": String,
     call "call": String,
+    procedure "procedure": String,
     sql "sql": String,
     subscribe "subscribe": String,
     unsubscribe "unsubscribe": String,
@@ -104,6 +105,9 @@ impl Keys {
         } else if let Some(reducer) = self.call.take() {
             let args = self.args.take().unwrap_or_else(|| NO_ARGS.into());
             Action::Call { reducer, args, client: self.take_client() }
+        } else if let Some(procedure) = self.procedure.take() {
+            let args = self.args.take().unwrap_or_else(|| NO_ARGS.into());
+            Action::Procedure { procedure, args, client: self.take_client() }
         } else if let Some(statement) = self.sql.take() {
             Action::Sql { statement, client: self.take_client() }
         } else if let Some(query) = self.subscribe.take() {
@@ -195,6 +199,10 @@ impl From<Step> for Keys {
             Action::Call { reducer, args, client } => {
                 let args = (args != NO_ARGS).then_some(args);
                 Self { call: Some(reducer), args, client: unless_owner(client), ..keys }
+            }
+            Action::Procedure { procedure, args, client } => {
+                let args = (args != NO_ARGS).then_some(args);
+                Self { procedure: Some(procedure), args, client: unless_owner(client), ..keys }
             }
             Action::Sql { statement, client } => Self { sql: Some(statement), client: unless_owner(client), ..keys },
             Action::Subscribe { query, client } => {

@@ -10,6 +10,8 @@ pub struct Declarations {
     pub reducers: Vec<FunctionDeclaration>,
     pub procedures: Vec<FunctionDeclaration>,
     pub views: Vec<ViewDeclaration>,
+    /// The HTTP handlers. Their routes need no declaration, since the SDK refuses every one that the server would.
+    pub handlers: Vec<FunctionDeclaration>,
     pub environment: Vec<EnvironmentVariable>,
     pub filters: Vec<RowFilter>,
 }
@@ -104,7 +106,7 @@ pub struct ScheduleDeclaration {
     pub at_column: usize,
 }
 
-/// A reducer or a procedure.
+/// A reducer, a procedure or an HTTP handler.
 #[derive(Clone, Debug, Default)]
 pub struct FunctionDeclaration {
     /// The function's name in the source.

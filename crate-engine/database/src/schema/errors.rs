@@ -69,6 +69,8 @@ pub enum Problem {
     ReservedTableName { table: Name },
     #[error("Name {name} is used for multiple reducers, procedures and/or views")]
     DuplicateFunctionName { name: Name },
+    #[error("HTTP handler name {name} is used for multiple HTTP handlers")]
+    DuplicateHandlerName { name: Name },
     #[error("scheduled table {table} must not be an event table")]
     ScheduledEventTable { table: Name },
     #[error("invalid environment declaration: {0}")]

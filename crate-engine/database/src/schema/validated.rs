@@ -39,6 +39,11 @@ impl Schema {
         self.reducers.iter().enumerate().find(|(_, reducer)| &*reducer.name == name)
     }
 
+    /// The procedure's position, and the procedure.
+    pub fn procedure(&self, name: &str) -> Option<(usize, &Function)> {
+        self.procedures.iter().enumerate().find(|(_, procedure)| &*procedure.name == name)
+    }
+
     /// The reducer's position, and the reducer.
     pub fn lifecycle_reducer(&self, event: Lifecycle) -> Option<(usize, &Function)> {
         self.reducers.iter().enumerate().find(|(_, reducer)| reducer.lifecycle == Some(event))
@@ -135,6 +140,8 @@ pub struct Function {
     pub accessor: Name,
     /// The parameters keep their spelling, and their types have canonical names.
     pub parameters: Vec<Member>,
+    /// What a procedure returns.
+    pub returns: Option<Type>,
     pub lifecycle: Option<Lifecycle>,
     /// Scheduled and lifecycle functions are private.
     pub is_private: bool,

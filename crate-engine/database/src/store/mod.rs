@@ -6,10 +6,12 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod uncommitted;
 
 pub use index::KeyRange;
 pub use rows::Rows;
 pub use table::{Table, UniqueViolation, UpdateError};
+pub use uncommitted::{Ranged, Uncommitted};
 
 use crate::schema::{Schema, TableSchema};
 use std::rc::Rc;
@@ -62,6 +64,16 @@ impl Store {
         self.table(self.position(name)?)
     }
 
+    /// Empties the event tables, whose rows last for one transaction.
+    pub fn forget_events(&mut self) {
+        for position in 0..self.tables.len() {
+            if self.table(position).is_some_and(|table| table.schema().is_event && !table.is_empty()) {
+                self.table_mut(position).map(Table::clear);
+            }
+        }
+    }
+
+    /// The number of the next table that is made. A view's rows are in a table too.
     pub fn take_table_id(&mut self) -> u32 {
         self.ids_taken += 1;
         FIRST_TABLE_ID + self.ids_taken - 1

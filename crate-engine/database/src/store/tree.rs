@@ -46,6 +46,10 @@ impl Tree {
         Tree { root: level.pop().unwrap_or_default() }
     }
 
+    pub fn is_shared_with(&self, other: &Tree) -> bool {
+        Rc::ptr_eq(&self.root, &other.root)
+    }
+
     /// The entry at the place.
     pub fn at(&self, search: Search<'_>) -> Option<&Entry> {
         let mut node = &*self.root;

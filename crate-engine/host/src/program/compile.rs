@@ -1,8 +1,8 @@
 //! From a module's text to something that the host can call.
 
-use super::{Context, FuelBand, Meter, Run, Unseen, Unsupported};
+use super::{FuelBand, Instance, Runner, Unseen, Unsupported};
 use rehearsal_database::schema::Declarations;
-use rehearsal_database::value::{Location, Row, Value};
+use rehearsal_database::value::Location;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -41,6 +41,8 @@ pub enum BuildFailure {
     Unloadable(BuildMessage),
     /// Rehearsal cannot tell what the module declares.
     Unsupported(Unsupported),
+    /// The language of this name would build it. A shell can [load](super::Languages::load) that, and ask again.
+    NeedsLanguage(String),
 }
 
 /// An error or a warning about the source.
@@ -56,6 +58,7 @@ pub struct BuildMessage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint(pub [u8; 32]);
 
+/// A module that has been built.
 pub trait Program {
     /// Two programs may share a fingerprint only if they are sure to be the very same binary.
     fn fingerprint(&self) -> Fingerprint;
@@ -70,32 +73,11 @@ pub trait Program {
         FuelBand::EXACT
     }
 
+    /// The runner that the server would give it. A scenario's `runner` step overrides this.
+    fn runner(&self) -> Runner {
+        Runner::Wasm
+    }
+
     /// A new instance, with its statics as they are before any call.
     fn instantiate(self: Rc<Self>) -> Box<dyn Instance>;
-}
-
-/// A running program. Functions go by their position in the declarations.
-///
-/// The host throws an instance away after a call that did not return, so it may be left in any state.
-pub trait Instance {
-    /// A copy whose statics share nothing that can change with this one's.
-    fn duplicate(&self) -> Box<dyn Instance>;
-
-    /// The inner error is the one that the reducer returned, as text.
-    fn call_reducer(
-        &mut self,
-        reducer: usize,
-        args: &[Value],
-        context: &mut Context,
-        meter: &Meter,
-    ) -> Run<Result<(), String>>;
-
-    fn call_view(&mut self, view: usize, args: &[Value], context: &mut Context, meter: &Meter) -> Run<ViewResult>;
-}
-
-/// What a view's function returns.
-pub enum ViewResult {
-    Rows(Vec<Row>),
-    /// The SQL that the query builder wrote, for the host to run.
-    Query(String),
 }

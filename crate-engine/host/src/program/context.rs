@@ -2,8 +2,9 @@
 
 use super::{Due, EnvError, EnvRead, Environment, Reads, TableReads, Unsupported};
 use rehearsal_database::schema::{Schema, is_valid_key};
-use rehearsal_database::store::{KeyRange, MAX_ROWS, Rows, Store, Table, UniqueViolation, UpdateError};
+use rehearsal_database::store::{KeyRange, MAX_ROWS, Ranged, Store, Table, Uncommitted, UniqueViolation, UpdateError};
 use rehearsal_database::value::{Location, Row, U256, Value, weight};
+use std::mem::take;
 use std::ops::Bound;
 use std::rc::Rc;
 
@@ -31,12 +32,41 @@ pub struct Context {
     pub caller: Caller,
     schema: Rc<Schema>,
     environment: Environment,
-    /// The tables as they were before the call.
-    committed: Store,
     effects: Effects,
+    transaction: Transaction,
     tracks_keys: bool,
     room_for_rows: usize,
     bytes_written: usize,
+}
+
+/// Whose transaction a call is in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Transaction {
+    /// A reducer's or a view's, which only the host can end.
+    #[default]
+    Hosts,
+    /// One that a procedure has begun.
+    Own,
+    /// A procedure is between transactions. It sees no table: a read finds nothing, and a write fails.
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TransactionError {
+    /// Transactions do not nest.
+    AlreadyOpen,
+    /// The function has begun no transaction.
+    NotBegun,
+}
+
+/// The writes of one transaction.
+#[derive(Debug)]
+pub struct Commit {
+    pub store: Store,
+    /// The positions of the tables that were written to, even if the writes were refused or cancelled out.
+    pub touched: Vec<usize>,
+    /// The rows written to scheduled tables, each with its table's position.
+    pub scheduled: Vec<(usize, Row)>,
 }
 
 /// What a call leaves behind.
@@ -45,16 +75,28 @@ pub struct Effects {
     pub store: Store,
     pub reads: Reads,
     /// Whether each table was written to, even if the writes were refused or cancelled out.
-    pub touched: Vec<bool>,
-    /// The rows written to scheduled tables, each with its table's position.
-    pub scheduled: Vec<(usize, Row)>,
+    touched: Vec<bool>,
+    scheduled: Vec<(usize, Row)>,
+    /// What the call has learnt of its transaction's new rows, for the next call in the same one.
+    pub uncommitted: Uncommitted,
+    /// The transactions that a procedure committed, in order.
+    pub commits: Vec<Commit>,
 }
 
 impl Effects {
+    /// Takes the writes of the open transaction.
+    pub fn take_writes(&mut self) -> Commit {
+        let touched = (0..self.touched.len()).filter(|&table| self.touched[table]).collect();
+        self.touched.fill(false);
+        Commit { store: take(&mut self.store), touched, scheduled: take(&mut self.scheduled) }
+    }
+
     /// Whether the call read or wrote the table with this canonical name.
     pub fn has_used(&self, table: &str) -> bool {
         self.store.position(table).is_some_and(|position| {
-            self.touched.get(position) == Some(&true) || self.reads.tables.get(position).is_some_and(|it| it.is_used)
+            self.touched.get(position) == Some(&true)
+                || self.commits.iter().any(|commit| commit.touched.contains(&position))
+                || self.reads.tables.get(position).is_some_and(|it| it.is_used)
         })
     }
 }
@@ -63,7 +105,7 @@ impl Effects {
 #[derive(Clone, Debug)]
 pub struct Scan {
     table: usize,
-    rows: Option<Rows>,
+    rows: Option<Ranged>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,25 +125,69 @@ impl Context {
         let tables = store.tables().map(|table| TableReads { keys: indexes(table), ..TableReads::default() }).collect();
         let room_for_rows = MAX_ROWS.saturating_sub(store.tables().map(Table::len).sum());
         let (reads, touched) = (Reads { tables, ..Reads::default() }, vec![false; store.tables().len()]);
-        let effects = Effects { store: store.clone(), reads, touched, scheduled: Vec::new() };
-        Self {
-            caller,
-            schema,
-            environment,
-            committed: store,
-            effects,
-            tracks_keys: false,
-            room_for_rows,
-            bytes_written: 0,
-        }
+        let uncommitted = Uncommitted::since(store.clone());
+        let effects = Effects { store, reads, touched, uncommitted, ..Effects::default() };
+        let transaction = Transaction::Hosts;
+        Self { caller, schema, environment, effects, transaction, tracks_keys: false, room_for_rows, bytes_written: 0 }
     }
 
     pub fn for_view(schema: Rc<Schema>, store: Store, environment: Environment, caller: Caller) -> Self {
         Self { tracks_keys: true, ..Self::for_reducer(schema, store, environment, caller) }
     }
 
-    pub fn finish(self) -> Effects {
+    pub fn for_procedure(schema: Rc<Schema>, store: Store, environment: Environment, caller: Caller) -> Self {
+        let mut context = Self::for_reducer(schema, store, environment, caller);
+        (context.transaction, context.effects.store) = (Transaction::None, Store::default());
+        context
+    }
+
+    /// Places the call in a transaction that has written already, as a view that a write runs is.
+    pub fn within(mut self, uncommitted: Uncommitted) -> Self {
+        self.effects.uncommitted = uncommitted;
+        self
+    }
+
+    /// A transaction that a procedure has left open is aborted.
+    pub fn finish(mut self) -> Effects {
+        if self.transaction != Transaction::Hosts {
+            self.effects.take_writes();
+            self.effects.store = self.effects.uncommitted.committed().clone();
+        }
         self.effects
+    }
+
+    /// Begins a transaction of the function's own. It fails in a reducer, in a view, and in another transaction.
+    pub fn begin(&mut self) -> Result<(), TransactionError> {
+        if self.transaction != Transaction::None {
+            return Err(TransactionError::AlreadyOpen);
+        }
+        self.effects.store = self.effects.uncommitted.committed().clone();
+        self.room_for_rows = MAX_ROWS.saturating_sub(self.effects.store.tables().map(Table::len).sum());
+        self.transaction = Transaction::Own;
+        Ok(())
+    }
+
+    /// Keeps the writes since [`begin`](Self::begin), and fails if that has not been called.
+    pub fn commit(&mut self) -> Result<(), TransactionError> {
+        let commit = self.end()?;
+        let mut committed = commit.store.clone();
+        committed.forget_events();
+        self.effects.uncommitted = Uncommitted::since(committed);
+        self.effects.commits.push(commit);
+        Ok(())
+    }
+
+    /// Drops the writes since [`begin`](Self::begin), and fails if that has not been called.
+    pub fn abort(&mut self) -> Result<(), TransactionError> {
+        self.end().map(drop)
+    }
+
+    fn end(&mut self) -> Result<Commit, TransactionError> {
+        if self.transaction != Transaction::Own {
+            return Err(TransactionError::NotBegun);
+        }
+        self.transaction = Transaction::None;
+        Ok(self.effects.take_writes())
     }
 
     pub fn schema(&self) -> &Rc<Schema> {
@@ -132,12 +218,13 @@ impl Context {
         self.read_whole(table);
         // A row without columns has no bytes, so the module takes it for the end.
         let stored = self.effects.store.table(table).filter(|stored| !stored.schema().columns.is_empty());
-        Scan { table, rows: stored.map(Table::scan) }
+        Scan { table, rows: stored.map(|stored| stored.scan().into()) }
     }
 
+    /// Gives the rows that this transaction has written first, as the server does.
     pub fn filter(&mut self, table: usize, index: usize, range: KeyRange<'_>) -> Scan {
         let stored = self.effects.store.table(table);
-        let rows = stored.map(|stored| stored.range(index, range));
+        let rows = stored.map(|stored| self.effects.uncommitted.range(table, stored, index, range));
         let width = stored.and_then(|stored| stored.schema().indexes.get(index)).map(|index| index.columns.len());
         match range {
             KeyRange { prefix, start: Bound::Unbounded, end: Bound::Unbounded } if Some(prefix.len()) == width => {
@@ -206,7 +293,7 @@ impl Context {
 
     /// Returns the server's count of the rows that it deleted, which includes those that this call had deleted before.
     pub fn clear(&mut self, table: usize) -> u64 {
-        let states = self.committed.table(table).zip(self.effects.store.table(table));
+        let states = self.effects.uncommitted.committed().table(table).zip(self.effects.store.table(table));
         let counted = states.map_or(0, |(old, new)| old.len() + new.scan().filter(|row| !old.contains(row)).count());
         let deleted = self.touch(table).map_or(0, Table::clear);
         self.note_deleted(table, deleted);
@@ -222,8 +309,9 @@ impl Context {
     }
 
     fn touch(&mut self, table: usize) -> Option<&mut Table> {
+        let stored = self.effects.store.table_mut(table)?;
         *self.effects.touched.get_mut(table)? = true;
-        self.effects.store.table_mut(table)
+        Some(stored)
     }
 
     fn weigh(&mut self, row: &[Value]) -> Result<(), WriteError> {

@@ -14,6 +14,24 @@ pub trait Language {
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build;
 }
 
+/// Stands in for a language that a shell fetches only when it is needed.
+///
+/// A publish of what it accepts is `Unsupported`, changes nothing, and has the name in the report's `missing_language`.
+pub struct Unloaded {
+    pub name: &'static str,
+    pub accepts: fn(&Artifact) -> bool,
+}
+
+impl Language for Unloaded {
+    fn accepts(&self, artifact: &Artifact) -> bool {
+        (self.accepts)(artifact)
+    }
+
+    fn build(&self, _: &Artifact, _: &BuildOptions) -> Build {
+        BuildFailure::NeedsLanguage(self.name.into()).into()
+    }
+}
+
 /// What a build is told besides the module's own files.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BuildOptions {
@@ -26,7 +44,7 @@ pub struct BuildOptions {
 /// The languages that a server knows. Clones share them, and so share their work.
 #[derive(Clone)]
 pub struct Languages {
-    known: Rc<[Box<dyn Language>]>,
+    known: Rc<RefCell<Vec<Rc<dyn Language>>>>,
     /// A dry run, the publish that follows it and the fixes tried on it all build one artifact.
     last_build: Rc<RefCell<Option<(Artifact, BuildOptions, Build)>>>,
 }
@@ -34,15 +52,22 @@ pub struct Languages {
 impl Languages {
     /// An artifact goes to the first of these that accepts it.
     pub fn new(known: impl IntoIterator<Item = Box<dyn Language>>) -> Self {
-        Self { known: known.into_iter().collect(), last_build: Rc::default() }
+        Self { known: Rc::new(RefCell::new(known.into_iter().map(Rc::from).collect())), last_build: Rc::default() }
     }
 
     pub fn only(language: impl Language + 'static) -> Self {
         Self::new([Box::new(language) as Box<dyn Language>])
     }
 
-    pub fn of(&self, artifact: &Artifact) -> Option<&dyn Language> {
-        self.known.iter().map(|language| &**language).find(|language| language.accepts(artifact))
+    /// Puts a language before all the others, and so before its [`Unloaded`] stand-in, for every clone.
+    pub fn load(&self, language: impl Language + 'static) {
+        self.known.borrow_mut().insert(0, Rc::new(language));
+        self.last_build.take();
+    }
+
+    /// The language that builds this artifact.
+    pub fn of(&self, artifact: &Artifact) -> Option<Rc<dyn Language>> {
+        self.known.borrow().iter().find(|language| language.accepts(artifact)).cloned()
     }
 
     /// An artifact that no language accepts is unsupported.

@@ -73,7 +73,8 @@ pub struct Unsupported {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
     pub function: String,
-    pub at: Location,
+    /// Absent where the program has no source, as in a binary.
+    pub at: Option<Location>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use crate::{Entry, Krate, Statics};
 use rehearsal_database::schema::{Declarations, ViewShape};
 use rehearsal_database::value::Value;
 use rehearsal_host::program::{
-    Caller, Context, Fingerprint, FuelBand, Instance, Meter, Program, Run, Stop, Unsupported, ViewResult,
+    Callee, Caller, Context, Fingerprint, FuelBand, Instance, Meter, Program, Returned, Run, Stop, Unsupported,
 };
 use std::rc::Rc;
 
@@ -89,13 +89,21 @@ impl Instance for Running {
         Box::new(self.clone())
     }
 
-    fn call_reducer(
-        &mut self,
-        reducer: usize,
-        args: &[Value],
-        context: &mut Context,
-        meter: &Meter,
-    ) -> Run<Result<(), String>> {
+    fn call(&mut self, callee: Callee, args: &[Value], context: &mut Context, meter: &Meter) -> Run<Returned> {
+        match callee {
+            Callee::Reducer(reducer) => self.call_reducer(reducer, args, context, meter),
+            Callee::View(view) => self.call_view(view, args, context, meter),
+            Callee::Procedure(procedure) => {
+                let at = self.module.declarations.procedures.get(procedure).and_then(|it| it.at.clone());
+                let reason = "Rehearsal does not run procedures".into();
+                Account::new(meter, 0).close(Err(Stop::Unsupported(Unsupported { reason, at })))
+            }
+        }
+    }
+}
+
+impl Running {
+    fn call_reducer(&mut self, reducer: usize, args: &[Value], context: &mut Context, meter: &Meter) -> Run<Returned> {
         let module = self.module.clone();
         let mut account = Account::new(meter, cost::REDUCER_CALL);
         let result = module.reducers.get(reducer).ok_or_else(no_such_function).and_then(|function| {
@@ -105,14 +113,16 @@ impl Instance for Running {
                 returned = self.run(finish, vec![returned], context, &mut account)?;
             }
             Ok(match (&returned, returned.fields()) {
-                (Val::Record(1, _), [message]) => Err(message.as_str().map_err(|halt| stop(*halt))?.to_owned()),
-                _ => Ok(()),
+                (Val::Record(1, _), [message]) => {
+                    Returned::Error(message.as_str().map_err(|halt| stop(*halt))?.to_owned())
+                }
+                _ => Returned::Value(Value::Unit),
             })
         });
         account.close(result)
     }
 
-    fn call_view(&mut self, view: usize, args: &[Value], context: &mut Context, meter: &Meter) -> Run<ViewResult> {
+    fn call_view(&mut self, view: usize, args: &[Value], context: &mut Context, meter: &Meter) -> Run<Returned> {
         let module = self.module.clone();
         let mut account = Account::new(meter, cost::VIEW_CALL);
         let result = module.views.get(view).ok_or_else(no_such_function).and_then(|function| {
@@ -125,9 +135,7 @@ impl Instance for Running {
         });
         account.close(result)
     }
-}
 
-impl Running {
     fn enter(
         &mut self,
         function: &Function,
@@ -204,17 +212,17 @@ fn view_context(caller: &Caller) -> Val {
     Val::record([Val::Unit, Val::Unit, Val::Unit, identity(caller.sender)])
 }
 
-fn view_result(codec: &mut Codec, shape: ViewShape, columns: &[ShapeId], returned: &Val) -> VmResult<ViewResult> {
+fn view_result(codec: &mut Codec, shape: ViewShape, columns: &[ShapeId], returned: &Val) -> VmResult<Returned> {
     let rows = match (shape, returned) {
         (ViewShape::Query, _) => {
             let sql = returned.fields().first().ok_or_else(|| Halt::mismatch("a query"))?;
-            return Ok(ViewResult::Query(sql.as_str()?.to_owned()));
+            return Ok(Returned::Query(sql.as_str()?.to_owned()));
         }
         (ViewShape::Vec, _) => returned.as_slice()?,
         (ViewShape::Option, Val::None) => &[],
         (ViewShape::Option, row) => std::slice::from_ref(row),
     };
-    rows.iter().map(|row| codec.row_to_database(columns, row)).collect::<VmResult<_>>().map(ViewResult::Rows)
+    rows.iter().map(|row| codec.row_to_database(columns, row)).collect::<VmResult<_>>().map(Returned::Rows)
 }
 
 /// Converting a value can only meet something that Rehearsal lacks.

@@ -260,7 +260,7 @@ impl<'a> Machine<'a> {
     fn stack_trace(&self) -> Vec<program::Frame> {
         let user_frames = self.frames.iter().rev().filter_map(|frame| {
             let at = self.linker.source_map().locate(frame.span()?)?;
-            Some(program::Frame { function: frame.function.name.as_deref()?.into(), at })
+            Some(program::Frame { function: frame.function.name.as_deref()?.into(), at: Some(at) })
         });
         user_frames.take(limits::TRACED_FRAMES).collect()
     }

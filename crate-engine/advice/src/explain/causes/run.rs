@@ -31,7 +31,7 @@ pub fn stack(call: &Call) -> &[Frame] {
 /// The line that the server logs for a panic, or else the last of the user's to run.
 pub fn stopped_at(call: &Call) -> Option<&Location> {
     let logged = call.logs.last().filter(|line| line.level == LogLevel::Panic).and_then(|line| line.at.as_ref());
-    logged.or(stack(call).first().map(|frame| &frame.at))
+    logged.or(stack(call).iter().find_map(|frame| frame.at.as_ref()))
 }
 
 /// "panicked: index out of bounds".
@@ -72,7 +72,7 @@ pub fn call_stack(call: &Call) -> Vec<Fact> {
     const SHOWN: usize = 8;
     // A closure has the name of the function that it is in.
     let mut frames: Vec<&Frame> = stack(call).iter().collect();
-    frames.dedup_by_key(|frame| (&frame.function, frame.at.line));
+    frames.dedup_by_key(|frame| (&frame.function, frame.at.as_ref().map(|at| at.line)));
     let shown = frames.iter().take(SHOWN).enumerate().map(|(depth, frame)| {
         Fact::new(if depth == 0 { "In" } else { "Called from" }, format!("`{}`", frame.function)).placed(&frame.at)
     });

@@ -17,6 +17,7 @@ impl Validator<'_> {
             name: name?,
             accessor: accessor?,
             parameters: parameters?,
+            returns: declared.returns.as_ref().map(|ty| self.canonical.ty(ty)),
             lifecycle: declared.lifecycle,
             is_private: declared.lifecycle.is_some(),
             at: declared.at.clone(),
@@ -29,6 +30,16 @@ impl Validator<'_> {
             match reducer.lifecycle {
                 Some(event) if seen.contains(&event) => self.report(Problem::DuplicateLifecycle { event }, &reducer.at),
                 event => seen.extend(event),
+            }
+        }
+    }
+
+    /// Handlers have a set of names to themselves.
+    pub(super) fn check_handlers(&mut self) {
+        let (module, mut seen) = (self.module, FxHashSet::default());
+        for Function { name, at, .. } in all(module.handlers.iter().map(|it| self.function(it))).unwrap_or_default() {
+            if !seen.insert(name.clone()) {
+                self.report(Problem::DuplicateHandlerName { name }, &at);
             }
         }
     }

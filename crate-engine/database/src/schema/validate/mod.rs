@@ -57,6 +57,7 @@ impl Validator<'_> {
             table.schedule = self.schedule(table, declared);
         }
         self.check_lifecycles(reducers.as_deref().unwrap_or_default());
+        self.check_handlers();
         self.so_far_so_good()?;
 
         let (mut reducers, mut procedures, mut views, mut tables) = (reducers?, procedures?, views?, tables?);

@@ -124,6 +124,11 @@ impl Table {
         self.id_of(row).is_some()
     }
 
+    /// Whether one is a snapshot of the other, and neither has been written to since.
+    pub(super) fn shares_rows_with(&self, other: &Table) -> bool {
+        self.rows.is_shared_with(&other.rows)
+    }
+
     /// What was inserted and deleted since `earlier`, in time that grows with the difference and not with the table.
     pub fn changes_since(&self, earlier: &Table) -> Changes {
         Changes::between(&earlier.rows, &self.rows, &self.padding)
