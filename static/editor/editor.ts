@@ -1,5 +1,4 @@
 import { autocompletion, closeBrackets } from "@codemirror/autocomplete";
-import { history } from "@codemirror/commands";
 import { rust } from "@codemirror/lang-rust";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
@@ -23,7 +22,7 @@ export interface Mark {
 const fromPage = Annotation.define<true>();
 const comparison = new Compartment();
 
-/** One CodeMirror view over many files, each with its own selection and undo history. */
+/** One CodeMirror view over many files, each with its own selection. Undo is the page's, which outlasts a reload. */
 export class Editor {
   private readonly view: EditorView;
   private readonly onChange: (file: string, text: string) => void;
@@ -36,15 +35,19 @@ export class Editor {
     this.onChange = onChange;
   }
 
-  /** Shows `file`, and brings it up to `text` in one change that can be undone. */
+  /** Shows `file`, and brings it up to `text`. While the user is typing, as after Ctrl+Z, the cursor goes to the change. */
   open(file: string, text: string): void {
     if (file !== this.file) {
       if (this.file !== undefined) this.hidden.set(this.file, this.view.state);
       this.file = file;
       this.view.setState(this.hidden.get(file) ?? EditorState.create({ doc: text, extensions: this.extensions(file) }));
     }
-    const changes = changesBetween(this.view.state.doc, this.view.state.toText(text));
-    if (changes.length > 0) this.view.dispatch({ changes, annotations: fromPage.of(true) });
+    const { state, hasFocus } = this.view;
+    const changes = state.changes(changesBetween(state.doc, state.toText(text)));
+    if (changes.empty) return;
+    let anchor = 0;
+    changes.iterChangedRanges((_fromA, _toA, _fromB, toB) => (anchor = toB));
+    this.view.dispatch({ changes, annotations: fromPage.of(true), ...(hasFocus && { selection: { anchor }, scrollIntoView: true }) });
   }
 
   /** Shows the differences from `original` in place, or none. */
@@ -84,7 +87,6 @@ export class Editor {
       file.endsWith(".rs") ? [rust(), autocompletion({ override: [completeNames(() => this.names)], icons: false })] : [],
       lineNumbers(),
       fuelGutter,
-      history(),
       drawSelection(),
       highlightActiveLine(),
       indentUnit.of("    "),

@@ -1,5 +1,5 @@
 import { acceptCompletion, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
@@ -21,14 +21,19 @@ const tabNeverTraps = EditorView.domEventObservers({
   },
 });
 
+/** The browser's own undo, from its menu, knows nothing of the text and would scramble it. */
+const noNativeUndo = EditorView.domEventHandlers({
+  beforeinput: (event: InputEvent): boolean => event.inputType.startsWith("history"),
+});
+
 export const keyboard: Extension = [
   tabNeverTraps,
+  noNativeUndo,
   keymap.of([
     ...closeBracketsKeymap,
     // The page publishes on Mod-Enter.
     ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
     ...searchKeymap,
-    ...historyKeymap,
     ...lintKeymap,
     { key: "Tab", run: acceptCompletion },
     indentWithTab,

@@ -67,12 +67,13 @@ impl<T> Answer<T> {
 
 impl Answers {
     /// The most urgent question that has no answer: steps, then what is cheap, then the dry run.
+    ///
+    /// Steps after the cursor are not played until they are visited, since one of them may be endless.
     pub fn next_request(&self, workspace: &Workspace, interest: &Interest) -> Option<Request> {
         let ask = |after, question| Request { session: 0, after, question };
-        let next_step = workspace.timeline.get(self.held).map(|entry| ask(self.held, Question::Play(entry.clone())));
         let has_page = |wanted: &&PageRequest| self.page.fresh().is_some_and(|(request, _)| request == *wanted);
-        let question = if self.held < workspace.past().len() {
-            return next_step;
+        let question = if let Some(entry) = workspace.past().get(self.held) {
+            return Some(ask(self.held, Question::Play(entry.clone())));
         } else if self.description.is_wanted() {
             Question::Describe
         } else if let Some(request) = interest.page.as_ref().filter(|wanted| !has_page(wanted)) {
@@ -82,7 +83,7 @@ impl Answers {
         } else if interest.inspection && self.inspection.is_wanted() {
             Question::Inspect(workspace.draft.source.clone())
         } else {
-            return next_step;
+            return None;
         };
         Some(ask(workspace.past().len(), question))
     }
@@ -127,8 +128,13 @@ impl Answers {
         self.held = 0;
     }
 
+    /// Drops the outdated values, which may stand in for the next ones only within one piece of work.
+    pub(super) fn forget_other_work(&mut self) {
+        *self = Self { accounts: std::mem::take(&mut self.accounts), held: self.held, ..Self::default() };
+    }
+
     /// Marks what a change of the workspace has outdated.
-    pub(super) fn outdate(&mut self, change: &Change) {
+    pub(super) fn outdate(&mut self, change: &Difference) {
         self.accounts.truncate(change.shared_steps);
         self.held = self.held.min(change.shared_steps);
         for (outdated, state) in [
@@ -145,17 +151,19 @@ impl Answers {
 }
 
 /// How two workspaces differ.
-pub(super) struct Change {
+pub(super) struct Difference {
+    cursor: usize,
     shared_steps: usize,
     database: bool,
     draft: bool,
     source: bool,
 }
 
-impl Change {
+impl Difference {
     pub fn between(old: &Workspace, new: &Workspace) -> Self {
-        let shared_steps = old.shared_steps(new);
+        let shared_steps = old.shared_steps(&new.timeline);
         Self {
+            cursor: new.cursor,
             shared_steps,
             database: old.cursor != new.cursor || shared_steps < new.cursor,
             draft: old.draft != new.draft,
@@ -166,7 +174,7 @@ impl Change {
     /// Whether the answer to a request that was made before this change is of no use after it.
     pub fn outdates(&self, request: &Request) -> bool {
         match request.question {
-            Question::Play(_) => request.after >= self.shared_steps,
+            Question::Play(_) => request.after >= self.shared_steps.min(self.cursor),
             Question::DryRun(_) => self.database || self.draft,
             Question::Describe | Question::Page(_) => self.database,
             Question::Inspect(_) => self.source,

@@ -3,40 +3,36 @@
 use crate::protocol::Entry;
 use rehearsal_engine::host::{Action, Publish};
 use rehearsal_engine::program::Source;
-use serde::{Deserialize, Serialize};
+use rehearsal_engine::scenario::{Marks, Step};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Entry", try_from = "Entry")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
     pub source: Source,
     /// Its `env` and `unset_env` are edits to the environment that the database has.
     pub publish: Publish,
+    pub(super) private: Marks,
 }
 
 impl Default for Draft {
     fn default() -> Self {
-        Self { source: "".into(), publish: Publish { module: "v1".into(), ..Publish::default() } }
+        let publish = Publish { module: "v1".into(), ..Publish::default() };
+        Self { source: "".into(), publish, private: Marks::default() }
     }
 }
 
 impl From<Draft> for Entry {
-    fn from(Draft { source, publish }: Draft) -> Self {
-        Self { step: Action::Publish(publish).into(), source: Some(source) }
-    }
-}
-
-impl TryFrom<Entry> for Draft {
-    type Error = &'static str;
-
-    fn try_from(entry: Entry) -> Result<Self, Self::Error> {
-        match (entry.step.action, entry.source) {
-            (Action::Publish(publish), Some(source)) => Ok(Self { source, publish }),
-            _ => Err("a draft is a publish with its source"),
-        }
+    fn from(Draft { source, publish, private }: Draft) -> Self {
+        Self { step: Step { private, ..Action::Publish(publish).into() }, source: Some(source) }
     }
 }
 
 impl Draft {
+    /// The draft that makes this step, if the step is a publish.
+    pub fn of(Entry { step, source }: &Entry) -> Option<Self> {
+        let Action::Publish(publish) = &step.action else { return None };
+        Some(Self { source: source.clone()?, publish: publish.clone(), private: step.private.clone() })
+    }
+
     /// Makes the publish leave `key` with this value, given the value that is `stored` now.
     pub fn set_key(&mut self, key: &str, value: Option<&str>, stored: Option<&str>) {
         let Publish { env, unset_env, replace_env, delete_data, .. } = &mut self.publish;
@@ -57,14 +53,44 @@ impl Draft {
         env.get(key).map(String::as_str).or(kept)
     }
 
-    /// Forgets what applied to one publish only, such as the consent to delete data.
-    pub(super) fn settle(&mut self) {
-        let Publish { module, build, skip_init, .. } = std::mem::take(&mut self.publish);
-        self.publish = Publish { module, build, skip_init, ..Publish::default() };
+    /// What stays in the editor once the publish is made. The consent to delete data is for one attempt.
+    pub(super) fn after_sending(mut self) -> Self {
+        self.publish.delete_data = false;
+        self
     }
 
-    /// Adds an empty file, and gives its path under `src/`.
-    pub fn add_file(&mut self, path: &str) -> Result<String, String> {
+    /// What stays in the editor once the publish has passed: the source, and how it is built.
+    pub(super) fn settled(mut self) -> Self {
+        let Publish { module, build, skip_init, .. } = self.publish;
+        self.private.keys.retain(|key| build.env.contains_key(key));
+        Self { publish: Publish { module, build, skip_init, ..Publish::default() }, ..self }
+    }
+
+    /// Whether this is the draft of that publish, at any time from its making to its passing, with no edit since.
+    pub(super) fn is_left_by(&self, entry: &Entry) -> bool {
+        let Some(mut made) = Self::of(entry).filter(|made| made.source == self.source) else { return false };
+        made.publish.module.clone_from(&self.publish.module);
+        [made.clone(), made.clone().after_sending(), made.settled()].iter().any(|it| it.publish == self.publish)
+    }
+
+    /// Names the edit that made this draft of the `old` one, and tells whether it is a keystroke in a value.
+    pub(super) fn edit_since(&self, old: &Self) -> (String, bool) {
+        let is_retyped = |(key, value): &(&String, &String)| {
+            [&old.publish.env, &old.publish.build.env].iter().all(|values| values.get(*key) != Some(*value))
+        };
+        let (new, was) = (&self.publish, &old.publish);
+        match new.env.iter().chain(&new.build.env).find(is_retyped) {
+            Some((key, _)) => (format!("setting {key}"), true),
+            None if self.source != old.source => ("the change of files".into(), false),
+            None if (&new.env, &new.unset_env) != (&was.env, &was.unset_env) => ("the change of keys".into(), false),
+            None => ("the change of options".into(), false),
+        }
+    }
+
+    /// Adds a file, and gives its path under `src/`. It is empty, unless it takes the text and the place of `renamed`.
+    ///
+    /// Fails, with words for the user, if the path leaves `src/` or is taken.
+    pub fn name_file(&mut self, path: &str, renamed: Option<&str>) -> Result<String, String> {
         let path = path.trim().replace('\\', "/");
         let path = path.trim_start_matches("./").trim_start_matches("src/");
         if path.split('/').any(|part| matches!(part, "" | "." | "..")) {
@@ -75,10 +101,11 @@ impl Draft {
             _ if path.contains('.') => path.to_owned(),
             _ => format!("{path}.rs"),
         };
-        if self.source.files.contains_key(&path) {
+        if self.source.files.contains_key(&path) && renamed != Some(&path) {
             return Err(format!("There is already a file {path}."));
         }
-        self.source.files.insert(path.clone(), "".into());
+        let text = renamed.and_then(|old| self.source.files.remove(old));
+        self.source.files.insert(path.clone(), text.unwrap_or_default());
         Ok(path)
     }
 }
@@ -110,10 +137,18 @@ mod tests {
     #[test]
     fn paths_are_read_as_people_type_them() {
         for path in ["tables/player.rs", " src/tables/player.rs", "./src/tables/player", "src\\tables\\player.rs"] {
-            assert_eq!(Draft::default().add_file(path).as_deref(), Ok("tables/player.rs"));
+            assert_eq!(Draft::default().name_file(path, None).as_deref(), Ok("tables/player.rs"));
         }
         for path in ["", "lib.rs", "../x.rs", "/x.rs", "tables/"] {
-            assert!(Draft::default().add_file(path).is_err(), "{path}");
+            assert!(Draft::default().name_file(path, None).is_err(), "{path}");
         }
+    }
+
+    #[test]
+    fn a_renamed_file_keeps_its_text_and_overwrites_none() {
+        let mut draft = Draft { source: Source::from_iter([("lib.rs", "root"), ("a.rs", "text")]), ..Draft::default() };
+        assert!(draft.name_file("lib.rs", Some("a.rs")).is_err());
+        draft.name_file("b", Some("a.rs")).unwrap();
+        assert_eq!(draft.source, Source::from_iter([("lib.rs", "root"), ("b.rs", "text")]));
     }
 }

@@ -1,8 +1,8 @@
 //! The worker as the page sees it: what it is doing, and when to give up on it.
 
-use super::{Command, Model, Notice};
+use super::{Model, Subject};
 use crate::protocol::{Question, Reply, Request};
-use rehearsal_engine::host::{Action, Progress, Verdict};
+use rehearsal_engine::host::{Progress, Verdict};
 
 /// Work that takes longer than this, in milliseconds, shows its progress and can be stopped.
 const SLOW: f64 = 400.0;
@@ -30,6 +30,13 @@ pub enum Status {
     Working(Job),
     /// There is no worker, for this reason, until the user tries again.
     Down(String),
+}
+
+/// What the model needs done to the worker.
+pub enum Command {
+    /// Ends the worker, if there is one, and starts another.
+    Start,
+    Send(Request),
 }
 
 #[derive(Clone)]
@@ -93,30 +100,17 @@ impl Model {
     }
 
     fn accept(&mut self, request: Request, reply: Reply, took: f64) {
-        let is_new = !self.answers.is_replay(&request);
-        if is_new {
+        if !self.answers.is_replay(&request) {
             self.engine.strikes = 0;
         }
         if let Reply::Done(answer) = reply {
             return self.finish_errand(answer);
         }
-        let mut is_draft_published = false;
-        if let (Question::Play(entry), Reply::Account(account)) = (&request.question, &reply) {
+        if let Question::Play(_) = request.question {
             self.engine.step_times.truncate(request.after);
             self.engine.step_times.push(took);
-            is_draft_published = is_new
-                && request.after + 1 >= self.last_publish().map_or(0, |position| position + 1)
-                && account.outcome.result.passed()
-                && matches!(&entry.step.action, Action::Publish(publish) if *publish == self.workspace.draft.publish);
         }
         self.answers.accept(request, reply);
-        if is_draft_published {
-            self.edit(|workspace| workspace.draft.settle());
-        }
-    }
-
-    fn last_publish(&self) -> Option<usize> {
-        self.workspace.timeline.iter().rposition(|entry| entry.source.is_some())
     }
 
     /// A worker cannot be interrupted, only replaced. That pays once outdated work has run for as long as a replay would.
@@ -130,9 +124,9 @@ impl Model {
         }
     }
 
-    /// Whether there is long work that the user may end. A replay is known to finish, and loses steps if it does not.
+    /// Whether there is long work that the user may end.
     pub fn can_stop(&self) -> bool {
-        matches!(&self.engine.status, Status::Working(job) if job.slow && !self.answers.is_replay(&job.request))
+        matches!(&self.engine.status, Status::Working(job) if job.slow)
     }
 
     pub(super) fn stop(&mut self) {
@@ -173,17 +167,15 @@ impl Model {
             self.finish_errand(Err("It was stopped before it had an answer.".into()));
             return true;
         }
-        if !matches!(request.question, Question::Play(_)) || self.answers.is_replay(&request) {
-            return self.answers.abandon(&request.question);
+        let Question::Play(entry) = &request.question else { return self.answers.abandon(&request.question) };
+        // The step stays in the timeline with all that follow it, and is not played while the cursor is before it.
+        self.edit(|workspace| workspace.cursor = request.after);
+        if self.workspace.draft.is_left_by(entry) {
+            // The dry run of the same publish would be just as long.
+            self.answers.abandon(&Question::DryRun(entry.clone()));
         }
-        let undo = self.workspace.clone();
-        self.edit(|workspace| workspace.truncate(request.after));
-        // The dry run of a publish would be just as long.
-        if undo.timeline.get(request.after).is_some_and(|entry| entry.source.is_some()) {
-            self.answers.abandon(&Question::DryRun(std::rc::Rc::new(undo.draft.clone().into())));
-        }
-        let text = format!("Step {} was stopped. The database is as it was before it.", request.after + 1);
-        self.notice = Some(Notice { text, undo });
+        self.last_keystroke = None;
+        self.screen.show_report(Subject::StoppedStep);
         true
     }
 }

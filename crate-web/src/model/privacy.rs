@@ -1,70 +1,78 @@
-//! Which environment values and rows are the user's own, and so stay in this browser unless they say otherwise.
+//! Marks what the user brings in as private, and knows which of it the page hides.
 
-use super::Workspace;
+use super::{Draft, Model, Workspace};
 use rehearsal_engine::Mask;
 use rehearsal_engine::host::{Action, Publish};
-use rehearsal_engine::scenario::Step;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
-
-/// It records what is public, so that whatever new way a value comes in, it is private.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Privacy {
-    /// The keys and values that came with the example, link or file.
-    given_values: BTreeSet<(String, String)>,
-    /// How many steps at the start of the timeline came with it.
-    pub(super) given_steps: usize,
-    /// The keys whose private values the page does not show.
-    hidden: BTreeSet<String>,
-}
+use rehearsal_engine::scenario::{Marks, Step};
+use std::collections::BTreeSet;
 
 fn variables(publish: &Publish) -> impl Iterator<Item = (&String, &String)> {
     publish.env.iter().chain(&publish.build.env)
 }
 
-fn publish_of(step: &Step) -> Option<&Publish> {
-    if let Action::Publish(publish) = &step.action { Some(publish) } else { None }
-}
+impl Workspace {
+    pub(super) fn marked(&self, mut step: Step) -> Step {
+        match &step.action {
+            Action::Import(import) => drop(step.private.tables.insert(import.table.clone())),
+            Action::Edit(edit) if self.private_tables().contains(&edit.table) => {
+                step.private.tables.insert(edit.table.clone());
+            }
+            _ => {}
+        }
+        step
+    }
 
-impl Privacy {
-    pub(super) fn given(steps: &[Step]) -> Self {
-        let mut privacy = Self { given_steps: steps.len(), ..Self::default() };
-        let values = steps.iter().filter_map(publish_of).flat_map(variables);
-        privacy.given_values.extend(values.map(|(key, value)| (key.clone(), value.clone())));
-        privacy
+    /// Marks each value that the present draft does not hold as a public one.
+    pub(super) fn marked_draft(&self, mut draft: Draft) -> Draft {
+        let is_public = |(key, value): &(&String, &String)| {
+            !self.draft.private.keys.contains(*key) && variables(&self.draft.publish).any(|old| old == (*key, *value))
+        };
+        let keys = variables(&draft.publish).filter(|it| !is_public(it)).map(|(key, _)| key.clone()).collect();
+        draft.private = Marks { keys, ..draft.private };
+        draft
+    }
+
+    /// Each private value with its key, in the timeline and the draft.
+    pub fn private_values(&self) -> impl Iterator<Item = (&String, &String)> {
+        let published = self.timeline.iter().filter_map(|entry| match &entry.step.action {
+            Action::Publish(publish) => Some((publish, &entry.step.private)),
+            _ => None,
+        });
+        let publishes = published.chain([(&self.draft.publish, &self.draft.private)]);
+        publishes.flat_map(|(publish, marks)| variables(publish).filter(|(key, _)| marks.keys.contains(*key)))
     }
 
     pub fn is_private(&self, key: &str, value: &str) -> bool {
-        !self.given_values.contains(&(key.into(), value.into()))
-    }
-
-    pub fn hides(&self, key: &str, value: &str) -> bool {
-        self.hidden.contains(key) && self.is_private(key, value)
-    }
-
-    pub(super) fn toggle(&mut self, key: String) {
-        if !self.hidden.remove(&key) {
-            self.hidden.insert(key);
-        }
+        self.private_values().any(|private| private.0 == key && private.1 == value)
     }
 }
 
-impl Workspace {
-    /// Each key and value that the user typed or loaded.
-    pub fn private_values(&self) -> impl Iterator<Item = (&String, &String)> {
-        let publishes = self.timeline.iter().filter_map(|entry| publish_of(&entry.step)).chain([&self.draft.publish]);
-        publishes.flat_map(variables).filter(|(key, value)| self.privacy.is_private(key, value))
+impl Model {
+    pub fn hides(&self, key: &str, value: &str) -> bool {
+        self.hidden.contains(key) && self.workspace.is_private(key, value)
     }
 
     pub fn mask(&self) -> Mask {
-        self.private_values().filter(|(key, _)| self.privacy.hidden.contains(*key)).map(|(_, value)| value).collect()
+        self.hidden_values().iter().collect()
     }
 
-    /// Sets the values of a `.env` file for the next publish, hidden.
-    pub(super) fn load_env(&mut self, values: BTreeMap<String, String>, stored: &BTreeMap<String, String>) {
-        for (key, value) in values {
-            self.draft.set_key(&key, Some(&value), stored.get(&key).map(String::as_str));
-            self.privacy.hidden.insert(key);
+    pub(super) fn hidden_values(&self) -> BTreeSet<String> {
+        let hidden = self.workspace.private_values().filter(|(key, _)| self.hidden.contains(*key));
+        crate::sorted::names(hidden.map(|(_, value)| value))
+    }
+
+    /// Hides these values under whatever keys they now have, as after a fix that renames a key.
+    pub(super) fn keep_hidden(&mut self, values: &BTreeSet<String>) {
+        let draft = &mut self.workspace.draft;
+        for (key, _) in variables(&draft.publish).filter(|(_, value)| values.contains(*value)) {
+            self.hidden.insert(key.clone());
+        }
+    }
+
+    pub(super) fn toggle_secret(&mut self, key: String) {
+        self.revision += 1;
+        if !self.hidden.remove(&key) {
+            self.hidden.insert(key);
         }
     }
 }

@@ -1,87 +1,122 @@
-//! The user's work: all that a reload would have to bring back.
+//! The user's work at one moment: a timeline, the next publish, and the branches that were left behind.
 
-use super::{Draft, Privacy};
+use super::{Branch, Draft};
 use crate::protocol::Entry;
 use rehearsal_engine::explain::Fix;
 use rehearsal_engine::host::Action;
 use rehearsal_engine::program::Source;
 use rehearsal_engine::scenario::{Scenario, Step};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::mem::discriminant;
 use std::rc::Rc;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// A clone shares its steps and the texts of its files, so it is cheap to keep one for each change.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Workspace {
     pub title: String,
     pub timeline: Vec<Rc<Entry>>,
-    /// How many steps lead to the database that is shown. The next step replaces any after them.
+    /// How many steps lead to the database that is shown. The next step leaves any later ones on a branch.
     pub cursor: usize,
     pub draft: Draft,
-    pub privacy: Privacy,
+    /// The newest is last.
+    pub branches: Vec<Rc<Branch>>,
+    /// The position of the publish that was made from the draft, until its result is known.
+    pub sent: Option<usize>,
 }
 
 /// The scenario played to its end, with its last publish in the editor.
 impl From<Scenario> for Workspace {
-    fn from(Scenario { title, steps, modules }: Scenario) -> Self {
-        let privacy = Privacy::given(&steps);
+    fn from(Scenario { title, steps, modules, .. }: Scenario) -> Self {
         let modules = modules.iter().filter_map(|(name, it)| Some((name.clone(), it.source()?.clone()))).collect();
         let timeline: Vec<_> = steps.into_iter().map(|step| Rc::new(with_source(step, &modules, None))).collect();
-        let draft = timeline.iter().rev().find_map(|entry| Draft::try_from(Entry::clone(entry)).ok());
-        Self { title, cursor: timeline.len(), timeline, draft: draft.unwrap_or_default(), privacy }
+        let sent = timeline.iter().rposition(|entry| entry.source.is_some());
+        let draft = sent.and_then(|position| Draft::of(&timeline[position])).unwrap_or_default().after_sending();
+        Self { title, cursor: timeline.len(), timeline, draft, branches: Vec::new(), sent }
     }
 }
 
 impl Workspace {
+    /// A database that runs this module.
+    pub fn deployed(title: String, source: Source) -> Self {
+        let mut workspace = Self { title, draft: Draft { source, ..Draft::default() }, ..Self::default() };
+        workspace.publish();
+        workspace
+    }
+
     /// The steps up to the cursor.
     pub fn past(&self) -> &[Rc<Entry>] {
         self.timeline.get(..self.cursor).unwrap_or(&self.timeline)
     }
 
-    pub fn publish(&mut self) {
-        self.draft.publish.module = self.name_for(&self.draft.source);
-        self.push(self.draft.clone().into());
+    /// Whether the editor holds something other than the last publish before the cursor.
+    pub fn has_draft(&self) -> bool {
+        let last = self.past().iter().rfind(|entry| entry.source.is_some());
+        last.is_none_or(|published| !self.draft.is_left_by(published))
     }
 
-    /// Plays any step but a publish. A setting replaces one of its kind just before it, so that typing makes one step.
-    pub fn play(&mut self, action: Action) {
-        let is_setting = matches!(action, Action::Budget(_) | Action::WorkCap(_) | Action::Runner(_));
-        if is_setting && self.past().last().is_some_and(|last| discriminant(&last.step.action) == discriminant(&action))
-        {
-            self.cursor -= 1;
-        }
-        self.push(Entry { step: action.into(), source: None });
+    pub(super) fn publish(&mut self) {
+        self.draft.publish.module = self.name_for(&self.draft.source);
+        self.push(self.draft.clone().into());
+        self.draft = self.draft.clone().after_sending();
+        self.sent = Some(self.cursor - 1);
+    }
+
+    /// Plays any step but a publish.
+    pub(super) fn play(&mut self, action: Action) {
+        self.push(Entry { step: self.marked(action.into()), source: None });
     }
 
     /// Plays the steps of a fix for `diagnosed`. If the last is a publish, it is left in the editor for the user to make.
-    pub fn apply(&mut self, fix: &Fix, diagnosed: &Entry) {
+    pub(super) fn apply(&mut self, fix: &Fix, diagnosed: &Entry, takes_its_place: bool) {
         let mut entries = entries_of(fix, diagnosed);
-        let last_publish = entries.pop_if(|last| last.source.is_some());
+        let last_publish = entries.iter().rev().find_map(Draft::of);
+        let is_left_to_the_user = entries.pop_if(|last| last.source.is_some()).is_some();
+        // A fix for a call may publish edited source on its way. The editor follows, unless it holds newer work.
+        match last_publish {
+            Some(draft) if is_left_to_the_user && self.draft.is_left_by(diagnosed) => self.revise(draft),
+            Some(draft) if is_left_to_the_user => self.replace_draft(draft),
+            Some(draft) if !self.has_draft() => self.revise(draft.settled()),
+            _ => {}
+        }
+        if takes_its_place {
+            self.cursor -= 1;
+        }
         for mut entry in entries {
             if let (Action::Publish(publish), Some(source)) = (&mut entry.step.action, &entry.source) {
                 publish.module = self.name_for(source);
             }
-            self.push(entry);
-        }
-        if let Some(draft) = last_publish.and_then(|entry| entry.try_into().ok()) {
-            self.draft = draft;
+            self.push(Entry { step: self.marked(entry.step), ..entry });
         }
     }
 
-    /// Keeps this many steps.
-    pub fn truncate(&mut self, steps: usize) {
-        self.timeline.truncate(steps);
-        self.cursor = self.cursor.min(steps);
+    /// Takes an edited draft.
+    pub(super) fn revise(&mut self, draft: Draft) {
+        self.sent.take_if(|_| draft.publish != self.draft.publish);
+        self.draft = draft;
     }
 
-    /// How many steps at the start the two timelines have in common.
-    pub fn shared_steps(&self, other: &Self) -> usize {
-        self.timeline.iter().zip(&other.timeline).take_while(|(ours, theirs)| ours == theirs).count()
+    /// Takes the result of the publish that was made from the draft. One that failed keeps its options for the next try.
+    pub(super) fn learn_result(&mut self, passed: bool) {
+        if self.sent.take().is_some() && passed {
+            self.draft = self.draft.clone().settled();
+        }
+    }
+
+    /// Takes one step out, and puts the cursor after the rest.
+    pub(super) fn skip(&mut self, position: usize) {
+        let Some(rest) = self.timeline.get(position + 1..).map(<[_]>::to_vec) else { return };
+        self.cursor = position;
+        self.leave_later_steps();
+        self.timeline.extend(rest);
+        self.cursor = self.timeline.len();
+    }
+
+    /// How many steps at its start the timeline has in common with another.
+    pub fn shared_steps(&self, other: &[Rc<Entry>]) -> usize {
+        self.timeline.iter().zip(other).take_while(|(ours, theirs)| ours == theirs).count()
     }
 
     fn push(&mut self, entry: Entry) {
-        self.timeline.truncate(self.cursor);
-        self.privacy.given_steps = self.privacy.given_steps.min(self.cursor);
+        self.leave_later_steps();
         self.timeline.push(entry.into());
         self.cursor = self.timeline.len();
     }

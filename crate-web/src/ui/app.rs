@@ -28,10 +28,10 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let link = context.link().clone();
         let shortcut = EventListenerOptions::enable_prevent_default();
-        let publish_key = EventListener::new_with_options(&document(), "keydown", shortcut, move |event| {
-            if event.dyn_ref().is_some_and(is_publish_key) && !is_dialog_open() {
+        let keys = EventListener::new_with_options(&document(), "keydown", shortcut, move |event| {
+            if let Some(message) = event.dyn_ref().and_then(shortcut_of).filter(|_| !is_dialog_open()) {
                 event.prevent_default();
-                link.send_message(Message::Publish);
+                link.send_message(message);
             }
         });
         let link = context.link().clone();
@@ -39,7 +39,7 @@ impl Component for App {
 
         let workspace = examples::all().first().map(examples::Example::workspace).unwrap_or_default();
         let model = Rc::new(Model::new(workspace));
-        let mut app = Self { model, connection: None, ticker: None, _listeners: [publish_key, back_online] };
+        let mut app = Self { model, connection: None, ticker: None, _listeners: [keys, back_online] };
         app.drive_worker(context);
         app
     }
@@ -76,11 +76,27 @@ impl App {
     }
 }
 
-/// Behind a dialog, a publish would go unseen.
+/// Behind a dialog, a publish or an undo would go unseen.
 fn is_dialog_open() -> bool {
     matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
 }
 
-fn is_publish_key(event: &KeyboardEvent) -> bool {
-    (event.ctrl_key() || event.meta_key()) && event.key() == "Enter" && !event.repeat()
+fn shortcut_of(event: &KeyboardEvent) -> Option<Message> {
+    // A field for one line keeps the browser's own undo, since most of what is typed there is not work yet.
+    let is_in_field = || {
+        let target = event.target_dyn_into::<web_sys::Element>();
+        target.is_some_and(|it| it.matches("input:not([type=checkbox]), textarea").unwrap_or_default())
+    };
+    // On some keyboards a letter is typed with AltGr, which reads as Ctrl and Alt.
+    match event.key().as_str() {
+        _ if !(event.ctrl_key() || event.meta_key()) || event.alt_key() => None,
+        "Enter" if !event.repeat() => Some(Message::Publish),
+        _ if is_in_field() => None,
+        // The code stands for the letter also where the layout is not Latin.
+        _ => match u8::try_from(event.key_code()) {
+            Ok(b'Z') if !event.shift_key() => Some(Message::Undo),
+            Ok(b'Z' | b'Y') => Some(Message::Redo),
+            _ => None,
+        },
+    }
 }

@@ -45,18 +45,35 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn untouched(this: &Label) -> bool;
 
+    pub type Shelved;
+    #[wasm_bindgen(method, getter)]
+    pub fn label(this: &Shelved) -> Label;
+    #[wasm_bindgen(method, getter)]
+    pub fn head(this: &Shelved) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn parts(this: &Shelved) -> Vec<String>;
+    #[wasm_bindgen(method, getter)]
+    pub fn timeline(this: &Shelved) -> Option<String>;
+
     #[wasm_bindgen(js_name = listWork)]
     pub fn list_work() -> Promise;
     #[wasm_bindgen(js_name = presentWork)]
     pub fn present_work() -> Option<String>;
     #[wasm_bindgen(js_name = lastWork)]
     pub fn last_work() -> Promise;
-    #[wasm_bindgen(js_name = resumeWork)]
-    pub fn resume_work(id: &str) -> Promise;
-    #[wasm_bindgen(js_name = startNewWork)]
-    pub fn start_new_work();
+    #[wasm_bindgen(js_name = readWork)]
+    pub fn read_work(id: &str) -> Promise;
+    #[wasm_bindgen(js_name = workOn)]
+    pub fn work_on(id: Option<&str>) -> bool;
     #[wasm_bindgen(js_name = saveWork)]
-    pub fn save_work(title: &str, untouched: bool, timeline: Option<String>, draft: &str) -> Promise;
+    pub fn save_work(
+        title: &str,
+        untouched: bool,
+        is_news: bool,
+        head: &str,
+        numbers: Vec<u32>,
+        parts: Vec<String>,
+    ) -> Promise;
     #[wasm_bindgen(js_name = deleteWork)]
     pub fn delete_work(id: &str) -> Promise;
 

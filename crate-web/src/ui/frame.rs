@@ -10,6 +10,7 @@ use super::source::SourcePane;
 use super::text::{Tone, banner, prose};
 use super::theme::ThemeSwitch;
 use super::timeline::Timeline;
+use super::ways_back::undo_buttons;
 use super::{Ui, UiProps, clients, module, report, verdict, with};
 use crate::model::{Message, Pane, Status, Tab};
 use gloo::utils::document_element;
@@ -32,6 +33,7 @@ pub fn view(ui: &Ui) -> Html {
                 <ExamplesButton ui={ui.clone()} />
                 <OpenButton ui={ui.clone()} />
                 <p class="title">{&ui.workspace.title}</p>
+                <div class="wide-only">{undo_buttons(ui)}</div>
                 <ShareButton ui={ui.clone()} />
                 <ThemeSwitch />
             </header>
@@ -63,7 +65,7 @@ fn Panes(UiProps { ui }: &UiProps) -> Html {
     let pane = if ui.screen.pane == Pane::Source { "source" } else { "output" };
     html! {
         <main class="panes" data-pane={pane} style={format!("--split: {}%", *split)}>
-            <div class="pane-switch">{switch(Pane::Source, "Source")}{switch(Pane::Output, "Database")}</div>
+            <div class="pane-switch">{switch(Pane::Source, "Source")}{switch(Pane::Output, "Database")}{undo_buttons(ui)}</div>
             <SourcePane ui={ui.clone()} />
             {verdict::bar(ui)}
             <div class="divider" onpointerdown={grab} onpointermove={drag} />
@@ -124,7 +126,7 @@ fn notice(ui: &Ui) -> Html {
     html! {
         <div class="toast">
             <p class="grow">{prose(&notice.text)}</p>
-            {button("Undo", ui.on_click(Message::Undo))}
+            {for notice.offer.clone().map(|(label, message)| button(label, ui.on_click(message)))}
             {icon_button(Icon::Close, "Dismiss", ui.on_click(Message::DismissNotice))}
         </div>
     }

@@ -22,6 +22,7 @@ mod text;
 mod theme;
 mod timeline;
 mod verdict;
+mod ways_back;
 
 pub use app::App;
 

@@ -3,6 +3,7 @@
 use super::icon::Icon;
 use super::text::Tone;
 use super::verdict::Summary;
+use super::ways_back::BranchesButton;
 use super::{UiProps, with};
 use crate::model::Message;
 use crate::protocol::Entry;
@@ -53,6 +54,7 @@ pub fn Timeline(UiProps { ui }: &UiProps) -> Html {
                 </li>
                 {for ui.workspace.timeline.iter().enumerate().map(step)}
             </ol>
+            <BranchesButton ui={ui.clone()} />
         </nav>
     }
 }

@@ -1,8 +1,8 @@
 //! A publish's result in a few words, and the bar that always shows the draft's.
 
-use super::Ui;
 use super::icon::Icon;
 use super::text::{Tone, prose};
+use super::{Ui, with};
 use crate::model::{Freshness, Job, Message, Status};
 use crate::protocol::{Account, Question};
 use crate::wording::{brief, count};
@@ -44,6 +44,7 @@ impl Summary {
 
 pub fn bar(ui: &Ui) -> Html {
     let (tone, icon, title, detail) = state(ui);
+    let publish = with!(ui => move |click: MouseEvent| if click.detail() < 2 { ui.send(Message::Publish) });
     html! {
         <section class={classes!("verdict", tone)} aria-label="Verdict" aria-busy={(icon == Icon::Spinner).to_string()}>
             <div role="status">
@@ -55,7 +56,7 @@ pub fn bar(ui: &Ui) -> Html {
             if ui.can_stop() {
                 <button class="button" onclick={ui.on_click(Message::Stop)}>{"Stop"}</button>
             }
-            <button class="button primary" aria-keyshortcuts="Control+Enter Meta+Enter" onclick={ui.on_click(Message::Publish)}>
+            <button class="button primary" aria-keyshortcuts="Control+Enter Meta+Enter" onclick={publish}>
                 {"Publish"}<kbd class="wide-only" aria-hidden="true">{"Ctrl ↵"}</kbd>
             </button>
         </section>

@@ -1,9 +1,10 @@
-//! Opens whatever is picked or dropped: a module, a scenario, a `.env` file or rows.
+//! Opens whatever is picked or dropped: a module, a scenario, a backup, a backup, a `.env` file or rows.
 
 use super::secrets::load_env;
+use super::share::BACKUP_EXTENSION;
 use super::shelf::Shelf;
 use crate::errand::Errand;
-use crate::model::{Message, Workspace};
+use crate::model::{Arrival, Message, Workspace, saved};
 use crate::ui::browser::{Files, Pick, Picked, on_drop, picker};
 use crate::ui::controls::button;
 use crate::ui::icon::Icon;
@@ -125,9 +126,15 @@ async fn open(ui: Ui, picked: Picked) -> Result<Opened, String> {
             ui.send(Message::Open(Workspace::from(read.map_err(|cause| format!("{name}: {cause}"))?).into()));
             Ok(Opened::Done)
         }
+        BACKUP_EXTENSION => {
+            let work =
+                saved::read_backup(&files.text().await?).map_err(|cause| format!("{name} cannot be read: {cause}"))?;
+            ui.send(Message::Resume(work.into(), Arrival::default().into()));
+            Ok(Opened::Done)
+        }
         _ if lowercase.split('.').any(|part| part == "env") => load_env(&ui, &files).await.map(|()| Opened::Done),
         "csv" | "tsv" | "json" | "jsonl" | "ndjson" | "txt" => Ok(Opened::Rows(files)),
-        _ => Err(format!("{name} is not a module, a zip, a scenario, a .env file, or rows as CSV or JSON.")),
+        _ => Err(format!("{name} is not a module, a zip, a scenario, a backup, a .env file, or rows as CSV or JSON.")),
     }
 }
 

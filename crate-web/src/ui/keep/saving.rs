@@ -1,9 +1,10 @@
 //! Saves every change, and starts the page with the last work and then any link.
 
 use super::share::ShareDialog;
-use super::shelf::{self, resume};
+use super::shelf::resume;
 use crate::errand::Errand;
-use crate::model::{Message, Workspace};
+use crate::model::saved::{Ledger, Update};
+use crate::model::{Arrival, Message, Workspace};
 use crate::ui::browser::{self, Linked, settled};
 use crate::ui::controls::{button, icon_button};
 use crate::ui::icon::Icon;
@@ -13,25 +14,24 @@ use crate::ui::{Ui, UiProps, with};
 use gloo::events::EventListener;
 use gloo::utils::{history, window};
 use rehearsal_engine::scenario::Scenario;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 /// What the shelf holds of the work on the page.
 struct Saved {
+    arrival: Rc<Arrival>,
+    ledger: Ledger,
+    revision: u32,
     workspace: Workspace,
-    openings: u32,
-    /// The user has changed the work, so it must outlive the opening of another.
-    touched: bool,
-    /// The last save went well, so the next may leave out a timeline that is the same.
-    whole: bool,
 }
 
 #[component]
 pub fn Saving(UiProps { ui }: &UiProps) -> Html {
     let (resuming, opening) = (use_task(), use_task());
     let (refusal, downloading) = (use_state_eq(|| None), use_state(|| false));
-    let saved = use_mut_ref(|| Saved { workspace: ui.workspace.clone(), openings: 0, touched: false, whole: false });
+    let saved = use_mut_ref(|| Saved::of(ui, Ledger::default()));
 
     use_effect_with(
         (),
@@ -51,11 +51,7 @@ pub fn Saving(UiProps { ui }: &UiProps) -> Html {
 
     use_effect(with!(ui, saved, refusal => move || {
         let Some(saving) = saved.borrow_mut().catch_up(&ui) else { return };
-        spawn_local(async move {
-            let cause = settled(saving).await.err();
-            saved.borrow_mut().whole = cause.is_none();
-            refusal.set(cause);
-        });
+        spawn_local(async move { refusal.set(settled(saving).await.err()) });
     }));
 
     let failures = [&resuming, &opening].map(|task| {
@@ -78,24 +74,28 @@ pub fn Saving(UiProps { ui }: &UiProps) -> Html {
 }
 
 impl Saved {
+    fn of(ui: &Ui, ledger: Ledger) -> Self {
+        Self { arrival: ui.arrival.clone(), ledger, revision: ui.revision, workspace: ui.workspace.clone() }
+    }
+
     /// Starts to save what has changed, if anything has.
     fn catch_up(&mut self, ui: &Ui) -> Option<js_sys::Promise> {
-        let (old, new) = (&self.workspace, &ui.workspace);
-        if self.openings != ui.arrival.openings {
-            if self.touched && !ui.arrival.is_resumed {
-                browser::start_new_work();
-            }
-            (self.openings, self.touched, self.whole) = (ui.arrival.openings, ui.arrival.is_own, false);
-        } else if old == new {
-            return None;
-        } else {
-            // The page itself clears a draft's environment once it is published.
-            let is_edit = old.timeline != new.timeline || old.draft.source != new.draft.source;
-            self.touched |= is_edit || new.private_values().next().is_some();
+        let mut is_news = self.revision != ui.revision;
+        if !Rc::ptr_eq(&self.arrival, &ui.arrival) {
+            let (id, ledger) = ui.arrival.shelved.clone().unzip();
+            let goes_on = browser::work_on(id.as_deref());
+            *self = Self::of(ui, ledger.filter(|_| goes_on).unwrap_or_default());
+            is_news |= id.is_none();
         }
-        let has_timeline = self.whole && old.timeline == new.timeline;
-        self.workspace = new.clone();
-        Some(shelf::save(new, self.touched, has_timeline))
+        // A move of the cursor is worth saving, but not worth a copy of work that another tab has open.
+        let has_moved = self.workspace != ui.workspace && browser::present_work().is_some();
+        if !is_news && !has_moved {
+            return None;
+        }
+        (self.revision, self.workspace) = (ui.revision, ui.workspace.clone());
+        let Update { head, new, gone } = self.ledger.update(&ui.work());
+        let (numbers, parts): (Vec<_>, _) = new.into_iter().unzip();
+        Some(browser::save_work(&ui.workspace.title, !ui.is_own(), is_news, &head, [numbers, gone].concat(), parts))
     }
 }
 

@@ -14,7 +14,7 @@ use yew::prelude::*;
 /// Masks the hidden values in all of the page's text.
 #[component]
 pub fn Veil(UiProps { ui }: &UiProps) -> Html {
-    use_effect_with(ui.workspace.mask(), |mask| {
+    use_effect_with(ui.mask(), |mask| {
         let apply = with!(mask => Closure::<dyn Fn(String) -> String>::new(move |text: String| mask.apply(&text)));
         veil((!mask.is_empty()).then_some(apply.into_js_value().unchecked_ref()));
     });
@@ -23,9 +23,8 @@ pub fn Veil(UiProps { ui }: &UiProps) -> Html {
 
 /// Hides or shows a value, unless it came with the scenario.
 pub fn eye(ui: &Ui, key: &str, value: Option<&str>) -> Html {
-    let privacy = &ui.workspace.privacy;
-    let Some(value) = value.filter(|value| privacy.is_private(key, value)) else { return Html::default() };
-    let (icon, verb) = if privacy.hides(key, value) { (Icon::EyeShut, "Show") } else { (Icon::Eye, "Hide") };
+    let Some(value) = value.filter(|value| ui.workspace.is_private(key, value)) else { return Html::default() };
+    let (icon, verb) = if ui.hides(key, value) { (Icon::EyeShut, "Show") } else { (Icon::Eye, "Hide") };
     icon_button(icon, &format!("{verb} {key}"), ui.on_click(Message::ToggleSecret(key.into())))
 }
 

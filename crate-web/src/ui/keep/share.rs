@@ -1,7 +1,7 @@
 //! The work as a link, a file or an embed, with only those private things that the user ticks.
 
 use crate::errand::Errand;
-use crate::model::Consent;
+use crate::model::{Consent, saved};
 use crate::sorted;
 use crate::ui::browser::{copy_text, download, settled, write_hash};
 use crate::ui::controls::{button, checkbox, complaint, field};
@@ -17,6 +17,8 @@ use yew::prelude::*;
 
 /// Chat programs and issue trackers cut links from about this length.
 const LONG_LINK: usize = 8000;
+
+pub const BACKUP_EXTENSION: &str = "rehearsal";
 
 struct Packed {
     toml: String,
@@ -91,8 +93,22 @@ pub fn ShareDialog(DialogProps { ui, on_close }: &DialogProps) -> Html {
             {private_things(ui, &consent)}
             {packing.status(ui, "Packing…")}
             {for packing.value().map(ways)}
+            {backup(ui)}
         </Modal>
     }
+}
+
+/// It needs no engine, so it is on offer also when the engine cannot run.
+fn backup(ui: &Ui) -> Html {
+    let name = format!("{}.{BACKUP_EXTENSION}", file_stem(&ui.workspace.title));
+    let onclick = with!(ui => move |_| download(&name, &saved::backup(&ui.work())));
+    let body = html! {
+        <>
+            {hint("A backup opens here just as it is now, with its draft, branches and undo. It holds all private values and rows.")}
+            <div>{button("Download a backup", onclick.into())}</div>
+        </>
+    };
+    section("For yourself", body)
 }
 
 fn private_things(ui: &Ui, consent: &UseStateHandle<Consent>) -> Html {

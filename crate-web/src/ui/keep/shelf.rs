@@ -1,36 +1,28 @@
-//! Saved work: its form, and the list from which to go back to it.
+//! The list of saved work, from which to go back to it.
 
-use crate::json;
-use crate::model::{Message, Workspace};
-use crate::ui::browser::{self, Label, settled};
+use crate::model::{Arrival, Message, saved};
+use crate::ui::browser::{self, Label, Shelved, settled};
 use crate::ui::controls::{button, complaint, icon_button};
 use crate::ui::icon::Icon;
 use crate::ui::modal::DialogProps;
 use crate::ui::task::use_task;
 use crate::ui::text::{Tone, badge, section};
 use crate::ui::{Ui, with};
-use js_sys::{Array, Date, Promise};
+use js_sys::{Array, Date};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-pub fn save(workspace: &Workspace, touched: bool, has_timeline: bool) -> Promise {
-    let timeline = (!has_timeline).then(|| serde_json::to_string(&workspace.timeline).expect("steps are plain data"));
-    let rest = serde_json::to_string(&Workspace { timeline: Vec::new(), ..workspace.clone() });
-    browser::save_work(&workspace.title, !touched, timeline, &rest.expect("a workspace is plain data"))
-}
-
+/// Fails, and leaves both the saved and the present work alone, if the saved one is gone or cannot be read.
 pub async fn resume(ui: &Ui, id: &str) -> Result<(), String> {
-    let parts = Array::from(&settled(browser::resume_work(id)).await?);
-    let text = |position| parts.get(position).as_string().unwrap_or_default();
-    let read = json::read(&text(1)).and_then(|timeline| Ok(Workspace { timeline, ..json::read(&text(2))? }));
-    let workspace = read.map_err(|cause| {
-        browser::start_new_work();
-        format!("Your saved work is damaged, or from a newer Rehearsal, and has been left as it is: {cause}")
-    })?;
-    ui.send(Message::Resume {
-        workspace: workspace.into(),
-        is_own: !parts.get(0).unchecked_into::<Label>().untouched(),
-    });
+    let shelved: Shelved = settled(browser::read_work(id)).await?.unchecked_into();
+    let read = match shelved.timeline() {
+        Some(timeline) => saved::read_released(&timeline, &shelved.head()).map(|work| (work, Default::default())),
+        None => saved::read(&shelved.head(), &mut shelved.parts().iter().map(String::as_str)),
+    };
+    let (work, ledger) =
+        read.map_err(|cause| format!("Your saved work cannot be read, and has been left as it is: {cause}"))?;
+    let arrival = Arrival { is_own: !shelved.label().untouched(), shelved: Some((id.into(), ledger)) };
+    ui.send(Message::Resume(work.into(), arrival.into()));
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use crate::model::{Message, entries_of};
 use crate::protocol::Entry;
 use crate::ui::Ui;
 use crate::ui::source::{DiffLine, LineKind, diff_lines};
-use crate::ui::text::{Tone, badge, place, prose, section};
+use crate::ui::text::{Tone, badge, hint, place, prose, section};
 use crate::wording;
 use rehearsal_engine::explain::{Diagnosis, Fact, Fix, Severity};
 use rehearsal_engine::host::{Action, Publish};
@@ -35,6 +35,7 @@ fn diagnosis(ui: &Ui, told: Told, Diagnosis { code, severity, message, at, evide
 
 fn fix(ui: &Ui, Told { entry, played, .. }: Told, fix: &Fix) -> Html {
     let fix = Rc::new(fix.clone());
+    let leaves_work = ui.workspace.cursor < ui.workspace.timeline.len() || (played && ui.workspace.has_unkept_draft());
     let apply = Message::Apply { fix: fix.clone(), diagnosed: entry.clone(), played };
     html! {
         <div class="fix stack">
@@ -44,6 +45,7 @@ fn fix(ui: &Ui, Told { entry, played, .. }: Told, fix: &Fix) -> Html {
             </div>
             <FixDiff fix={fix.clone()} diagnosed={entry.clone()} />
             {for fix.costs.iter().map(|cost| html! { <p class="note warn">{prose(cost)}</p> })}
+            if leaves_work { {hint("Any later steps or newer edits that it replaces are kept as a branch.")} }
         </div>
     }
 }

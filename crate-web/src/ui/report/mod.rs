@@ -7,7 +7,8 @@ mod publish;
 pub use effects::sent_rows;
 
 use super::controls::button;
-use super::text::{badge, empty, section};
+use super::icon::Icon;
+use super::text::{Tone, badge, empty, section};
 use super::verdict::Summary;
 use super::{Ui, examples};
 use crate::model::{Draft, Freshness, Message, Status, Subject};
@@ -28,6 +29,7 @@ struct Told<'a> {
 pub fn view(ui: &Ui) -> Html {
     let (told, played) = match ui.screen.subject {
         Subject::Welcome => return examples::welcome(ui),
+        Subject::StoppedStep => return stopped(ui),
         Subject::LastStep => (ui.last_step(), true),
         Subject::Forecast => (ui.answers.forecast.last.as_ref().map(|(entry, account)| (entry, account)), false),
     };
@@ -42,6 +44,23 @@ pub fn view(ui: &Ui) -> Html {
             </div>
         },
         None => empty("Checking…"),
+    }
+}
+
+fn stopped(ui: &Ui) -> Html {
+    let position = ui.workspace.cursor;
+    html! {
+        <div class={classes!("headline", Tone::Warn)} role="status">
+            {Icon::Question.view()}
+            <div class="stack grow">
+                <h2>{format!("Step {} was stopped", position + 1)}</h2>
+                <p>{"It has no result, and the database is as it was before it. The timeline keeps it, and any later steps."}</p>
+                <div class="row">
+                    {button("Run it again", ui.on_click(Message::Visit(ui.workspace.timeline.len())))}
+                    {button("Go on without it", ui.on_click(Message::Skip(position)))}
+                </div>
+            </div>
+        </div>
     }
 }
 
@@ -91,10 +110,11 @@ fn headline(ui: &Ui, Told { entry, account, played }: Told) -> Html {
         Verdict::ErrorExecutingMigration => "The schema, rows, views and environment are as they were.",
         _ => "The database has not changed.",
     };
-    let earlier =
-        Draft::try_from(Entry::clone(entry)).ok().filter(|draft| played && draft.source != ui.workspace.draft.source);
-    let restore = |draft: Draft| {
-        let notice = format!("The editor now holds {}.", draft.publish.module);
+    let earlier = Draft::of(entry).filter(|draft| played && draft.source != ui.workspace.draft.source);
+    // A version is its source and its build. Flags such as Delete data were consent to one publish.
+    let restore = |Draft { source, publish, .. }: Draft| {
+        let notice = format!("The editor now holds {}.", publish.module);
+        let draft = ui.revised(|draft| (draft.source, draft.publish.build) = (source, publish.build));
         html! { <p><button class="link" onclick={ui.on_click(Message::Replace(draft, notice))}>{"Open this version in the editor"}</button></p> }
     };
     html! {

@@ -93,7 +93,7 @@ fn row(ui: &Ui, key: &str, declared: Option<&EnvKeyInfo>) -> Html {
 
 fn value_input(ui: &Ui, key: &str, value: Option<&str>, placeholder: String, oninput: Callback<InputEvent>) -> Html {
     let text = value.unwrap_or_default();
-    let kind = if ui.workspace.privacy.hides(key, text) { "password" } else { "text" };
+    let kind = if ui.hides(key, text) { "password" } else { "text" };
     html! {
         <div class="secret">
             <input class="mono" type={kind} aria-label={format!("Value of {key}")} value={text.to_owned()} {placeholder}

@@ -43,14 +43,16 @@ pub fn view(ui: &Ui) -> Html {
 }
 
 fn settings(ui: &Ui, server: &Description) -> Html {
-    let play = |action: fn(u64) -> Action| ui.dispatch.reform(move |fuel| Message::Play(action(fuel)));
+    let play =
+        |action: fn(u64) -> Action| ui.dispatch.reform(move |fuel: Option<u64>| Message::Adjust(fuel.map(action)));
+    let on_leave = ui.dispatch.reform(|()| Message::LeaveField);
     let runner = RUNNERS.iter().position(|(_, runner)| *runner == server.runner).unwrap_or_default();
     let on_runner = ui.dispatch.reform(|chosen: usize| Message::Play(Action::Runner(RUNNERS[chosen].1)));
     html! {
         <>
             <div class="row starts">
-                <FuelField label="Budget" fuel={server.budget} on_change={play(Action::Budget)} />
-                <FuelField label="Work cap" fuel={server.work_cap} on_change={play(Action::WorkCap)} />
+                <FuelField label="Budget" fuel={server.budget} on_change={play(Action::Budget)} on_leave={&on_leave} />
+                <FuelField label="Work cap" fuel={server.work_cap} on_change={play(Action::WorkCap)} {on_leave} />
                 {field("Runner", select(RUNNERS.map(|(name, _)| name.into()).into(), runner, on_runner))}
             </div>
             {hint("The budget is the fuel that the server gives each call. Past the work cap, Rehearsal stops a step and gives no verdict.")}
@@ -62,23 +64,33 @@ fn settings(ui: &Ui, server: &Description) -> Html {
 struct FuelFieldProps {
     label: &'static str,
     fuel: u64,
-    on_change: Callback<u64>,
+    /// Is given nothing while the text is refused, or is the amount that the field started with.
+    on_change: Callback<Option<u64>>,
+    on_leave: Callback<()>,
+}
+
+#[derive(Clone)]
+struct Typing {
+    text: String,
+    fuel_before: u64,
 }
 
 /// Takes effect as it is typed, and shows the amount in full once it is left.
 #[component]
-fn FuelField(FuelFieldProps { label, fuel, on_change }: &FuelFieldProps) -> Html {
-    let typing = use_state(|| None::<String>);
-    let refusal = typing.as_deref().and_then(|text| parse_fuel(text).err());
+fn FuelField(FuelFieldProps { label, fuel, on_change, on_leave }: &FuelFieldProps) -> Html {
+    let typing = use_state(|| None::<Typing>);
+    let refusal = typing.as_ref().and_then(|typing| parse_fuel(&typing.text).err());
+    let fuel_before = typing.as_ref().map_or(*fuel, |typing| typing.fuel_before);
     let oninput = with!(typing, on_change => move |event: InputEvent| {
         let text = typed(&event);
-        if let Ok(fuel) = parse_fuel(&text) {
-            on_change.emit(fuel);
-        }
-        typing.set(Some(text));
+        on_change.emit(parse_fuel(&text).ok().filter(|fuel| *fuel != fuel_before));
+        typing.set(Some(Typing { text, fuel_before }));
     });
-    let onblur = with!(typing => move |_| typing.set(None));
-    let value = (*typing).clone().unwrap_or_else(|| grouped(*fuel));
+    let onblur = with!(typing, on_leave => move |_| {
+        typing.set(None);
+        on_leave.emit(());
+    });
+    let value = typing.as_ref().map_or_else(|| grouped(*fuel), |typing| typing.text.clone());
     html! {
         <div class="field">
             {field(label, html! { <input class="mono" aria-invalid={refusal.is_some().to_string()} {value} {oninput} {onblur} /> })}

@@ -1,0 +1,65 @@
+//! All that can happen to the model.
+
+use super::{Arrival, Asked, Branch, Draft, Pane, Tab, Work, Workspace};
+use crate::protocol::{Entry, Reply};
+use rehearsal_engine::explain::Fix;
+use rehearsal_engine::host::{Action, PageRequest};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Message {
+    Type {
+        file: String,
+        text: Rc<str>,
+    },
+    /// An edit of the draft's files, environment or options.
+    Revise(Draft),
+    /// A draft that takes the place of the present one, with the words for its notice.
+    Replace(Draft, String),
+    LoadEnv(BTreeMap<String, String>),
+    Publish,
+    Play(Action),
+    /// A keystroke in the field of a setting. It takes the place of those before it, and sets nothing if it is refused.
+    Adjust(Option<Action>),
+    LeaveField,
+    /// Applies a fix for the draft, or for the step just before the cursor.
+    Apply {
+        fix: Rc<Fix>,
+        diagnosed: Rc<Entry>,
+        played: bool,
+    },
+    /// Takes the step at this position out of the timeline.
+    Skip(usize),
+    ReturnTo(Rc<Branch>),
+    DeleteBranch(Rc<Branch>),
+    Undo,
+    Redo,
+
+    /// Moves the cursor to just after this many steps.
+    Visit(usize),
+    /// Hides or shows the private values of a key.
+    ToggleSecret(String),
+    Open(Rc<Workspace>),
+    /// Goes on with earlier work, from the shelf or a backup.
+    Resume(Rc<Work>, Rc<Arrival>),
+    DismissNotice,
+
+    ShowPane(Pane),
+    ShowTab(Tab),
+    ShowForecast,
+    ShowFile(String),
+    ShowLine {
+        file: String,
+        line: u32,
+    },
+    ShowRows(PageRequest),
+
+    Ask(Asked),
+    Reply(Reply),
+    WorkerLost(String),
+    Tick,
+    Stop,
+    Retry,
+    DismissIncident,
+}

@@ -1,0 +1,64 @@
+//! Other work takes the place of the present work, with its own changes to undo.
+
+use super::saved::Ledger;
+use super::{Changes, Message, Model, Notice, Pane, Subject, Tab, Workspace};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// All that a reload or a backup brings back.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Work {
+    pub workspace: Workspace,
+    pub changes: Changes,
+    pub(super) hidden: BTreeSet<String>,
+}
+
+/// The private values that come with a scenario start hidden.
+impl From<Workspace> for Work {
+    fn from(workspace: Workspace) -> Self {
+        let hidden = workspace.private_values().map(|(key, _)| key.clone()).collect();
+        Self { workspace, changes: Changes::default(), hidden }
+    }
+}
+
+/// How the work came onto the page, which decides where it is saved.
+#[derive(Default)]
+pub struct Arrival {
+    /// It came with changes that the user had made.
+    pub is_own: bool,
+    /// Its name on the shelf and what is stored there, if it was taken from the shelf.
+    pub shelved: Option<(String, Ledger)>,
+}
+
+impl Model {
+    pub fn work(&self) -> Work {
+        Work { workspace: self.workspace.clone(), changes: self.changes.clone(), hidden: self.hidden.clone() }
+    }
+
+    /// Whether the user has changed the work, so that it must outlive the opening of another.
+    pub fn is_own(&self) -> bool {
+        self.arrival.is_own || !self.changes.is_empty()
+    }
+
+    pub(super) fn open(&mut self, Work { workspace, changes, hidden }: Work, arrival: Rc<Arrival>) {
+        let is_resumed = arrival.shelved.is_some();
+        // The way back does not go by the shelf, which may be full or forbidden.
+        self.notice = (self.is_own() && !is_resumed).then(|| {
+            let back = Message::Resume(self.work().into(), Arrival { is_own: true, shelved: None }.into());
+            Notice { text: "Your earlier work is kept, under Open.".into(), offer: Some(("Go back", back)) }
+        });
+        self.edit(|present| *present = workspace);
+        (self.changes, self.hidden, self.arrival, self.last_keystroke) = (changes, hidden, arrival, None);
+        self.answers.forget_other_work();
+
+        let ends_in_publish = self.workspace.past().last().is_some_and(|entry| entry.source.is_some());
+        if ends_in_publish && !self.workspace.has_draft() {
+            self.screen.show_report(Subject::LastStep);
+        } else {
+            (self.screen.tab, self.screen.subject) = (Tab::Publish, Subject::Forecast);
+        }
+        if is_resumed {
+            self.screen.pane = Pane::Source;
+        }
+    }
+}
