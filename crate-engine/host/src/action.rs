@@ -1,7 +1,7 @@
 //! What can be asked of a server.
 
 use crate::program::{BuildOptions, Runner};
-use rehearsal_database::data::{Generate, Import};
+use rehearsal_database::data::{Edit, Generate, Import};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
@@ -79,15 +79,6 @@ pub struct Publish {
     pub build: BuildOptions,
     /// Creates the database without running `init`.
     pub skip_init: bool,
-}
-
-/// Rows to delete from a table, and then rows to insert. Unlike SQL, it can write a value of any type.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Edit {
-    pub table: String,
-    /// Each row is SATS-JSON.
-    pub delete: Vec<String>,
-    pub insert: Vec<String>,
 }
 
 impl Action {

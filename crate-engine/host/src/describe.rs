@@ -62,6 +62,7 @@ impl Database {
                     args: cells(backing.view.parameters.iter().map(|parameter| &parameter.ty), &key.args),
                     rows: instance.rows.len() as u64,
                     subscribers: subscribers.get(key).copied().unwrap_or_default(),
+                    stale: instance.is_stale,
                     follows: tables.map(|table| table.schema().name.to_string()).chain(environment).collect(),
                 });
             }

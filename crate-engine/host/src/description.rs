@@ -98,6 +98,8 @@ pub struct InstanceInfo {
     pub args: Cells,
     pub rows: u64,
     pub subscribers: u64,
+    /// Its rows are out of date, because it failed, or another view failed before its turn.
+    pub stale: bool,
     /// The tables whose writes run it again, `st_env` among them.
     pub follows: Vec<String>,
 }

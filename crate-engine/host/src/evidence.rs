@@ -2,6 +2,7 @@
 
 use super::{EnvRefusal, Server};
 use crate::program::BuildMessage;
+use rehearsal_database::data::DataError;
 use rehearsal_database::migrate::{Failure, Plan, Refusal};
 use rehearsal_database::schema::{Invalid, Schema};
 use std::rc::Rc;
@@ -41,4 +42,6 @@ pub enum Cause {
     Function,
     /// The arguments of a call do not fit the reducer.
     Arguments,
+    /// Rows were refused. The outcome's message may quote a cell, and this can be told without it.
+    Data(DataError),
 }

@@ -14,6 +14,7 @@ mod environment;
 mod evidence;
 mod inspect;
 mod invoke;
+mod lookups;
 mod materialize;
 mod outcome;
 mod page;
@@ -34,7 +35,7 @@ mod unrestored;
 mod update;
 mod views;
 
-pub use action::{Action, Edit, OWNER, Publish};
+pub use action::{Action, OWNER, Publish};
 pub use description::{
     ClientInfo, ColumnInfo, DatabaseInfo, Description, EnvKeyInfo, InstanceInfo, ModuleInfo, ParamInfo, ReducerInfo,
     TableInfo, ViewInfo,
@@ -45,6 +46,7 @@ pub use inspect::{FunctionStatus, Inspection};
 pub use outcome::{Cells, Outcome, Sent, Verdict};
 pub use page::{Page, PageRequest};
 pub use program::Runner;
+pub use rehearsal_database::data::Edit;
 pub use report::{Call, Drift, Ending, EnvChange, FunctionKind, LastRow, Report, Stage, TableRead};
 pub use server::{Played, Progress, Server};
 pub use trial::Materialized;

@@ -47,7 +47,11 @@ impl Turn {
 
     /// Runs the instances that these writes reach, up to the first that fails.
     pub fn refresh_views(&mut self, database: &mut Database, writes: &Writes) -> Result {
-        for key in database.views.select(|_, instance| instance.read_set.is_reached_by(writes)) {
+        let reached = database.views.select(|_, instance| instance.read_set.is_reached_by(writes));
+        for key in &reached {
+            database.views.instances.get_mut(key).into_iter().for_each(|instance| instance.is_stale = true);
+        }
+        for key in reached {
             let id = key.view;
             let name = match database.views.catalog.name_of(id) {
                 Some(name) if database.schema().view(&name).is_some() => Ok(name),
@@ -105,6 +109,7 @@ impl Turn {
             read_set: Rc::default(),
             last_used: None,
             fuel: 0,
+            is_stale: false,
         });
 
         let cells = cells(view.parameters.iter().map(|parameter| &parameter.ty), &key.args);
@@ -133,7 +138,10 @@ impl Turn {
         if stored.is_err() {
             read_set.absorb(&instance.read_set);
         }
-        database.views.instances.insert(key.clone(), Instance { read_set: read_set.into(), fuel, ..instance });
+        database
+            .views
+            .instances
+            .insert(key.clone(), Instance { read_set: read_set.into(), fuel, is_stale: stored.is_err(), ..instance });
         stored
     }
 

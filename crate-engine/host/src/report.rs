@@ -17,6 +17,8 @@ pub struct Report {
     pub unsupported: Option<Unsupported>,
     /// The language that the step is unsupported without. It can be [loaded](crate::program::Languages::load).
     pub missing_language: Option<String>,
+    /// What an import left out or filled in. None of them quotes a cell.
+    pub notes: Vec<String>,
     /// The migration plan, as `spacetime publish` prints it.
     pub plan_text: Option<String>,
     /// Which of the outcome's `steps` failed.

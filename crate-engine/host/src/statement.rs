@@ -1,15 +1,16 @@
 //! Reads and writes from outside the module: SQL, and the owner's edits.
 
-use super::Edit;
+use super::Cause;
 use super::clients::Sender;
 use super::database::Database;
 use super::read_set::Writes;
 use super::system::SystemTable;
 use super::turn::{CallFailure, Fault, Result, Turn};
+use rehearsal_database::data::{DataError, Import};
 use rehearsal_database::sql::{Effort, Query, Statement, Write};
 use rehearsal_database::store::MAX_ROWS;
 use rehearsal_database::store::{Store, Table};
-use rehearsal_database::value::{Member, Row, Type, Value, cells};
+use rehearsal_database::value::{Row, Value, cells};
 
 impl Turn {
     pub fn sql(&mut self, text: &str, client: &str) -> Result {
@@ -56,36 +57,24 @@ impl Turn {
         Ok(rows)
     }
 
-    pub fn edit(&mut self, edit: &Edit) -> Result {
-        self.write_as_owner(|store| {
-            let (position, table) = table_named(store, &edit.table)?;
-            let columns = table.schema().columns.iter().map(|it| Member::new(it.name.clone(), it.ty.clone()));
-            let ty = Type::product(None, columns.collect());
-            if let Some(path) = ty.opaque() {
-                return Err(Fault::unsupported(format!("the definition of `{path}` is not in the module")));
-            }
-            let read = |json: &String| match Value::from_json(&ty, json) {
-                Ok(row) => Ok(Row::from(row.items())),
-                Err(error) => Err(Fault::rejected(format!("invalid row for table {}: {error}", edit.table))),
-            };
-            for json in &edit.delete {
-                if !table.delete(&read(json)?) {
-                    return Err(Fault::rejected(format!("table {} has no row {json}", edit.table)));
-                }
-            }
-            for json in &edit.insert {
-                table.insert(read(json)?).map_err(Fault::rejected)?;
-            }
-            Ok(position)
-        })
+    pub fn import(&mut self, import: &Import) -> Result {
+        let mut notes = Vec::new();
+        self.write_rows(|store| {
+            let imported = import.apply(store)?;
+            notes.extend(imported.notes.iter().map(|note| note.without_quotation().to_string()));
+            Ok(imported.position)
+        })?;
+        self.report.notes = notes;
+        Ok(())
     }
 
     /// Writes to one table, whose position `write` returns. Unlike SQL, it may write to a scheduled table.
-    pub fn write_as_owner(&mut self, write: impl FnOnce(&mut Store) -> Result<usize>) -> Result {
+    pub fn write_rows(&mut self, write: impl FnOnce(&mut Store) -> std::result::Result<usize, DataError>) -> Result {
         let database = self.begin()?;
         self.transact(database, |turn, database| {
             let before = database.store.clone();
-            let position = write(&mut database.store)?;
+            let position =
+                write(&mut database.store).map_err(|error| turn.blame(Cause::Data(error.clone()), error.into()))?;
             database.unrestored.forbid(|table| database.store.position(table) == Some(position))?;
             if let Some((old, new)) = before.table(position).zip(database.store.table(position))
                 && new.schema().schedule.is_some()

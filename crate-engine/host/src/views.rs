@@ -33,6 +33,8 @@ pub(crate) struct Instance {
     pub last_used: Option<i64>,
     /// What its last run spent.
     pub fuel: u64,
+    /// Its rows are out of date: its last run failed, or a write reached it and the server stopped before running it.
+    pub is_stale: bool,
 }
 
 impl Views {

@@ -1,8 +1,8 @@
 //! Matching the names in a file to a table's columns.
 
-use super::cell::Cell;
+use super::cell::{Cell, Conventions};
 use super::error::excerpt;
-use super::{DataError, listed, position_of};
+use super::{DataError, Remedy, is_numbered, listed, position_of};
 use crate::schema::TableSchema;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -46,6 +46,15 @@ impl Columns<'_> {
         known.len()
     }
 
+    /// Whether these cells, in the table's order, could be a row of it.
+    pub fn can_hold(&self, cells: &[Option<Cell<'_>>]) -> bool {
+        let mut given = self.table.columns.iter().zip(cells).enumerate();
+        given.all(|(position, (column, cell))| {
+            let is_left_to_number = |cell: Cell<'_>| cell.is_blank() && is_numbered(self.table, position);
+            cell.is_none_or(|cell| is_left_to_number(cell) || cell.read(&column.ty, Conventions::default()).is_ok())
+        })
+    }
+
     pub fn no_header(&self) -> DataError {
         DataError::new(format!("no line names the columns of `{}`, which are {}", self.table.name, self.names()))
     }
@@ -62,7 +71,9 @@ impl Columns<'_> {
         for name in names.map(str::trim) {
             slots.push(match self.position(name).map(Slot::Column) {
                 _ if position_of(self.skipped.iter().map(String::as_str), name).is_some() => Slot::Skipped,
-                Some(slot) if slots.contains(&slot) => return Err(DataError::new("it is given twice").in_column(name)),
+                Some(slot) if slots.contains(&slot) => {
+                    return Err(DataError::about(name, "names a column for the second time"));
+                }
                 Some(slot) => slot,
                 None if name.is_empty() => Slot::Unnamed,
                 None => {
@@ -74,9 +85,8 @@ impl Columns<'_> {
         if let Some(name) = unknown.first()
             && (0..width).any(|column| !slots.contains(&Slot::Column(column)))
         {
-            let (table, names) = (&self.table.name, self.names());
-            let cause = format!("`{table}` has only {names}; rename this column, or list it in `skip_columns`");
-            return Err(DataError::new(cause).in_column(name));
+            let cause = format!("is not a column of `{}`, which has {}", self.table.name, self.names());
+            return Err(DataError::about(name, cause).settled_by(Remedy::SkipColumn));
         }
         self.unknown.borrow_mut().extend(unknown);
         Ok(Header { slots, width })

@@ -1,12 +1,85 @@
+//! What is said about a file: why it was refused, and what was left out of it.
+
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// Why data was refused. It prints as ``line 3, column `age`: cause``.
+/// A sentence that may quote a file. A file's rows are private, so the quotation is kept apart from the words around it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Remark {
+    opening: String,
+    quotation: Option<String>,
+    ending: String,
+}
+
+impl Remark {
+    /// The text in backticks, and then `ending`, as in `` `lots` is not a number``.
+    pub(super) fn about(text: &str, ending: impl fmt::Display) -> Self {
+        Self::quoting("", text, format!(" {ending}"))
+    }
+
+    pub(super) fn quoting(opening: impl Into<String>, text: &str, ending: impl Into<String>) -> Self {
+        Remark { opening: opening.into(), quotation: Some(excerpt(text)), ending: ending.into() }
+    }
+
+    pub(super) fn after(self, words: &str) -> Self {
+        Remark { opening: format!("{words}{}", self.opening), ..self }
+    }
+
+    /// The same sentence with `…` in place of the file's text.
+    pub fn without_quotation(&self) -> Self {
+        Remark { quotation: self.quotation.as_ref().map(|_| "…".into()), ..self.clone() }
+    }
+}
+
+impl From<String> for Remark {
+    fn from(sentence: String) -> Self {
+        Remark { opening: sentence, ..Remark::default() }
+    }
+}
+
+impl From<&str> for Remark {
+    fn from(sentence: &str) -> Self {
+        sentence.to_owned().into()
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.quotation {
+            Some(quotation) => write!(f, "{}`{quotation}`{}", self.opening, self.ending),
+            None => write!(f, "{}{}", self.opening, self.ending),
+        }
+    }
+}
+
+/// An option of the import that would settle an error. The page has a control for each, and the command line a flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Remedy {
+    ChooseDateOrder,
+    SkipColumn,
+}
+
+impl Remedy {
+    pub fn in_a_scenario(self) -> &'static str {
+        match self {
+            Remedy::ChooseDateOrder => "set `dates` to \"day-first\" or \"month-first\"",
+            Remedy::SkipColumn => "rename it, or list it in `skip_columns`",
+        }
+    }
+}
+
+/// Why data was refused. It prints as ``line 3, column `age`: `old` is not a number``, with a scenario's remedy if
+/// there is one. Output that others may read prints [`DataError::without_quotation`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{}", self.worded(Remedy::in_a_scenario))]
 pub struct DataError {
     pub line: Option<usize>,
+    /// The row's place in a JSON array, counted from 1, since a whole array may be on one line.
+    pub row: Option<usize>,
+    /// Its name in the table, which is never the file's text.
     pub column: Option<String>,
-    pub cause: String,
+    pub cause: Box<Remark>,
+    pub remedy: Option<Remedy>,
     is_unsupported: bool,
 }
 
@@ -16,8 +89,32 @@ impl DataError {
         self.is_unsupported
     }
 
-    pub(super) fn new(cause: impl Into<String>) -> Self {
-        DataError { line: None, column: None, cause: cause.into(), is_unsupported: false }
+    /// The same error with none of the file's text in it.
+    pub fn without_quotation(&self) -> Self {
+        DataError { cause: self.cause.without_quotation().into(), ..self.clone() }
+    }
+
+    /// The message, in which `advise` names the control or the flag that settles it.
+    pub fn worded(&self, advise: impl FnOnce(Remedy) -> &'static str) -> String {
+        let places = [
+            self.line.map(|line| format!("line {line}")),
+            self.row.map(|row| format!("row {row}")),
+            self.column.as_ref().map(|column| format!("column `{column}`")),
+        ];
+        let place = places.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let colon = if place.is_empty() { "" } else { ": " };
+        let advice = self.remedy.map(|remedy| format!("; {}", advise(remedy))).unwrap_or_default();
+        format!("{place}{colon}{}{advice}", self.cause)
+    }
+
+    pub(super) fn new(cause: impl Into<Remark>) -> Self {
+        let cause = Box::new(cause.into());
+        DataError { line: None, row: None, column: None, cause, remedy: None, is_unsupported: false }
+    }
+
+    /// See [`Remark::about`].
+    pub(super) fn about(text: &str, ending: impl fmt::Display) -> Self {
+        Self::new(Remark::about(text, ending))
     }
 
     pub(super) fn unsupported(cause: String) -> Self {
@@ -29,20 +126,21 @@ impl DataError {
         DataError { line: Some(line_of(file, part)), ..self }
     }
 
-    pub(super) fn in_column(self, name: &str) -> Self {
-        DataError { column: Some(excerpt(name)), ..self }
+    pub(super) fn in_row(self, row: Option<usize>) -> Self {
+        DataError { row, ..self }
     }
-}
 
-impl fmt::Display for DataError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.line, &self.column) {
-            (Some(line), Some(column)) => write!(f, "line {line}, column `{column}`: ")?,
-            (Some(line), None) => write!(f, "line {line}: ")?,
-            (None, Some(column)) => write!(f, "column `{column}`: ")?,
-            (None, None) => {}
-        }
-        f.write_str(&self.cause)
+    pub(super) fn in_column(self, name: &str) -> Self {
+        DataError { column: Some(name.into()), ..self }
+    }
+
+    /// Places the error in a struct's field or at a function's parameter.
+    pub(super) fn within(self, name: &str) -> Self {
+        DataError { cause: self.cause.after(&format!("in `{name}`, ")).into(), ..self }
+    }
+
+    pub(super) fn settled_by(self, remedy: Remedy) -> Self {
+        DataError { remedy: Some(remedy), ..self }
     }
 }
 

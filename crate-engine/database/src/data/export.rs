@@ -2,7 +2,8 @@
 
 use super::cell::{Cell, Conventions};
 use super::formula::guarded;
-use crate::schema::Column;
+use super::is_numbered;
+use crate::schema::TableSchema;
 use crate::value::{Row, Type, Value};
 use serde::{Deserialize, Serialize};
 
@@ -13,31 +14,46 @@ pub enum ExportFormat {
     Json,
 }
 
-pub fn export(format: ExportFormat, columns: &[Column], rows: impl Iterator<Item = Row>) -> String {
+pub fn export(format: ExportFormat, table: &TableSchema, rows: impl Iterator<Item = Row>) -> String {
+    let names = || table.columns.iter().map(|column| &*column.name);
     match format {
         ExportFormat::Csv => {
-            let header = columns.iter().map(|column| guarded(&column.name)).collect::<Vec<_>>();
-            let rows = rows.map(|row| columns.iter().zip(&*row).map(|(column, it)| text(it, &column.ty)).collect());
-            let mut writer = csv::Writer::from_writer(Vec::new());
-            // Writing to memory cannot fail.
-            let _ = std::iter::once(header).chain(rows).try_for_each(|record| writer.write_record(record));
-            String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+            let rows = rows.map(|row| csv_line(&cells(table, &row, text)));
+            std::iter::once(csv_line(&names().map(guarded).collect::<Vec<_>>())).chain(rows).collect()
         }
         ExportFormat::Json => {
-            let members = || columns.iter().map(|column| (&*column.name, &column.ty));
-            let rows: Vec<String> = rows.map(|row| format!("\n  {}", object(members().zip(&*row)))).collect();
-            format!("[{}\n]\n", rows.join(","))
+            let rows = rows.map(|row| format!("\n  {}", braced(names().zip(cells(table, &row, json)))));
+            format!("[{}\n]\n", rows.collect::<Vec<_>>().join(","))
         }
     }
 }
 
-fn text(value: &Value, ty: &Type) -> String {
+fn cells(table: &TableSchema, row: &[Value], write: fn(&Value, &Type) -> String) -> Vec<String> {
+    let cells = table.columns.iter().zip(row).enumerate().map(|(position, (column, value))| {
+        // An import would take a plain 0 as a request for the next number.
+        let is_a_stored_zero = is_numbered(table, position) && value.as_i128() == Some(0);
+        if is_a_stored_zero { "0.0".into() } else { write(value, &column.ty) }
+    });
+    cells.collect()
+}
+
+/// Every cell is in quotes where the line could otherwise pass for a blank one, or for several rows.
+fn csv_line(cells: &[String]) -> String {
+    let is_unclear = cells.iter().all(|it| it.trim().is_empty()) || cells.iter().any(|it| it.contains(['\n', '\r']));
+    let field = |cell: &String| match is_unclear || cell.contains([',', '"']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell.clone(),
+    };
+    cells.iter().map(field).collect::<Vec<_>>().join(",") + "\n"
+}
+
+pub(super) fn text(value: &Value, ty: &Type) -> String {
     match (value, ty.as_option()) {
         (Value::String(text), _) => guarded(text),
         (Value::Sum(none), Some(_)) if none.tag() == 1 => String::new(),
         (Value::Sum(variant), Some(some)) => {
             let bare = text(variant.payload(), some);
-            let reads_back = Cell::Text(&bare).read(ty, Conventions::default()).as_ref() == Ok(value);
+            let reads_back = Cell::bare(&bare).read(ty, Conventions::default()).as_ref() == Ok(value);
             if reads_back { bare } else { value.cell(ty) }
         }
         _ => {
@@ -47,7 +63,7 @@ fn text(value: &Value, ty: &Type) -> String {
     }
 }
 
-fn json(value: &Value, ty: &Type) -> String {
+pub(super) fn json(value: &Value, ty: &Type) -> String {
     let members = || ty.members().iter().map(|member| (&*member.name, &member.ty));
     match (value, ty) {
         _ if ty.wrapped().is_some() || ty.is_bytes() => quoted(value.cell(ty).trim_matches('"')),
@@ -69,7 +85,11 @@ fn json(value: &Value, ty: &Type) -> String {
 }
 
 fn object<'t, 'v>(entries: impl Iterator<Item = ((&'t str, &'t Type), &'v Value)>) -> String {
-    let entries = entries.map(|((name, ty), value)| format!("{}: {}", quoted(name), json(value, ty)));
+    braced(entries.map(|((name, ty), value)| (name, json(value, ty))))
+}
+
+fn braced<'n>(entries: impl Iterator<Item = (&'n str, String)>) -> String {
+    let entries = entries.map(|(name, json)| format!("{}: {json}", quoted(name)));
     format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
 }
 

@@ -4,12 +4,12 @@ use super::cell::{Cell, Conventions, DateOrder};
 use super::columns::Columns;
 use super::error::{excerpt, line_of};
 use super::sheet::{self, Format, Record};
-use super::{DataError, Target, listed};
-use crate::schema::{ColumnDefault, TableSchema};
-use crate::store::{Store, UniqueViolation};
+use super::survey::Survey;
+use super::{DataError, Remark, Target, is_numbered, listed};
+use crate::schema::{Column, ColumnDefault};
+use crate::store::{Store, Table, UniqueViolation};
 use crate::value::{Row, Value};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
 /// A file of rows for one table. Its format is found from its text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,19 +31,32 @@ pub struct Preview {
     pub rows: Vec<Vec<String>>,
     pub total: usize,
     /// What was left out or filled in.
-    pub notes: Vec<String>,
+    pub notes: Vec<Remark>,
+}
+
+/// What an import did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Imported {
+    /// The table's position in the store.
+    pub position: usize,
+    /// What was left out or filled in.
+    pub notes: Vec<Remark>,
 }
 
 impl Import {
     /// The most bytes that a file may have.
     pub const MAX_BYTES: usize = 200 << 20;
 
-    /// Adds the rows, and returns the table's position. After an error, the store is as it was.
-    pub fn apply(&self, store: &mut Store) -> Result<usize, DataError> {
-        Ok(self.load(store, 0)?.0.commit(store))
+    /// Adds the rows.
+    ///
+    /// It fails at the first row that cannot be read in exactly one way or that breaks a constraint, and if the file
+    /// counts other rows than it holds. The store is then as it was.
+    pub fn apply(&self, store: &mut Store) -> Result<Imported, DataError> {
+        let (target, Preview { notes, .. }) = self.load(store, 0)?;
+        Ok(Imported { position: target.commit(store), notes })
     }
 
-    /// Checks every row, and shows the first `limit`.
+    /// Checks every row, and shows the first `limit`. It fails where [`Import::apply`] would.
     pub fn preview(&self, store: &Store, limit: usize) -> Result<Preview, DataError> {
         Ok(self.load(store, limit)?.1)
     }
@@ -59,71 +72,100 @@ impl Import {
         let file = file.trim_end().strip_suffix("\n```").unwrap_or(file);
         let columns = Columns { table: &schema, skipped: &self.skip_columns, unknown: Default::default() };
 
-        // A first pass, since a later row may show how to read an earlier one.
-        let (mut conventions, mut count, mut absent) = (Conventions::default(), 0, BTreeSet::new());
+        let mut survey = Survey::default();
         let layout = sheet::read(file, &columns, &mut |record| {
-            for (column, cell) in schema.columns.iter().zip(record.cells) {
-                match cell {
-                    Some(cell) => conventions.learn(&column.ty, *cell),
-                    None => absent.extend([&column.name]),
-                }
-            }
-            count += 1;
-            target.check_room(count)
+            survey.take_in(&record, &schema);
+            target.check_room(survey.rows as u64)
         })?;
-        conventions.dates = self.dates.or(conventions.dates);
+        let (dates, null_is_nan) = (self.dates.or(survey.conventions.dates), layout.format == Format::SqlJson);
+        let conventions = Conventions { dates, null_is_nan, ..survey.conventions };
+        let reader = RowReader { file, conventions, is_a_dump: layout.format.is_a_dump(), survey: &survey };
 
         let (mut rows, before) = (Vec::new(), target.table.len());
         sheet::read(file, &columns, &mut |record| {
-            let row = read_row(file, &record, &schema, conventions)?;
-            let inserted = target.table.restore(row).map_err(|clash| taken(&clash).at(file, record.start))?;
+            let row = reader.read(&record, &mut target.table)?;
+            let inserted = target.table.insert_verbatim(row);
+            let inserted = inserted.map_err(|clash| taken(&clash).at(file, record.start).in_row(record.number))?;
             rows.extend((inserted.is_new && rows.len() < limit).then(|| schema.cells(&inserted.row)));
             Ok(())
         })?;
 
         let total = target.table.len() - before;
-        let (preamble, repeats) = (layout.preamble.trim(), count as usize - total);
+        let (preamble, repeats) = (above_the_rows(layout.preamble), survey.rows - total);
         let first_line = line_of(file, file.get(layout.preamble.len()..).unwrap_or(file));
         let unknown = excerpt(&listed(columns.unknown.take()));
-        let notes = [
-            (!preamble.is_empty()).then(|| format!("Left out before line {first_line}: {}", excerpt(preamble))),
-            (!unknown.is_empty()).then(|| format!("Left out, as the table has no such column: {unknown}")),
-            (!absent.is_empty()).then(|| format!("Filled in where the file has none: {}", listed(absent))),
-            (repeats > 0).then(|| format!("Rows that equal another are stored once: {repeats} left out")),
+        let left_out = [
+            (!preamble.is_empty())
+                .then(|| Remark::quoting(format!("Left out before line {first_line}: "), preamble, "")),
+            (!unknown.is_empty()).then(|| format!("Left out, as the table has no such column: {unknown}").into()),
+            (repeats > 0).then(|| format!("Rows that equal another are stored once: {repeats} left out").into()),
         ];
+        let notes = left_out.into_iter().flatten().chain(layout.notes).chain(survey.notes()).collect();
         let columns = schema.columns.iter().map(|column| column.name.to_string()).collect();
-        Ok((
-            target,
-            Preview { format: layout.format, columns, rows, total, notes: notes.into_iter().flatten().collect() },
-        ))
+        Ok((target, Preview { format: layout.format, columns, rows, total, notes }))
     }
 }
 
-fn read_row(file: &str, record: &Record<'_>, table: &TableSchema, conventions: Conventions) -> Result<Row, DataError> {
-    let values = table.columns.iter().zip(record.cells).enumerate().map(|(position, (column, cell))| {
-        let is_numbered = table.sequences.iter().any(|sequence| sequence.column == position);
-        let value = match cell {
-            Some(cell) if !(is_numbered && cell.is_blank()) => cell.read(&column.ty, conventions),
-            _ if is_numbered => column.ty.zero().ok_or_else(String::new),
-            _ => match &column.default {
-                Some(ColumnDefault::Value(default)) => Ok(default.clone()),
-                Some(ColumnDefault::Unknown(reason)) => Err(format!("its default is not known: {reason}")),
-                None if column.ty.as_option().is_some() => Ok(Value::option(None)),
-                None => Err("the file does not have it, and it has no default".into()),
-            },
-        };
-        // In JSON, a row may have a line for each cell.
-        let place = if let Some(Cell::Json(json)) = cell { json } else { record.start };
-        value.map_err(|cause| DataError::new(cause).at(file, place).in_column(&column.name))
-    });
-    values.collect()
+/// A preamble without the warning that `spacetime sql` always prints, which deserves no note.
+fn above_the_rows(preamble: &str) -> &str {
+    const WARNING: &str = "WARNING: This command is UNSTABLE and subject to breaking changes.";
+    preamble.trim().trim_start_matches(WARNING).trim()
 }
 
-fn taken(clash: &UniqueViolation) -> DataError {
+struct RowReader<'a> {
+    file: &'a str,
+    conventions: Conventions,
+    is_a_dump: bool,
+    survey: &'a Survey,
+}
+
+impl RowReader<'_> {
+    /// Takes a number from the table for each `auto_inc` cell that asks for one.
+    fn read(&self, record: &Record<'_>, table: &mut Table) -> Result<Row, DataError> {
+        let schema = table.schema().clone();
+        let values = schema.columns.iter().zip(record.cells).enumerate().map(|(position, (column, cell))| {
+            let asks_for_a_number = is_numbered(&schema, position) && cell.is_none_or(|it| self.is_a_placeholder(it));
+            let value = match (asks_for_a_number.then(|| self.free_number(table, position)).flatten(), cell) {
+                (Some(number), _) => Ok(number),
+                (None, Some(cell)) => cell.read(&column.ty, self.conventions),
+                (None, None) => default(column),
+            };
+            if let Some(number) = value.as_ref().ok().and_then(Value::as_i128) {
+                table.number_after(position, number);
+            }
+            // In JSON, a row may have a line for each cell.
+            let place = if let Some(Cell::Json(json)) = cell { json } else { record.start };
+            value.map_err(|error| error.at(self.file, place).in_row(record.number).in_column(&column.name))
+        });
+        values.collect()
+    }
+
+    /// The column's next number that no later row of the file brings.
+    fn free_number(&self, table: &mut Table, position: usize) -> Option<Value> {
+        let later = self.survey.later_numbers.get(&position);
+        let is_brought = |it: &Value| later.zip(it.as_i128()).is_some_and(|(later, number)| later.contains(&number));
+        std::iter::from_fn(|| table.next_number(position)).find(|number| !is_brought(number))
+    }
+
+    /// People write 0 for "the next number", as reducers do. In a dump it is a stored 0, and an export writes that `0.0`.
+    fn is_a_placeholder(&self, cell: Cell<'_>) -> bool {
+        cell.is_blank() || !self.is_a_dump && cell.spelling().trim_matches('"') == "0"
+    }
+}
+
+fn default(column: &Column) -> Result<Value, DataError> {
+    match &column.default {
+        Some(ColumnDefault::Value(default)) => Ok(default.clone()),
+        Some(ColumnDefault::Unknown(reason)) => Err(DataError::new(format!("its default is not known: {reason}"))),
+        None if column.ty.as_option().is_some() => Ok(Value::option(None)),
+        None => Err(DataError::new("the file does not have it, and it has no default")),
+    }
+}
+
+pub(super) fn taken(clash: &UniqueViolation) -> DataError {
     let position = clash.table.indexes.get(clash.index).and_then(|index| index.columns.first()).map_or(0, |it| *it);
     let Some((column, value)) = clash.table.columns.get(position).zip(clash.row.get(position)) else {
-        return DataError::new(clash.to_string());
+        return DataError::new("another row has the same key");
     };
-    let value = excerpt(&value.cell(&column.ty));
-    DataError::new(format!("another row has {value} too, and the column is unique")).in_column(&column.name)
+    DataError::about(&value.cell(&column.ty), "is in another row too, and the column is unique").in_column(&column.name)
 }

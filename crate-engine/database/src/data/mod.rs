@@ -1,7 +1,11 @@
 //! Bringing data in and taking it out: imports, generated rows, exports and `.env` files.
+//!
+//! An import has three layers. `sheet` cuts a file into cells, whatever its format, `columns` matches them to the
+//! table's columns, and `cell` reads each as a value. What could be read in two ways is refused, never guessed.
 
 mod cell;
 mod columns;
+mod edit;
 mod env_file;
 mod error;
 mod export;
@@ -10,20 +14,24 @@ mod generate;
 mod identities;
 mod import;
 mod sheet;
+mod survey;
 #[cfg(test)]
 mod tests;
+mod typed;
 
 pub use cell::DateOrder;
+pub use edit::Edit;
 pub use env_file::read_env_file;
-pub use error::DataError;
+pub use error::{DataError, Remark, Remedy};
 pub use export::{ExportFormat, export};
-pub use generate::Generate;
+pub use generate::{Generate, Pattern, is_referred_to};
 pub use identities::{first_identities, identities};
-pub use import::{Import, Preview};
+pub use import::{Import, Imported, Preview};
 pub use sheet::Format;
+pub use typed::{field_text, read_arguments, read_field, row_from_json, row_to_json};
 
-use crate::store::MAX_ROWS;
-use crate::store::{Store, Table};
+use crate::schema::TableSchema;
+use crate::store::{MAX_ROWS, Store, Table};
 
 /// A copy of a table that can be given rows, and how many more the database may hold.
 struct Target {
@@ -33,15 +41,22 @@ struct Target {
 }
 
 impl Target {
+    /// A table that keeps rows.
     fn find(store: &Store, name: &str) -> Result<Target, DataError> {
+        match Self::find_any(store, name)? {
+            target if target.table.schema().is_event => {
+                Err(DataError::new(format!("`{name}` is an event table, which keeps no rows")))
+            }
+            target => Ok(target),
+        }
+    }
+
+    fn find_any(store: &Store, name: &str) -> Result<Target, DataError> {
         let position = store.position(name).or_else(|| store.tables().position(|it| &*it.schema().accessor == name));
         let Some((position, table)) = position.and_then(|position| Some((position, store.table(position)?))) else {
             let names = listed(store.tables().map(|table| &table.schema().name));
             return Err(DataError::new(format!("there is no table `{name}`; the tables are {names}")));
         };
-        if table.schema().is_event {
-            return Err(DataError::new(format!("`{name}` is an event table, which keeps no rows")));
-        }
         if let Some(path) = table.schema().columns.iter().find_map(|column| column.ty.opaque()) {
             return Err(DataError::unsupported(format!("Rehearsal cannot see the definition of `{path}`")));
         }
@@ -70,6 +85,11 @@ pub fn empty(store: &mut Store, table: &str) -> Result<usize, DataError> {
     let mut target = Target::find(store, table)?;
     target.table.clear();
     Ok(target.commit(store))
+}
+
+/// Whether the column at this position is `auto_inc`.
+fn is_numbered(table: &TableSchema, position: usize) -> bool {
+    table.sequences.iter().any(|sequence| sequence.column == position)
 }
 
 /// Names in backticks, for a message.

@@ -1,6 +1,6 @@
 //! Everything that a running function can reach. Tables and indexes go by their position in the declarations.
 
-use super::{Due, EnvError, EnvRead, Environment, Reads, TableReads, Unsupported};
+use super::{Due, EnvError, EnvRead, Environment, Lookup, Reads, TableReads, Unsupported};
 use rehearsal_database::schema::{Schema, is_valid_key};
 use rehearsal_database::store::{KeyRange, MAX_ROWS, Ranged, Store, Table, Uncommitted, UniqueViolation, UpdateError};
 use rehearsal_database::value::{Location, Row, U256, Value, weight};
@@ -147,6 +147,12 @@ impl Context {
         self
     }
 
+    /// Also keeps each prefix and range that the call asks for.
+    pub fn tracing(mut self) -> Self {
+        self.effects.reads.ranges = Some(Default::default());
+        self
+    }
+
     /// A transaction that a procedure has left open is aborted.
     pub fn finish(mut self) -> Effects {
         if self.transaction != Transaction::Hosts {
@@ -235,7 +241,12 @@ impl Context {
             {
                 self.read_key(table, index, &[prefix, std::slice::from_ref(first)].concat());
             }
-            _ => self.read_whole(table),
+            _ => {
+                self.read_whole(table);
+                if let Some(ranges) = &mut self.effects.reads.ranges {
+                    ranges.insert(Lookup::new(table, index, range));
+                }
+            }
         }
         Scan { table, rows }
     }

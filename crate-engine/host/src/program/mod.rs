@@ -19,7 +19,7 @@ pub(crate) use due::Due;
 pub use environment::{EnvError, Environment};
 pub use instance::{Callee, Instance, Returned, Runner};
 pub use language::{BuildOptions, Language, Languages, Unloaded};
-pub use reads::{EnvRead, Reads, TableReads};
+pub use reads::{EnvRead, Lookup, Reads, TableReads};
 pub use run::{Frame, FuelBand, LogLevel, LogLine, Meter, Run, Stop, Unsupported};
 pub use source::Source;
 pub use unseen::Unseen;

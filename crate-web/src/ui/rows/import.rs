@@ -112,7 +112,7 @@ fn rows(Preview { columns, rows, total, notes, .. }: &Preview) -> Html {
         <>
             {sheet("Preview", columns, rows.iter().map(row_of).collect())}
             {shortened(rows.len(), *total, "rows")}
-            {for notes.iter().map(|note| hint(note))}
+            {for notes.iter().map(|note| hint(&note.to_string()))}
         </>
     }
 }

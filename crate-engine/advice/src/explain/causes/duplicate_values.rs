@@ -55,10 +55,7 @@ pub fn delete(table: &TableSchema, rows: &[&Row]) -> Action {
         let tests: Vec<String> = rows.iter().map(test).collect::<Option<_>>()?;
         Some(Action::sql(&format!("DELETE FROM {} WHERE {}", sql_name(&table.name), tests.join(" OR "))))
     };
-    let json = |row: &&Row| {
-        let cells = table.columns.iter().zip(row.iter()).map(|(column, value)| value.to_json(&column.ty));
-        format!("[{}]", cells.collect::<Vec<_>>().join(", "))
-    };
+    let json = |row: &&Row| rehearsal_database::data::row_to_json(row, &table.columns);
     table.constraints.iter().find_map(|unique| by_key(unique.column)).unwrap_or_else(|| {
         Action::Edit(Edit { table: table.name.to_string(), delete: rows.iter().map(json).collect(), insert: vec![] })
     })

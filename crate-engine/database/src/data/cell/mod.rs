@@ -1,4 +1,4 @@
-//! Reading one cell as a value of its column's type. An error is a sentence about the cell.
+//! Reading one cell as a value of its column's type.
 
 mod nested;
 mod number;
@@ -7,15 +7,22 @@ mod time;
 pub use nested::Object;
 pub use time::DateOrder;
 
-use super::error::excerpt;
+use super::DataError;
 use super::formula::unguarded;
 use crate::value::{Type, U256, Value};
+use number::Marks;
 use std::rc::Rc;
+
+/// What databases write in CSV for a missing value.
+const NULLS: [&str; 3] = ["NULL", "null", "\\N"];
+const WORDS_FOR_NOTHING: [&str; 9] = ["null", "\\N", "none", "nil", "n/a", "na", "#n/a", "(null)", "<null>"];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Cell<'a> {
     /// As in a spreadsheet, where a string has no quotes.
     Text(&'a str),
+    /// `NULL` or the like, without quotes. It is text only where the column cannot be without a value.
+    Null(&'a str),
     /// As `spacetime sql` prints it.
     Printed(&'a str),
     /// SATS-JSON, or the JSON that other programs write.
@@ -25,8 +32,10 @@ pub enum Cell<'a> {
 /// How a file writes what can be read in two ways.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conventions {
-    pub decimal_mark: Option<char>,
+    pub marks: Marks,
     pub dates: Option<DateOrder>,
+    /// The server's JSON has `null` for a float that is not finite. In other JSON, that is a missing value.
+    pub null_is_nan: bool,
 }
 
 impl Conventions {
@@ -38,32 +47,47 @@ impl Conventions {
             _ => return,
         };
         match ty.as_option().unwrap_or(ty) {
-            Type::Int(_) | Type::F32 | Type::F64 => {
-                self.decimal_mark = self.decimal_mark.or_else(|| number::evident_decimal_mark(text));
-            }
+            Type::Int(_) => self.marks.learn(text, true),
+            Type::F32 | Type::F64 => self.marks.learn(text, false),
             Type::Timestamp => self.dates = self.dates.or_else(|| time::evident_order(text)),
             _ => {}
         }
     }
 }
 
-impl Cell<'_> {
+impl<'a> Cell<'a> {
+    /// Text that stood in no quotes.
+    pub fn bare(text: &'a str) -> Self {
+        if NULLS.contains(&text) { Cell::Null(text) } else { Cell::Text(text) }
+    }
+
     pub fn is_blank(self) -> bool {
         match self {
             Cell::Text(text) | Cell::Printed(text) => text.trim().is_empty(),
-            Cell::Json(json) => json == "null",
+            Cell::Null(_) => true,
+            Cell::Json(json) => json == "null" || json == "\"\"",
         }
     }
 
-    pub fn read(self, ty: &Type, conventions: Conventions) -> Result<Value, String> {
+    /// The cell as the file spells it.
+    pub fn spelling(self) -> &'a str {
+        let (Cell::Text(text) | Cell::Null(text) | Cell::Printed(text) | Cell::Json(text)) = self;
+        text.trim()
+    }
+
+    pub fn is_a_word_for_nothing(self) -> bool {
+        WORDS_FOR_NOTHING.iter().any(|word| self.spelling().eq_ignore_ascii_case(word))
+    }
+
+    pub fn read(self, ty: &Type, conventions: Conventions) -> Result<Value, DataError> {
         match (self, ty) {
             (Cell::Json(json), _) => nested::read_json(json, ty, conventions),
-            (Cell::Text(text), Type::String) => Ok(Value::string(unguarded(text))),
+            (Cell::Text(text) | Cell::Null(text), Type::String) => Ok(Value::string(unguarded(text))),
             (Cell::Printed(text), Type::String) => unquoted(text).map(Value::string).ok_or_else(|| {
-                format!("`{}` is not a string in quotes; if it goes on in the next line, import JSON", excerpt(text))
+                DataError::about(text, "is not a string in quotes; if it goes on in the next line, import JSON")
             }),
-            (Cell::Text(text) | Cell::Printed(text), _) => match ty.as_option() {
-                Some(some) if !nested::is_printed_option(text) => match means_none(text, some) {
+            (Cell::Text(text) | Cell::Null(text) | Cell::Printed(text), _) => match ty.as_option() {
+                Some(some) if !nested::is_printed_option(text) => match self.means_none(some) {
                     true => Ok(Value::option(None)),
                     false => self.read(some, conventions).map(|value| Value::option(Some(value))),
                 },
@@ -71,35 +95,39 @@ impl Cell<'_> {
             },
         }
     }
+
+    fn means_none(self, some: &Type) -> bool {
+        match (self, some) {
+            (Cell::Text(text) | Cell::Printed(text), Type::String) => text.is_empty(),
+            _ => (self.is_blank() || self.is_a_word_for_nothing()) && nested::variant(some, self.spelling()).is_err(),
+        }
+    }
+}
+
+pub fn has_a_float(ty: &Type) -> bool {
+    ty.find(&|ty| matches!(ty, Type::F32 | Type::F64)).is_some()
 }
 
 fn unquoted(text: &str) -> Option<&str> {
     text.strip_prefix('"')?.strip_suffix('"')
 }
 
-fn means_none(text: &str, some: &Type) -> bool {
-    let is_word = || ["", "null", "none", "n/a", "na"].iter().any(|word| text.trim().eq_ignore_ascii_case(word));
-    match some {
-        Type::String => text.is_empty(),
-        _ => is_word() && nested::variant(some, text).is_err(),
-    }
-}
-
-fn read_text(text: &str, ty: &Type, conventions: Conventions) -> Result<Value, String> {
+fn read_text(text: &str, ty: &Type, conventions: Conventions) -> Result<Value, DataError> {
     if let Some(inner) = nested::unwrapped(text, ty) {
         return read_text(inner, ty, conventions);
     }
-    let wrong = |wanted: &str| format!("`{}` is not {wanted}", excerpt(text));
+    let wrong = |wanted: &str| DataError::about(text, format!("is not {wanted}"));
+    let not_it = || wrong(&format!("a `{}`", ty.rust()));
     let wide = |number: U256| Value::U128(Rc::new(number.as_u128()));
     match ty {
         Type::Array(_) if text.is_empty() => Ok(Value::array([])),
-        _ if text.is_empty() => Err(format!("the cell is empty, and `{}` is not an `Option`", ty.rust())),
+        _ if text.is_empty() => Err(DataError::new(format!("it is empty, and `{}` is not an `Option`", ty.rust()))),
         Type::Array(_) | Type::Product(_) | Type::Sum(_) => nested::read_text(text, ty, conventions),
-        _ if text.starts_with(['[', '{']) => Value::from_json(ty, text).map_err(|error| error.message),
+        _ if text.starts_with(['[', '{']) => Value::from_json(ty, text).map_err(|_| not_it()),
         Type::Bool => read_bool(text).map(Value::Bool).ok_or_else(|| wrong("`true` or `false`")),
-        Type::Int(int) => number::read_integer(text, *int, conventions.decimal_mark),
-        Type::F32 => number::read_float(text, conventions.decimal_mark).map(Value::F32),
-        Type::F64 => number::read_float(text, conventions.decimal_mark).map(Value::F64),
+        Type::Int(int) => number::read_integer(text, *int, conventions.marks),
+        Type::F32 => number::read_float(text, conventions.marks).map(Value::F32),
+        Type::F64 => number::read_float(text, conventions.marks).map(Value::F64),
         Type::Timestamp => time::read_timestamp(text, conventions.dates).map(Value::Int),
         Type::TimeDuration => time::read_duration(text).map(Value::Int),
         Type::Identity => {
@@ -107,7 +135,7 @@ fn read_text(text: &str, ty: &Type, conventions: Conventions) -> Result<Value, S
         }
         Type::ConnectionId => read_hex(text, 32).map(wide).ok_or_else(|| wrong("a connection id of 32 hex digits")),
         Type::Uuid => read_hex(&text.replace(['-', '"'], ""), 32).map(wide).ok_or_else(|| wrong("a UUID")),
-        Type::String | Type::Recursive(_) | Type::Opaque(_) => Err(wrong(&format!("a `{}`", ty.rust()))),
+        Type::String | Type::Recursive(_) | Type::Opaque(_) => Err(not_it()),
     }
 }
 

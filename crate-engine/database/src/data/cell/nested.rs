@@ -1,8 +1,8 @@
 //! Lists, structs and enums, as JSON or as `spacetime sql` prints them.
 
-use super::{Cell, Conventions, hex_digits};
-use crate::data::error::excerpt;
-use crate::data::{listed, position_of};
+use super::number::Marks;
+use super::{Cell, Conventions, has_a_float, hex_digits};
+use crate::data::{DataError, listed, position_of};
 use crate::value::{Member, Type, Value};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -31,48 +31,66 @@ impl<'de> Visitor<'de> for Object<'de> {
     }
 }
 
-pub fn read_json(json: &str, ty: &Type, conventions: Conventions) -> Result<Value, String> {
-    let strict = match Value::from_json(ty, json) {
-        Ok(value) => return Ok(value),
-        Err(error) => error,
-    };
-    let not_it = || format!("`{}` is not a `{}`", excerpt(json), ty.rust());
-    let object = || serde_json::from_str::<Object<'_>>(json).map(|object| object.0).unwrap_or_default();
-    if let Some(some) = ty.as_option()
-        && !matches!(&object()[..], [(key, _)] if key == "some")
-    {
-        return match json {
-            "\"\"" if *some != Type::String => Ok(Value::option(None)),
-            _ => read_json(json, some, conventions).map(|value| Value::option(Some(value))),
-        };
-    }
-    match (json.bytes().next(), ty) {
-        (Some(b'n'), _) => Err(format!("it is null, and `{}` is not an `Option`", ty.rust())),
-        (Some(b'"'), _) => {
-            Cell::Text(&serde_json::from_str::<String>(json).map_err(|_| not_it())?).read(ty, conventions)
-        }
-        (Some(b'['), Type::Array(element)) => {
-            let items: Vec<&RawValue> = serde_json::from_str(json).map_err(|_| not_it())?;
-            read_list(items.iter().map(|item| Cell::Json(item.get())), element, conventions)
-        }
-        (Some(b'{'), Type::Product(_) | Type::Sum(_)) => {
-            let entries = object();
-            let entries = entries.iter().map(|(key, value)| (key.as_str(), Cell::Json(value.get())));
-            read_members(&entries.collect::<Vec<_>>(), ty, conventions)
-        }
-        (Some(b'[' | b'{'), _) => {
-            Err(format!("{}: {}", not_it(), excerpt(strict.message.split(" at line ").next().unwrap_or_default())))
-        }
-        (_, Type::Array(_) | Type::Product(_) | Type::Sum(_)) => Err(not_it()),
-        _ => Cell::Text(json).read(ty, Conventions { decimal_mark: Some('.'), ..conventions }),
+/// Reads SATS-JSON, or else the JSON that other programs write.
+pub fn read_json(json: &str, ty: &Type, conventions: Conventions) -> Result<Value, DataError> {
+    let strictly = || Value::from_json(ty, json);
+    // serde_json may miss a float by its last bit, and Rust's own parser does not.
+    match has_a_float(ty) {
+        true => read_any_json(json, ty, conventions).or_else(|error| strictly().map_err(|_| error)),
+        false => strictly().or_else(|_| read_any_json(json, ty, conventions)),
     }
 }
 
-pub fn read_text(text: &str, ty: &Type, conventions: Conventions) -> Result<Value, String> {
+fn read_any_json(json: &str, ty: &Type, conventions: Conventions) -> Result<Value, DataError> {
+    match (ty.as_option(), json) {
+        (None, _) => read_by_shape(json, ty, conventions),
+        (Some(_), "null") => Ok(Value::option(None)),
+        (Some(some), "\"\"") if *some != Type::String => Ok(Value::option(None)),
+        (Some(some), _) => {
+            let as_variant = json.starts_with(['[', '{']).then(|| read_by_shape(json, ty, conventions).ok()).flatten();
+            as_variant.map_or_else(|| read_json(json, some, conventions).map(|it| Value::option(Some(it))), Ok)
+        }
+    }
+}
+
+fn read_by_shape(json: &str, ty: &Type, conventions: Conventions) -> Result<Value, DataError> {
+    let not_it = || DataError::about(json, format!("is not a `{}`", ty.rust()));
+    let items = || {
+        let items: Vec<&RawValue> = serde_json::from_str(json).map_err(|_| not_it())?;
+        Ok::<Vec<_>, DataError>(items.into_iter().map(|item| Cell::Json(item.get())).collect())
+    };
+    match (json.bytes().next(), ty) {
+        (Some(b'n'), Type::F32 | Type::F64) if conventions.null_is_nan => Cell::Text("NaN").read(ty, conventions),
+        (Some(b'n'), _) => Err(DataError::new(format!("it is null, and `{}` is not an `Option`", ty.rust()))),
+        (Some(b'"'), _) => {
+            Cell::Text(&serde_json::from_str::<String>(json).map_err(|_| not_it())?).read(ty, conventions)
+        }
+        (Some(b'['), Type::Array(element)) => read_list(items()?.into_iter(), element, conventions),
+        (Some(b'['), Type::Product(product)) => {
+            let items = Some(items()?).filter(|items| items.len() == product.members.len()).ok_or_else(not_it)?;
+            let entries = product.members.iter().map(|field| &*field.name).zip(items);
+            read_members(&entries.collect::<Vec<_>>(), ty, conventions)
+        }
+        (Some(b'['), Type::Sum(sum)) => {
+            let [tag, payload] = items()?[..] else { return Err(not_it()) };
+            let variant = tag.spelling().parse().ok().and_then(|tag: usize| sum.members.get(tag)).ok_or_else(not_it)?;
+            read_members(&[(&*variant.name, payload)], ty, conventions)
+        }
+        (Some(b'{'), Type::Product(_) | Type::Sum(_)) => {
+            let Object(entries) = serde_json::from_str(json).map_err(|_| not_it())?;
+            let entries = entries.iter().map(|(key, value)| (key.as_str(), Cell::Json(value.get())));
+            read_members(&entries.collect::<Vec<_>>(), ty, conventions)
+        }
+        (Some(b'[' | b'{'), _) | (_, Type::Array(_) | Type::Product(_) | Type::Sum(_)) => Err(not_it()),
+        _ => Cell::Text(json).read(ty, Conventions { marks: Marks::JSON, ..conventions }),
+    }
+}
+
+pub fn read_text(text: &str, ty: &Type, conventions: Conventions) -> Result<Value, DataError> {
     if text.starts_with(['[', '{']) && serde_json::from_str::<&RawValue>(text).is_ok() {
         return read_json(text, ty, conventions);
     }
-    let not_it = || format!("`{}` is not a `{}`", excerpt(text), ty.rust());
+    let not_it = || DataError::about(text, format!("is not a `{}`", ty.rust()));
     let within = |open, close| text.strip_prefix(open).and_then(|text| text.strip_suffix(close));
     let entries = |parts: Vec<&str>| {
         let entries =
@@ -85,16 +103,16 @@ pub fn read_text(text: &str, ty: &Type, conventions: Conventions) -> Result<Valu
         }
         _ if ty.is_bytes() => hex::decode(hex_digits(text))
             .map(|bytes| Value::bytes(&bytes))
-            .map_err(|_| format!("`{}` is not bytes in hexadecimal", excerpt(text))),
-        (Type::Array(_), ..) => Err(format!(
-            "`{}` is not a list such as [1, 2]; the table of `spacetime sql` runs items together, so import its JSON",
-            excerpt(text)
+            .map_err(|_| DataError::about(text, "is not bytes in hexadecimal")),
+        (Type::Array(_), ..) => Err(DataError::about(
+            text,
+            "is not a list such as [1, 2]; the table of `spacetime sql` runs items together, so import its JSON",
         )),
         (Type::Product(_), _, Some(fields)) => entries(split(fields)),
         (Type::Sum(_), _, Some(variant)) => entries(vec![variant]),
         (Type::Sum(_), ..) => match variant(ty, text)? {
             (tag, variant) if variant.ty.is_unit() => Ok(Value::sum(tag, Value::Unit)),
-            (_, Member { name, .. }) => Err(format!("`{name}` needs a value, as in {{\"{name}\": ..}}")),
+            _ => Err(DataError::about(text, "needs a value, as in {\"variant\": value}")),
         },
         _ => Err(not_it()),
     }
@@ -111,21 +129,27 @@ pub fn unwrapped<'a>(text: &'a str, ty: &Type) -> Option<&'a str> {
     (!inner.starts_with('(')).then_some(inner)
 }
 
-pub fn variant<'t>(ty: &'t Type, name: &str) -> Result<(u8, &'t Member), String> {
+pub fn variant<'t>(ty: &'t Type, name: &str) -> Result<(u8, &'t Member), DataError> {
     let names = ty.members().iter().map(|member| &*member.name);
     let found = position_of(names.clone(), name).and_then(|position| (0..=u8::MAX).zip(ty.members()).nth(position));
-    found.ok_or_else(|| format!("`{}` is not one of {}", excerpt(name), listed(names)))
+    found.ok_or_else(|| DataError::about(name, format!("is not one of {}", listed(names))))
 }
 
-fn read_list<'a>(items: impl Iterator<Item = Cell<'a>>, ty: &Type, conventions: Conventions) -> Result<Value, String> {
+fn read_list<'a>(
+    items: impl Iterator<Item = Cell<'a>>,
+    ty: &Type,
+    conventions: Conventions,
+) -> Result<Value, DataError> {
     Ok(Value::array(items.map(|item| item.read(ty, conventions)).collect::<Result<Vec<_>, _>>()?))
 }
 
 /// Reads the fields of a struct, or the one variant of an enum.
-fn read_members(entries: &[(&str, Cell<'_>)], ty: &Type, conventions: Conventions) -> Result<Value, String> {
+fn read_members(entries: &[(&str, Cell<'_>)], ty: &Type, conventions: Conventions) -> Result<Value, DataError> {
     let read = |member: &Member, cell: Cell<'_>| cell.read(&member.ty, conventions);
     if let Type::Sum(_) = ty {
-        let [(name, payload)] = entries else { return Err(format!("a `{}` has exactly one variant", ty.rust())) };
+        let [(name, payload)] = entries else {
+            return Err(DataError::new(format!("a `{}` has exactly one variant", ty.rust())));
+        };
         let (tag, variant) = variant(ty, name)?;
         return Ok(Value::sum(tag, read(variant, *payload)?));
     }
@@ -133,15 +157,16 @@ fn read_members(entries: &[(&str, Cell<'_>)], ty: &Type, conventions: Convention
     let mut fields = vec![None; ty.members().len()];
     for (name, cell) in entries {
         let found = position_of(names.clone(), name).and_then(|it| ty.members().get(it).zip(fields.get_mut(it)));
-        let (member, field) = found.ok_or_else(|| format!("`{}` has no field `{}`", ty.rust(), excerpt(name)))?;
-        let value = read(member, *cell).map_err(|cause| format!("in `{}`, {cause}", member.name))?;
+        let (member, field) =
+            found.ok_or_else(|| DataError::about(name, format!("is not a field of `{}`", ty.rust())))?;
+        let value = read(member, *cell).map_err(|error| error.within(&member.name))?;
         if field.replace(value).is_some() {
-            return Err(format!("the field `{}` is given twice", member.name));
+            return Err(DataError::new(format!("the field `{}` is given twice", member.name)));
         }
     }
     let fields = ty.members().iter().zip(fields).map(|(member, field)| {
         let none = || member.ty.as_option().map(|_| Value::option(None));
-        field.or_else(none).ok_or_else(|| format!("the field `{}` is missing", member.name))
+        field.or_else(none).ok_or_else(|| DataError::new(format!("the field `{}` is missing", member.name)))
     });
     Ok(Value::product(fields.collect::<Result<Vec<_>, _>>()?))
 }

@@ -1,6 +1,6 @@
 //! Dates and lengths of time, in microseconds.
 
-use crate::data::error::excerpt;
+use crate::data::{DataError, Remedy};
 use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
 
@@ -31,13 +31,13 @@ pub fn evident_order(text: &str) -> Option<DateOrder> {
 }
 
 /// A time without a zone is in UTC.
-pub fn read_timestamp(text: &str, order: Option<DateOrder>) -> Result<i64, String> {
+pub fn read_timestamp(text: &str, order: Option<DateOrder>) -> Result<i64, DataError> {
     // A year outside 0 to 9999 has a sign.
     let signed = || text.parse().ok().filter(|_| text.starts_with(['+', '-']));
     if let Some(time) = DateTime::parse_from_rfc3339(text).ok().or_else(signed) {
         return Ok(time.timestamp_micros());
     }
-    let refuse = |cause: &str| format!("`{}` {cause}", excerpt(text));
+    let refuse = |cause: &str| DataError::about(text, cause);
     if let Ok(micros) = text.parse::<i64>() {
         let cause = "may count days, seconds or milliseconds; write a date, or microseconds since 1970";
         return (micros == 0 || micros.unsigned_abs() >= LEAST_LIKELY_MICROS)
@@ -50,7 +50,7 @@ pub fn read_timestamp(text: &str, order: Option<DateOrder>) -> Result<i64, Strin
         (_, Some(month_first), Some(DateOrder::MonthFirst)) => Some(month_first),
         (.., Some(_)) => return Err(refuse("has its day and month in another order than the rest of the file")),
         (Some(one), Some(other), None) if one != other => {
-            return Err(refuse("may begin with its day or its month; set `dates` to \"day-first\" or \"month-first\""));
+            return Err(refuse("may begin with its day or its month").settled_by(Remedy::ChooseDateOrder));
         }
         (day_first, month_first, None) => day_first.or(month_first),
     };
@@ -83,10 +83,10 @@ fn offset(zone: &str) -> Option<FixedOffset> {
 }
 
 /// Reads seconds with a fraction, as in `+90.000000`, or a length with its units, as in `1m 30s`.
-pub fn read_duration(text: &str) -> Result<i64, String> {
+pub fn read_duration(text: &str) -> Result<i64, DataError> {
     let (sign, length) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |length| (-1, length));
     let is_seconds = length.contains('.') && length.ends_with(|it: char| it.is_ascii_digit());
     let length = humantime::parse_duration(&format!("{length}{}", if is_seconds { "s" } else { "" })).ok();
     let micros = length.and_then(|length| i64::try_from(sign * length.as_micros() as i128).ok());
-    micros.ok_or_else(|| format!("`{}` is not a length of time with a unit, such as 90s or 250ms", excerpt(text)))
+    micros.ok_or_else(|| DataError::about(text, "is not a length of time with a unit, such as 90s or 250ms"))
 }

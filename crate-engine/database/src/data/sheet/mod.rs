@@ -1,12 +1,14 @@
 //! Cutting a file into named cells, whatever its format.
 
 mod delimited;
+mod footer;
 mod json;
 mod sql_table;
 
-use super::DataError;
 use super::cell::Cell;
 use super::columns::Columns;
+use super::error::offset_of;
+use super::{DataError, Remark};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +21,13 @@ pub enum Format {
     SqlTable,
     /// The JSON that `spacetime sql` prints, with a schema and rows.
     SqlJson,
+}
+
+impl Format {
+    /// Whether a server wrote it, so that each cell is what a database has stored.
+    pub(super) fn is_a_dump(self) -> bool {
+        matches!(self, Format::SqlTable | Format::SqlJson)
+    }
 }
 
 impl std::fmt::Display for Format {
@@ -37,6 +46,8 @@ impl std::fmt::Display for Format {
 pub struct Record<'a> {
     /// A slice of the file that begins where the row does.
     pub start: &'a str,
+    /// Its place in a JSON array, counted from 1.
+    pub number: Option<usize>,
     /// One for each of the table's columns. `None` if the file does not give it.
     pub cells: &'a [Option<Cell<'a>>],
 }
@@ -48,6 +59,15 @@ pub struct Layout<'a> {
     pub format: Format,
     /// Whatever comes before the rows and their header, such as a title.
     pub preamble: &'a str,
+    /// What else was left out.
+    pub notes: Vec<Remark>,
+}
+
+impl<'a> Layout<'a> {
+    /// `start` is the slice of the file at which the rows or their header begin.
+    fn new(format: Format, file: &'a str, start: &str) -> Self {
+        Layout { format, preamble: file.get(..offset_of(file, start)).unwrap_or_default(), notes: Vec::new() }
+    }
 }
 
 /// A title, a warning and the like may take up this many lines.
@@ -61,23 +81,17 @@ pub fn read<'a>(file: &'a str, columns: &Columns<'_>, visit: Visit<'_>) -> Resul
     if first_lines(file).take(1).any(|line| line.contains('\0')) {
         return Err(DataError::new("this is not UTF-8 text; save it as \"CSV UTF-8\" or as JSON"));
     }
-    let before = |start: &str| file.get(..super::error::offset_of(file, start)).unwrap_or_default();
-    let (format, start) = if let Some((header, rule)) = sql_table::find(file) {
+    if let Some((header, rule)) = sql_table::find(file) {
         sql_table::read(file, header, rule, columns, visit)?;
-        (Format::SqlTable, header)
-    } else {
-        match (json::find(file), delimited::find(file, columns)) {
-            (Some(start), header) if header.is_none_or(|(header, _)| before(start).len() <= before(header).len()) => {
-                (json::read(file, start, columns, visit)?, start)
-            }
-            (_, Some((header, separator))) => {
-                delimited::read(file, header, separator, columns, visit)?;
-                (Format::Csv, header)
-            }
-            (_, None) => return Err(columns.no_header()),
+        return Ok(Layout::new(Format::SqlTable, file, header));
+    }
+    match (json::find(file, columns), delimited::find(file, columns)) {
+        (Some(start), header) if header.is_none_or(|(header, _)| offset_of(file, start) <= offset_of(file, header)) => {
+            json::read(file, start, columns, visit)
         }
-    };
-    Ok(Layout { format, preamble: before(start) })
+        (_, Some((header, separator))) => delimited::read(file, header, separator, columns, visit),
+        (_, None) => Err(columns.no_header()),
+    }
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
@@ -90,5 +104,5 @@ fn first_lines(file: &str) -> impl Iterator<Item = &str> {
 
 /// The file from the start of `part`, which is a slice of it, to its end.
 fn rest<'a>(file: &'a str, part: &str) -> &'a str {
-    file.get(super::error::offset_of(file, part)..).unwrap_or_default()
+    file.get(offset_of(file, part)..).unwrap_or_default()
 }

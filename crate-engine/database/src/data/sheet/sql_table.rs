@@ -1,6 +1,6 @@
 //! The table that `spacetime sql` prints: a header, a rule such as `----+------`, and a line a row.
 
-use super::{Record, Visit, first_lines, lines, rest};
+use super::{Record, Visit, first_lines, footer, lines, rest};
 use crate::data::DataError;
 use crate::data::cell::Cell;
 use crate::data::columns::Columns;
@@ -17,19 +17,23 @@ pub fn find(file: &str) -> Option<(&str, &str)> {
 pub fn read(file: &str, header: &str, rule: &str, columns: &Columns<'_>, visit: Visit<'_>) -> Result<(), DataError> {
     let layout = columns.header(header.split('|')).map_err(|error| error.at(file, header))?;
     let borders: Vec<usize> = rule.match_indices('+').map(|(position, _)| position).collect();
-    for line in lines(rest(file, rule)).skip(1).filter(|line| !is_footer(line.trim())) {
+    let mut rows = 0;
+    for line in lines(rest(file, rule)).skip(1).filter(|line| !is_timing(line.trim())) {
+        let placed = |error: DataError| error.at(file, line);
+        if let Some(counted) = footer::count(line) {
+            footer::check(counted, std::mem::take(&mut rows)).map_err(placed)?;
+            continue;
+        }
+        rows += 1;
         let cells = split(line, &borders).into_iter().map(|cell| Cell::Printed(cell.trim()));
-        visit(Record { start: line, cells: &layout.arrange(cells).map_err(|error| error.at(file, line))? })?;
+        visit(Record { start: line, number: None, cells: &layout.arrange(cells).map_err(placed)? })?;
     }
     Ok(())
 }
 
-/// Whether this is the count of rows or the time that the interactive prompt adds.
-fn is_footer(line: &str) -> bool {
-    let count = line.strip_prefix('(').and_then(|line| line.split_once(" row")).map(|(count, _)| count);
-    count.is_some_and(|count| count.parse::<u64>().is_ok())
-        || line.starts_with("Time: ")
-        || line.starts_with("Roundtrip")
+/// Whether this is a time that the interactive prompt adds.
+fn is_timing(line: &str) -> bool {
+    line.starts_with("Time: ") || line.starts_with("Roundtrip")
 }
 
 /// Strings are printed without escapes, so a bar may be inside one.

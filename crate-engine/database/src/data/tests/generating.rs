@@ -68,3 +68,23 @@ fn impossible_requests_are_refused() {
     assert_eq!(error("ping", 1), "`ping` is an event table, which keeps no rows");
     assert_eq!(error("pong", 1), "there is no table `pong`; the tables are `flag`, `ping`");
 }
+
+#[test]
+fn a_table_takes_as_many_rows_as_its_types_allow() {
+    let byte = Type::Int(IntType::U8);
+    let mut store = store_of([
+        keyless("person", &[("name", Type::String)]),
+        keyless("pair", &[("level", byte.clone()), ("on", Type::Bool)]),
+        table("maybe", &[("level", Type::option(byte))]),
+        table("nick", &[("name", Type::option(Type::String))]),
+        keyless("tags", &[("on", Type::array(Type::Bool))]),
+    ]);
+    for (table, rows) in [("person", 13), ("person", 500), ("pair", 512), ("maybe", 257), ("nick", 50), ("tags", 99)] {
+        generate(&mut store, table, rows, 0).unwrap();
+    }
+    assert_eq!(store.tables().map(Table::len).collect::<Vec<_>>(), [513, 512, 257, 50, 99]);
+    assert_eq!(lines(&store, "person")[11..13].concat().matches(char::is_numeric).count(), 1, "plain names come first");
+    for full in ["pair", "maybe"] {
+        assert!(generate(&mut store, full, 1, 0).unwrap_err().ends_with("no more different values after 0 rows"));
+    }
+}

@@ -1,3 +1,4 @@
+mod editing;
 mod generating;
 mod importing;
 mod round_trips;
@@ -21,6 +22,10 @@ fn table(name: &str, columns: &[(&str, Type)]) -> TableSchema {
         constraints: key,
         ..TableSchema::default()
     }
+}
+
+fn keyless(name: &str, columns: &[(&str, Type)]) -> TableSchema {
+    TableSchema { name: name.into(), columns: table(name, columns).columns, ..TableSchema::default() }
 }
 
 fn store_of(tables: impl IntoIterator<Item = TableSchema>) -> Store {

@@ -149,6 +149,41 @@ impl Table {
         self.insert(row)
     }
 
+    /// Makes the sequence of a column, if it has one, go on after this number.
+    pub fn number_after(&mut self, column: usize, number: i128) {
+        if let Some(next) = self.sequence_of(column) {
+            *next = number.saturating_add(1).max(*next);
+        }
+    }
+
+    /// Takes the next number of an `auto_inc` column. `None` for any other column.
+    pub fn next_number(&mut self, column: usize) -> Option<Value> {
+        let Type::Int(int) = self.schema.columns.get(column)?.ty else { return None };
+        let next = self.sequence_of(column)?;
+        Some(int.wrapping(std::mem::replace(next, next.wrapping_add(1))))
+    }
+
+    fn sequence_of(&mut self, column: usize) -> Option<&mut i128> {
+        self.sequences.get_mut(self.schema.sequences.iter().position(|sequence| sequence.column == column)?)
+    }
+
+    /// Puts a row in the place of another, leaving zeros as they are. If the table has the new row already, the old
+    /// one only goes.
+    pub fn replace(&mut self, old: &Row, new: Row) -> Result<(), UpdateError> {
+        let id = self.id_of(old).ok_or(UpdateError::NoSuchRow)?;
+        match self.conflict(&new, Some(id)) {
+            Some(_) if self.contains(&new) => self.remove(id, old),
+            Some((index, _)) => {
+                return Err(UpdateError::Unique(UniqueViolation { table: self.schema.clone(), index, row: new }));
+            }
+            None => {
+                self.rows.replace(Some(Entry { rank: 0, id, row: new.clone() }), &by_id(id));
+                self.all_indexes().for_each(|index| index.update(id, old, &new));
+            }
+        }
+        Ok(())
+    }
+
     /// Inserts a row, leaving zeros as they are.
     pub fn insert_verbatim(&mut self, row: Row) -> Result<Inserted, UniqueViolation> {
         if let Some((index, holder)) = self.conflict(&row, None) {
