@@ -129,15 +129,10 @@ export class Playground extends Base {
     this.#run(TYPING_PAUSE_MILLISECONDS);
   }
 
-  /** A fix's modules get names of their own, since earlier steps may publish the ones that it edits. */
   #apply(position: number, fix: Fix): void {
-    const { steps, modules } = this.#scenario;
-    const unused = (name: string): string => (name in modules ? unused(`${name}_fixed`) : name);
-    const names = new Map(Object.keys(fix.modules).map((name) => [name, unused(name)]));
-    for (const [name, source] of Object.entries(fix.modules)) modules[names.get(name) ?? name] = source;
-    const renamed = fix.steps.map((step) => ("publish" in step ? { ...step, publish: names.get(step.publish) ?? step.publish } : step));
-    steps.splice(position, 1, ...renamed);
-    this.#showFile(this.#moduleAt(position + renamed.length - 1), ROOT);
+    Object.assign(this.#scenario.modules, fix.modules);
+    this.#scenario.steps.splice(position, 1, ...fix.steps);
+    this.#showFile(this.#moduleAt(position + fix.steps.length - 1), ROOT);
     this.#reset.hidden = false;
     this.#run(0);
   }

@@ -68,11 +68,7 @@ impl Turn {
         self.outcome.breaks_clients = plan.breaks_clients();
         self.report.plan_text = Some(plan.text());
         let assumptions = plan.assumptions.iter().cloned();
-        self.report.assumptions.extend(assumptions.map(|it| BuildMessage {
-            message: it.reason,
-            at: it.at,
-            help: None,
-        }));
+        self.report.assumptions.extend(assumptions.map(|it| BuildMessage::new(it.reason, it.at)));
         self.evidence.plan.insert(Rc::new(plan)).clone()
     }
 

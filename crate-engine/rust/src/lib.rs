@@ -27,6 +27,8 @@ mod lower;
 
 mod krate;
 
+mod editor;
+
 mod module;
 
 pub mod project;

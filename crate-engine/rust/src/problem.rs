@@ -2,6 +2,7 @@
 
 use super::syntax::SyntaxError;
 use super::syntax::ast::Span;
+use rehearsal_host::program::Mistake;
 
 /// Boxed, so that the checker's results stay small and its frames shallow.
 pub type Checked<T> = Result<T, Box<Problem>>;
@@ -11,6 +12,8 @@ pub struct Problem {
     pub message: String,
     pub span: Span,
     pub kind: ProblemKind,
+    /// What the editor goes by to give advice.
+    pub mistake: Option<Mistake>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +39,17 @@ impl Problem {
     #[cold]
     pub fn error_if(is_certain: bool, span: Span, message: impl Into<String>) -> Box<Problem> {
         let kind = if is_certain { ProblemKind::Error } else { ProblemKind::Unsupported };
-        Box::new(Problem { message: message.into(), span, kind })
+        Box::new(Problem { message: message.into(), span, kind, mistake: None })
+    }
+
+    pub fn because(mut self: Box<Self>, mistake: Mistake) -> Box<Problem> {
+        self.mistake = Some(mistake);
+        self
+    }
+
+    /// Notes that the type `owner` has no field, variant or method called `name`.
+    pub fn because_absent(self: Box<Self>, name: &str, owner: &str) -> Box<Problem> {
+        self.because(Mistake::UnknownMember { name: name.into(), owner: owner.into() })
     }
 
     pub fn is_error(&self) -> bool {

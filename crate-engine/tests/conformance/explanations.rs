@@ -27,7 +27,10 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
         let cause = cause.ok_or("the failed publish is not explained")?;
         let has_panicked = moment.outcome.logs.last().is_some_and(|line| line.starts_with("Panic"));
         let logged = recorded["info"]["log_places"].as_array().and_then(|places| places.last()?.as_str());
-        if has_panicked && moment.outcome.result == Verdict::ErrorExecutingMigration && cause.at.as_deref() != logged {
+        if has_panicked
+            && moment.outcome.result == Verdict::ErrorExecutingMigration
+            && cause.at.clone().map(String::from).as_deref() != logged
+        {
             return Err(format!("the panic is placed at {:?}, and the server logged {logged:?}", cause.at));
         }
     }
@@ -45,12 +48,17 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
 
 /// `twins` is how many of the step's diagnoses have this one's message.
 fn apply(mut session: Session, diagnosis: &Diagnosis, twins: usize, fix: &Fix) -> Result<(), String> {
-    fix.modules.iter().for_each(|(name, source)| session.define(name, source.clone().into()));
-    let (last, preparation) = fix.steps.split_last().ok_or("has no steps")?;
-    if !preparation.iter().all(|step| session.play(step.clone()).outcome.result.passed()) {
+    let played = fix.to_apply().map(|(step, module)| {
+        if let Some((name, source)) = module {
+            session.define(name, source.clone().into());
+        }
+        session.play(step.clone())
+    });
+    let mut played: Vec<_> = played.collect();
+    let retried = played.pop().ok_or("has no steps")?;
+    if !played.iter().all(|moment| moment.outcome.result.passed()) {
         return Err("fails before its last step".into());
     }
-    let retried = session.play(last.clone());
     let left = diagnose(&retried);
     let admits_failure = fix.costs.iter().any(|cost| cost.starts_with("Another failure remains"));
     if retried.outcome.result != fix.result {

@@ -27,7 +27,7 @@ pub struct Workspace {
 impl From<Scenario> for Workspace {
     fn from(Scenario { title, steps, modules, .. }: Scenario) -> Self {
         let modules = modules.iter().filter_map(|(name, it)| Some((name.clone(), it.source()?.clone()))).collect();
-        let timeline: Vec<_> = steps.into_iter().map(|step| Rc::new(with_source(step, &modules, None))).collect();
+        let timeline: Vec<_> = steps.into_iter().map(|step| Rc::new(with_source(step, &modules))).collect();
         let sent = timeline.iter().rposition(|entry| entry.source.is_some());
         let draft = sent.and_then(|position| Draft::of(&timeline[position])).unwrap_or_default().after_sending();
         Self { title, cursor: timeline.len(), timeline, draft, branches: Vec::new(), sent }
@@ -135,12 +135,16 @@ impl Workspace {
 
 /// The steps of a fix, each publish with its source.
 pub fn entries_of(fix: &Fix, diagnosed: &Entry) -> Vec<Entry> {
-    fix.steps.iter().map(|step| with_source(step.clone(), &fix.modules, diagnosed.source.as_ref())).collect()
+    let entry = |(step, module): (&Step, Option<(_, &Source)>)| {
+        let unchanged = diagnosed.source.as_ref().filter(|_| matches!(step.action, Action::Publish(_)));
+        Entry { step: step.clone(), source: module.map(|(_, edited)| edited).or(unchanged).cloned() }
+    };
+    fix.to_apply().map(entry).collect()
 }
 
-fn with_source(step: Step, modules: &BTreeMap<String, Source>, otherwise: Option<&Source>) -> Entry {
+fn with_source(step: Step, modules: &BTreeMap<String, Source>) -> Entry {
     let source = match &step.action {
-        Action::Publish(publish) => modules.get(&publish.module).or(otherwise).cloned(),
+        Action::Publish(publish) => modules.get(&publish.module).cloned(),
         _ => None,
     };
     Entry { step, source }

@@ -94,7 +94,7 @@ fn functions(ui: &Ui, Inspection { errors, functions, .. }: &Inspection) -> Html
                     {code(&function.name)}
                     if let Some(reason) = &function.reason { {hint(reason)} }
                 </div>
-                {place(ui, function.at.as_ref().map(ToString::to_string))}
+                {place(ui, function.at.as_ref().map(Into::into))}
                 {badge(Tone::Plain, &format!("{:?}", function.kind).to_ascii_lowercase())}
             </li>
         }

@@ -5,6 +5,7 @@ use super::icon::Icon;
 use crate::model::Message;
 use crate::wording::grouped;
 use rehearsal_engine::host::Cells;
+use rehearsal_engine::value::Place;
 use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,21 +62,14 @@ pub fn disclosure(summary: &str, body: Html) -> Html {
     html! { <details><summary>{summary}</summary><div class="stack">{body}</div></details> }
 }
 
-/// Splits `file:line`.
-pub fn parse_place(place: &str) -> Option<(&str, u32)> {
-    let (file, line) = place.rsplit_once(':')?;
-    Some((file, line.parse().ok()?))
-}
-
 /// `file:line`, as a link into the editor if the file is there.
-pub fn place(ui: &Ui, at: Option<String>) -> Html {
+pub fn place(ui: &Ui, at: Option<Place>) -> Html {
     let Some(at) = at else { return Html::default() };
-    match parse_place(&at).filter(|(file, _)| ui.workspace.draft.source.file(file).is_some()) {
-        Some((file, line)) => html! {
-            <button class="link mono" onclick={ui.on_click(Message::ShowLine { file: file.into(), line })}>{&at}</button>
-        },
-        None => code(&at),
+    if ui.workspace.draft.source.file(&at.file).is_none() {
+        return code(&at.to_string());
     }
+    let show = Message::ShowLine { file: at.file.to_string(), line: at.line };
+    html! { <button class="link mono" onclick={ui.on_click(show)}>{at.to_string()}</button> }
 }
 
 /// A table in a box that scrolls, also by keyboard.

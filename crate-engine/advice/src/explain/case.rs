@@ -1,9 +1,8 @@
 //! A played step, as those who look for a cause see it.
 
-use super::edit::{self, Patch};
 use super::finding::Remedy;
 use rehearsal_database::schema::{Schema, TableSchema};
-use rehearsal_host::program::Source;
+use rehearsal_host::program::{Change, Editor, Mention, Rewrite, Source, Term, Usage};
 use rehearsal_host::{Action, InstanceInfo, Publish, Server};
 use rehearsal_session::Moment;
 use std::cell::OnceCell;
@@ -46,11 +45,7 @@ impl<'a> Case<'a> {
         if let Action::Publish(publish) = &self.moment.step.action { Some(publish) } else { None }
     }
 
-    pub fn source(&self) -> Option<&'a Source> {
-        self.moment.source()
-    }
-
-    /// The schema of [`source`](Self::source).
+    /// The schema of the module that the step published or, for any other step, of the running one.
     pub fn schema(&self) -> Option<&'a Schema> {
         if self.publish().is_some() { self.moment.evidence.schema.as_deref() } else { self.old_schema() }
     }
@@ -76,14 +71,42 @@ impl<'a> Case<'a> {
         row_count(&self.moment.before, table)
     }
 
-    pub fn edit(&self, title: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Option<Remedy> {
-        Some(Remedy { source: Some(edit::apply(self.source()?, patches)?), ..Remedy::new(title) })
+    /// The editor of the step's module, and the source that it works on.
+    pub fn editor(&self) -> Option<(&'a dyn Editor, &'a Source)> {
+        let artifact = self.moment.artifact()?;
+        Some((self.moment.before.languages().of(artifact)?.editor()?, artifact.source()?))
     }
 
-    /// Takes back the renaming of an identifier.
-    pub fn keep_name(&self, published: &str, now: &str) -> Option<Remedy> {
-        let remedy = self.edit(format!("Keep the name `{published}`"), edit::rename(self.source()?, now, published))?;
-        Some(remedy.costing(format!("Every `{now}` in the module's code becomes `{published}`.")))
+    /// A copy of `remedy` for each way in which the editor can make the change. If there is no source to edit, or none
+    /// to copy from, it is `remedy` alone, to be told in words.
+    pub fn changing(&self, change: Change<'_>, remedy: Remedy) -> Vec<Remedy> {
+        let published = self.moment.before.running_source();
+        let Some((editor, source)) = self.editor().filter(|_| published.is_some() || !change.copies_published_text())
+        else {
+            return vec![Remedy { is_only_told: true, ..remedy }];
+        };
+        let edited = |Rewrite { source, title, cost }| Remedy {
+            title: title.unwrap_or_else(|| remedy.title.clone()),
+            costs: remedy.costs.iter().cloned().chain(cost).collect(),
+            source: Some(source),
+            ..remedy.clone()
+        };
+        editor.rewrite(change, source, published).into_iter().map(edited).collect()
+    }
+
+    /// Takes back the renaming of a column or an index.
+    pub fn keep_accessor(&self, published: &str, accessor: &str) -> Vec<Remedy> {
+        self.changing(Change::KeepAccessor { accessor, published }, Remedy::new(format!("Keep the name `{published}`")))
+    }
+
+    /// The first `most` places where the module's text has this.
+    pub fn mentions(&self, usage: Usage<'_>, most: usize) -> Vec<Mention> {
+        self.editor().map_or_else(Vec::new, |(editor, source)| editor.find(usage, source, most))
+    }
+
+    /// A term as the module's language writes it.
+    pub fn spell(&self, term: Term<'_>) -> String {
+        self.editor().map_or_else(|| term.in_plain_words(), |(editor, _)| editor.spell(term))
     }
 
     /// The same publish with other options. `None` if they are no different.

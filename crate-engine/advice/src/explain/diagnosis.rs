@@ -1,8 +1,9 @@
 //! What Rehearsal adds to the server's words.
 
 use super::case::Case;
+use rehearsal_database::value::Place;
 use rehearsal_host::program::Source;
-use rehearsal_host::{Outcome, Verdict};
+use rehearsal_host::{Action, Outcome, Verdict};
 use rehearsal_session::{Moment, Step};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -32,8 +33,7 @@ pub struct Diagnosis {
     pub severity: Severity,
     /// Plain English, with code between backticks.
     pub message: String,
-    /// `file:line`.
-    pub at: Option<String>,
+    pub at: Option<Place>,
     pub evidence: Vec<Fact>,
     pub fixes: Vec<Fix>,
 }
@@ -50,8 +50,7 @@ pub enum Severity {
 pub struct Fact {
     pub label: String,
     pub text: String,
-    /// `file:line`.
-    pub at: Option<String>,
+    pub at: Option<Place>,
 }
 
 /// A remedy that has been played on a snapshot, and removed the failure there.
@@ -62,8 +61,19 @@ pub struct Fix {
     pub costs: Vec<String>,
     /// What to play instead of the diagnosed step. The last one is that step, tried again.
     pub steps: Vec<Step>,
-    /// The edited sources that those steps publish. Any other name means the module that it meant before.
+    /// The edited sources that those steps publish, under names that were free. Any other name keeps its meaning.
     pub modules: BTreeMap<String, Source>,
     /// What the last step gave. If another failure was waiting behind this one, the costs say which.
     pub result: Verdict,
+}
+
+impl Fix {
+    /// How to apply the fix: in place of the diagnosed step, play each of these, after defining the module that comes
+    /// with it under its name.
+    pub fn to_apply(&self) -> impl Iterator<Item = (&Step, Option<(&String, &Source)>)> {
+        self.steps.iter().map(|step| match &step.action {
+            Action::Publish(publish) => (step, self.modules.get_key_value(&publish.module)),
+            _ => (step, None),
+        })
+    }
 }

@@ -1,7 +1,7 @@
 //! A diagnosis whose remedies have not been tried yet.
 
 use super::{Diagnosis, Fact, Severity};
-use rehearsal_database::value::Location;
+use rehearsal_database::value::{Location, Place};
 use rehearsal_host::program::Source;
 use rehearsal_host::{Action, Publish};
 use std::fmt::Display;
@@ -27,13 +27,23 @@ impl Finding {
         finding
     }
 
+    /// The diagnosis, without fixes. The remedies that cannot be tried are among its evidence.
+    pub fn told(&self) -> Diagnosis {
+        let mut diagnosis = self.diagnosis.clone();
+        for Remedy { title, costs, .. } in self.remedies.iter().filter(|remedy| remedy.is_only_told) {
+            let sentences = costs.iter().fold(format!("{title}."), |text, cost| format!("{text} {cost}"));
+            diagnosis.evidence.push(Fact::new("Untried remedy", sentences));
+        }
+        diagnosis
+    }
+
     pub fn is_error(&self) -> bool {
         self.diagnosis.severity == Severity::Error
     }
 
     /// The first place that is given stands.
     pub fn at<'a>(mut self, at: impl Into<Option<&'a Location>>) -> Self {
-        self.diagnosis.at = self.diagnosis.at.or(at.into().map(Location::to_string));
+        self.diagnosis.at = self.diagnosis.at.or(at.into().map(Place::from));
         self
     }
 
@@ -58,7 +68,7 @@ impl Fact {
     }
 
     pub(super) fn placed<'a>(self, at: impl Into<Option<&'a Location>>) -> Self {
-        Self { at: at.into().map(Location::to_string), ..self }
+        Self { at: at.into().map(Place::from), ..self }
     }
 }
 
@@ -66,7 +76,7 @@ impl Fact {
 #[derive(Clone, Default)]
 pub struct Remedy {
     pub title: String,
-    /// Those that playing it does not show.
+    /// The costs that playing it does not show.
     pub costs: Vec<String>,
     pub preparation: Vec<Action>,
     /// A module to publish on the way.
@@ -75,6 +85,8 @@ pub struct Remedy {
     pub source: Option<Source>,
     /// What to ask for instead of the diagnosed publish.
     pub publish: Option<Publish>,
+    /// It cannot be played, as when it changes a module that has no editor, so it is never offered as a fix.
+    pub is_only_told: bool,
 }
 
 impl Remedy {

@@ -6,7 +6,6 @@
 mod case;
 mod causes;
 mod diagnosis;
-mod edit;
 mod finding;
 mod preview;
 #[cfg(feature = "render")]
@@ -38,7 +37,7 @@ fn diagnoses(case: &Case) -> Vec<Diagnosis> {
     let most = if case.outcome.result.passed() { findings.len() } else { FINDINGS_OF_A_FAILURE };
     let diagnoses = findings.iter().take(most).enumerate().map(|(position, finding)| Diagnosis {
         fixes: if position < FINDINGS_WITH_FIXES { trial::fixes(case, finding, &findings) } else { Vec::new() },
-        ..finding.diagnosis.clone()
+        ..finding.told()
     });
     diagnoses.collect()
 }

@@ -2,6 +2,7 @@
 
 use super::{Diagnosis, Fact, Fix, Severity};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use rehearsal_database::value::Place;
 use rehearsal_host::program::Source;
 use similar::TextDiff;
 use std::collections::BTreeMap;
@@ -39,11 +40,10 @@ pub fn render(diagnosis: &Diagnosis, source: &Source) -> String {
 }
 
 /// A file's path and text, and the bytes of a line without its indentation.
-fn locate<'a>(source: &'a Source, at: &str) -> Option<((&'a str, &'a str), Range<usize>)> {
-    let (path, line) = at.rsplit_once(':')?;
-    let (path, text) = source.files.get_key_value(path)?;
+fn locate<'a>(source: &'a Source, at: &Place) -> Option<((&'a str, &'a str), Range<usize>)> {
+    let (path, text) = source.files.get_key_value(&*at.file)?;
     let mut lines = text.split_inclusive('\n');
-    let start: usize = lines.by_ref().take(line.parse::<usize>().ok()?.checked_sub(1)?).map(str::len).sum();
+    let start: usize = lines.by_ref().take(at.line.checked_sub(1)? as usize).map(str::len).sum();
     let line = lines.next()?.trim_end();
     Some(((path, text), start + line.len() - line.trim_start().len()..start + line.len()))
 }

@@ -1,7 +1,10 @@
 //! What the tests of each cause are written with.
 
 use super::{Diagnosis, Fix, diagnose};
+use rehearsal_database::value::Place;
 use rehearsal_host::program::Source;
+use rehearsal_host::program::{Artifact, Build, BuildOptions, Language, Languages};
+use rehearsal_rust::Rust;
 use rehearsal_session::{Scenario, Session};
 use std::fmt::Write;
 
@@ -24,20 +27,36 @@ fn read(scenario: &str) -> String {
 }
 
 pub fn diagnose_step(scenario: &str, step: usize) -> Vec<Diagnosis> {
-    diagnose(
-        &Session::with_languages(rehearsal_host::program::Languages::only(rehearsal_rust::Rust::default()))
-            .play_all(&Scenario::from_toml(scenario).unwrap())
-            .take(step)
-            .last()
-            .unwrap(),
-    )
+    diagnose_in(Languages::only(Rust::default()), scenario, step)
+}
+
+fn diagnose_in(languages: Languages, scenario: &str, step: usize) -> Vec<Diagnosis> {
+    let scenario = Scenario::from_toml(scenario).unwrap();
+    diagnose(&Session::with_languages(languages).play_all(&scenario).take(step).last().unwrap())
+}
+
+/// The diagnoses of the last step of an example whose modules, like binaries, can be built and not edited.
+pub fn example_without_editor(name: &str) -> Vec<Diagnosis> {
+    struct Uneditable(Rust);
+
+    impl Language for Uneditable {
+        fn accepts(&self, artifact: &Artifact) -> bool {
+            self.0.accepts(artifact)
+        }
+
+        fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build {
+            self.0.build(artifact, options)
+        }
+    }
+
+    diagnose_in(Languages::only(Uneditable(Rust::default())), &read(&format!("static/examples/{name}")), usize::MAX)
 }
 
 /// Compares the first diagnosis, written out, with a text whose layout does not matter.
 /// A last resort is left out unless it is the best fix: those have tests of their own.
 #[track_caller]
 pub fn check(diagnoses: &[Diagnosis], expected: &str) {
-    let place = |at: &Option<String>| at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
+    let place = |at: &Option<Place>| at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
     let Diagnosis { code, message, at, evidence, fixes, .. } = &diagnoses[0];
     let mut text = format!("{code}{}: {message}\n", place(at));
     evidence.iter().for_each(|fact| writeln!(text, "{}{}: {}", fact.label, place(&fact.at), fact.text).unwrap());

@@ -88,8 +88,11 @@ struct Trial {
 }
 
 impl Trial {
-    /// `None` if a step before the last one fails.
+    /// `None` if the remedy cannot be played, or if a step before the last one fails.
     fn of(case: &Case, remedy: &Remedy) -> Option<Self> {
+        if remedy.is_only_told {
+            return None;
+        }
         let mut actions = remedy.preparation.clone();
         let mut modules = BTreeMap::new();
         // A remedy that was found in a trial names that trial's module.
@@ -99,7 +102,7 @@ impl Trial {
         });
         let mut publishing = |suffix: &str, source: &Source| {
             let base = publish.clone().or_else(|| case.before.running_publish())?;
-            let module = format!("{}_{suffix}", base.module);
+            let module = unused_name(case, format!("{}_{suffix}", base.module));
             modules.insert(module.clone(), source.clone());
             Some(Action::Publish(Publish { module, ..base }))
         };
@@ -156,6 +159,13 @@ impl Trial {
             Vec::from_iter(outcomes().any(|it| it.breaks_clients).then(|| "Disconnects every client.".into()))
         }
     }
+}
+
+/// A fix's modules must not replace one that another step publishes, such as that of an earlier fix.
+fn unused_name(case: &Case, wanted: String) -> String {
+    let numbered = (2u32..).map(|number| format!("{wanted}_{number}"));
+    let mut names = std::iter::once(wanted.clone()).chain(numbered);
+    names.find(|name| case.before.artifact(name).is_none()).unwrap_or_default()
 }
 
 fn breaks_clients(moment: &Moment) -> bool {

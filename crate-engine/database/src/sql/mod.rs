@@ -15,6 +15,7 @@ mod subscription;
 pub use bind::{Binder, Catalog};
 pub use execute::Effort;
 pub use plan::{Input, Query, Relation, Statement, View, Write};
+pub use security::FilterTables;
 pub use server_plan::Health;
 pub use subscription::Subscription;
 

@@ -1,11 +1,31 @@
 //! Row-level security: a table that has filters stands for the rows of each of them in turn.
 
+use super::ast::Projection;
 use super::bind::{Binder, MAX_INPUTS};
 use super::plan::{Output, Query, Relation, Selection};
 use super::{Error, Result, parse};
 
 /// Each filter multiplies the branches of a query.
 const MAX_BRANCHES: usize = 1_024;
+
+/// The tables that a filter names, as its SQL spells them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FilterTables {
+    /// The one whose rows it gives.
+    pub guarded: String,
+    pub joined: Vec<String>,
+}
+
+impl FilterTables {
+    /// `None` unless the text is a query that gives the whole rows of one table.
+    pub fn of(sql: &str) -> Option<Self> {
+        let select = parse::subscription(sql).ok()?;
+        let Projection::Star(alias) = &select.projection else { return None };
+        let position = select.from.iter().position(|table| alias.as_ref().is_none_or(|alias| *alias == table.alias))?;
+        let mut joined: Vec<String> = select.from.into_iter().map(|table| table.name).collect();
+        Some(Self { guarded: joined.remove(position), joined })
+    }
+}
 
 impl Binder<'_> {
     /// Checks a filter as a publish does, and gives the table that it guards.

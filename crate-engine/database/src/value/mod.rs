@@ -13,7 +13,7 @@ pub use ethnum::{I256, U256};
 pub use identity::identity_from_claims;
 pub use integer::IntType;
 pub use json::arguments_from_json;
-pub use location::Location;
+pub use location::{Location, Place};
 pub use print::cells;
 pub use types::{Composite, Member, Type, TypeName};
 pub use values::{Row, Value, compare_bits, is_same_row, weight};

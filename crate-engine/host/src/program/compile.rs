@@ -52,6 +52,33 @@ pub struct BuildMessage {
     pub at: Option<Location>,
     /// What to write instead, if that is known.
     pub help: Option<String>,
+    /// What kind of error it is, if the language's [editor](super::Editor) has advice for that kind.
+    pub mistake: Option<Mistake>,
+}
+
+impl BuildMessage {
+    pub fn new(message: impl Into<String>, at: Option<Location>) -> Self {
+        Self { message: message.into(), at, help: None, mistake: None }
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// The cause of a compile error, so that nothing has to read the error's wording. Names are as the source spells them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mistake {
+    /// Nothing in scope has this name.
+    UnknownName { name: String },
+    /// The type `owner` has no field, variant or method of this name.
+    UnknownMember { name: String, owner: String },
+    /// What was named exists, but only once `path` is imported.
+    NotImported { path: String },
+    /// A value of the type `owner` is written without this field, and perhaps without later ones.
+    MissingField { field: String, owner: String },
+    /// A variable is changed, and its declaration does not allow that.
+    Immutable { variable: String },
 }
 
 /// A digest of all that decides a program's binary. The server takes a publish of the running binary for no update.

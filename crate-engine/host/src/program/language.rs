@@ -1,6 +1,6 @@
 //! How an artifact becomes a program.
 
-use super::{Artifact, Build, BuildFailure, Source, Unsupported};
+use super::{Artifact, Build, BuildFailure, Editor, Source, Unsupported};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -12,6 +12,11 @@ pub trait Language {
 
     /// Builds an artifact that it [accepts](Self::accepts).
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build;
+
+    /// What turns remedies into this language's text. Without one, they are told in words.
+    fn editor(&self) -> Option<&dyn Editor> {
+        None
+    }
 }
 
 /// Stands in for a language that a shell fetches only when it is needed.

@@ -53,6 +53,7 @@ impl Unseen {
             message: format!("Rehearsal cannot see into {subject}{change}: it {risk}"),
             at,
             help: Some("publish this version to a local server first".into()),
+            mistake: None,
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::syntax::ast::{self, Ident, Segment, Span};
 use crate::traits::may_unify;
 use crate::tree::{Coercion, ExprId, ExprKind};
 use crate::types::{DefId, Head, TraitRef, Ty};
+use rehearsal_host::program::Mistake;
 
 /// Earlier ones win.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -241,12 +242,14 @@ impl<'a> Checker<'a> {
                     *span,
                     format!("no {noun} named `{name}` found for `{shown}`: the trait `{needed}` is not in scope"),
                 )
+                .because(Mistake::NotImported { path: needed })
             }
             Some((member, None)) if is_complete && !items.is_library(member) => {
                 Problem::error(*span, format!("`{name}` is private"))
             }
             _ if is_certain && is_complete => {
                 Problem::error(*span, format!("no {noun} named `{name}` found for `{shown}`"))
+                    .because_absent(name, &shown)
             }
             _ => Problem::unsupported(*span, format!("the {noun} `{name}` of `{shown}`")),
         }

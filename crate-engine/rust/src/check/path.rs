@@ -122,8 +122,9 @@ impl Checker<'_> {
     fn trait_member(&mut self, trait_id: DefId, args: &[Ty], segment: &Segment) -> Checked<Value> {
         let Ident { name, span, .. } = &segment.ident;
         let member = self.items.value_member(trait_id, name).ok_or_else(|| {
-            let message = format!("no function or constant `{name}` in the trait `{}`", self.items.def(trait_id).name);
-            Problem::error_if(self.items.is_fully_known(trait_id), *span, message)
+            let owner = &self.items.def(trait_id).name;
+            let message = format!("no function or constant `{name}` in the trait `{owner}`");
+            Problem::error_if(self.items.is_fully_known(trait_id), *span, message).because_absent(name, owner)
         })?;
         let args = args.iter().map(|arg| self.declared(arg, *span)).collect();
         Ok(Value::Item(member, self.item_args(member, segment, args)?))
@@ -177,8 +178,10 @@ impl Checker<'_> {
             match (self.variant_of(&ty, name), ty.head()) {
                 (Some(variant), _) => return Ok((ty, variant)),
                 (None, Head::Adt(adt)) if self.items.is_enum(adt) && &*path.segments[0].ident.name != "Self" => {
-                    let message = format!("no variant named `{}` in `{}`", name.name, self.items.def(adt).name);
-                    return Err(Problem::error_if(self.items.is_fully_known(adt), name.span, message));
+                    let owner = &self.items.def(adt).name;
+                    let message = format!("no variant named `{}` in `{owner}`", name.name);
+                    let problem = Problem::error_if(self.items.is_fully_known(adt), name.span, message);
+                    return Err(problem.because_absent(&name.name, owner));
                 }
                 _ => {}
             }

@@ -81,10 +81,12 @@ impl Checker<'_> {
             }
             if !self.step_further(&mut steps, span)? {
                 super::known(&ty, span)?;
-                let message = format!("no field `{}` on type `{}`", name.name, self.solver.show(&steps[0]));
-                return Err(
-                    private.unwrap_or_else(|| Problem::error_if(self.solver.is_ordinary(&ty), name.span, message))
-                );
+                let owner = self.solver.show(&steps[0]);
+                let message = format!("no field `{}` on type `{owner}`", name.name);
+                return Err(private.unwrap_or_else(|| {
+                    Problem::error_if(self.solver.is_ordinary(&ty), name.span, message)
+                        .because_absent(&name.name, &owner)
+                }));
             }
         }
     }

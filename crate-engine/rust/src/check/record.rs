@@ -6,6 +6,7 @@ use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, Ident, Span};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{DefId, Ty};
+use rehearsal_host::program::Mistake;
 
 impl Checker<'_> {
     pub(super) fn struct_literal(
@@ -55,6 +56,7 @@ impl Checker<'_> {
             let index = self.field_index(adt, variant, name)?.ok_or_else(|| {
                 let message = format!("`{}` has no field named `{}`", syntax.name.name, name.name);
                 Problem::error_if(self.items.is_fully_known(adt), name.span, message)
+                    .because_absent(&name.name, &syntax.name.name)
             })?;
             if indexes.contains(&index) {
                 return Err(Problem::error(name.span, format!("field `{}` specified more than once", name.name)));
@@ -67,12 +69,11 @@ impl Checker<'_> {
     pub(super) fn require_all_fields(&self, ty: &Ty, variant: u32, named: &[usize], span: Span) -> Checked<()> {
         let (adt, syntax) = self.variant_syntax(ty, variant, span)?;
         let missing = syntax.fields.iter().enumerate().filter(|(index, _)| !named.contains(index));
-        let missing: Vec<_> = missing.map(|(_, field)| format!("`{}`", field.name.name)).collect();
-        if missing.is_empty() {
-            return Ok(());
-        }
+        let missing: Vec<&str> = missing.map(|(_, field)| &*field.name.name).collect();
+        let Some(first) = missing.first() else { return Ok(()) };
+        let mistake = Mistake::MissingField { field: first.to_string(), owner: syntax.name.name.to_string() };
         let noun = if missing.len() == 1 { "field" } else { "fields" };
-        let message = format!("missing {noun} {} in `{}`", missing.join(", "), syntax.name.name);
-        Err(Problem::error_if(self.items.is_fully_known(adt), span, message))
+        let message = format!("missing {noun} `{}` in `{}`", missing.join("`, `"), syntax.name.name);
+        Err(Problem::error_if(self.items.is_fully_known(adt), span, message).because(mistake))
     }
 }

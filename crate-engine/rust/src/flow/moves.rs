@@ -35,9 +35,10 @@ pub(super) fn check(subject: &Subject<'_>, graph: &Graph) -> Checked<()> {
                 .first(node, mentions, |later| after_loss(cause, later))
                 .map(|later| Problem::error(later.span, describe_loss(subject, cause, later))),
             Access::Bind | Access::Assign if is_immutable && mentions.is_assigned && cause.place.steps.is_empty() => {
-                search
-                    .first(node, mentions, |later| after_assignment(cause, later))
-                    .map(|later| Problem::error(later.span, permission::assigned_twice(subject, &later.place)))
+                search.first(node, mentions, |later| after_assignment(cause, later)).map(|later| {
+                    let message = permission::assigned_twice(subject, &later.place);
+                    permission::unchangeable(subject, &later.place, later.span, message)
+                })
             }
             _ => None,
         };

@@ -5,6 +5,8 @@ use super::graph::{Access, Event};
 use super::place::{Place, Root, Step};
 use crate::items::Lang;
 use crate::problem::{Checked, Problem};
+use crate::syntax::ast::Span;
+use rehearsal_host::program::Mistake;
 
 pub(super) fn check(subject: &Subject<'_>, event: &Event) -> Checked<()> {
     let Event { access, place, span } = event;
@@ -23,14 +25,31 @@ pub(super) fn check(subject: &Subject<'_>, event: &Event) -> Checked<()> {
         }
         Access::Declare | Access::Bind | Access::Inspect | Access::Read => None,
     };
-    refusal.map_or(Ok(()), |message| Err(Problem::error(*span, message)))
+    refusal.map_or(Ok(()), |message| match access {
+        Access::Move => Err(Problem::error(*span, message)),
+        _ => Err(unchangeable(subject, place, *span, message)),
+    })
 }
 
 /// A closure cannot give a variable its first value.
 pub(super) fn check_captured(subject: &Subject<'_>, Event { access, place, span }: &Event) -> Checked<()> {
     match (*access == Access::Assign).then(|| why_immutable(subject, place)).flatten() {
-        Some(why) => Err(Problem::error(*span, format!("cannot assign to {}, {why}", place.show(subject)))),
+        Some(why) => {
+            Err(unchangeable(subject, place, *span, format!("cannot assign to {}, {why}", place.show(subject))))
+        }
         None => Ok(()),
+    }
+}
+
+/// An error about changing a place. It names the variable, if a `mut` on that might help.
+pub(super) fn unchangeable(subject: &Subject<'_>, place: &Place, span: Span, message: String) -> Box<Problem> {
+    let is_behind_a_reference = place.steps.iter().any(|(step, _)| matches!(step, Step::SharedRef | Step::MutableRef));
+    let problem = Problem::error(span, message);
+    match place.local().map(|local| &subject.body[local]) {
+        Some(local) if !local.is_mutable && !is_behind_a_reference => {
+            problem.because(Mistake::Immutable { variable: local.name.to_string() })
+        }
+        _ => problem,
     }
 }
 

@@ -7,6 +7,7 @@ use crate::expand::Macro;
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, Ident, Mark};
 use crate::types::DefId;
+use rehearsal_host::program::Mistake;
 use std::rc::Rc;
 
 impl Items {
@@ -91,7 +92,8 @@ impl Items {
                 let (name, place) = (&ident.name, &self.module(module).name);
                 Err(match search.is_uncertain {
                     true => Problem::unsupported(ident.span, format!("`{place}::{name}`")),
-                    false => Problem::error(ident.span, format!("cannot find `{name}` in `{place}`")),
+                    false => Problem::error(ident.span, format!("cannot find `{name}` in `{place}`"))
+                        .because(Mistake::UnknownName { name: name.to_string() }),
                 })
             }
         }
@@ -210,7 +212,8 @@ fn noun(namespace: Namespace) -> &'static str {
 
 fn not_found(ident: &Ident, noun: &str, is_certain: bool) -> Box<Problem> {
     match is_certain {
-        true => Problem::error(ident.span, format!("cannot find {noun} `{}` in this scope", ident.name)),
+        true => Problem::error(ident.span, format!("cannot find {noun} `{}` in this scope", ident.name))
+            .because(Mistake::UnknownName { name: ident.name.to_string() }),
         false => Problem::unsupported(ident.span, format!("the {noun} `{}`", ident.name)),
     }
 }

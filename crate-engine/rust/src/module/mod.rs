@@ -9,11 +9,12 @@ mod reader;
 mod storable;
 mod tables;
 
+use super::editor::RustEditor;
 use super::expand::Expander;
 use super::syntax::{Config, Parser, SourceMap, load_crate};
 use super::{Cache, Krate, Problem};
 use rehearsal_host::program::{
-    Artifact, Build, BuildFailure, BuildMessage, BuildOptions, Language, Program, Source, Unsupported,
+    Artifact, Build, BuildFailure, BuildMessage, BuildOptions, Editor, Language, Program, Source, Unsupported,
 };
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -30,6 +31,10 @@ impl Language for Rust {
 
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build {
         self.0.borrow_mut().compile(artifact.source().unwrap_or(&Source::default()), options)
+    }
+
+    fn editor(&self) -> Option<&dyn Editor> {
+        Some(&RustEditor)
     }
 }
 
@@ -76,7 +81,7 @@ fn failure(problems: Vec<Problem>, map: &SourceMap) -> BuildFailure {
     for error in errors {
         let at = map.locate(error.span);
         if lines.insert(at.as_ref().map(|at| (at.file.clone(), at.line))) {
-            messages.push(BuildMessage { message: error.message, at, help: None });
+            messages.push(BuildMessage { mistake: error.mistake, ..BuildMessage::new(error.message, at) });
         }
     }
     BuildFailure::Errors(messages)
@@ -91,6 +96,7 @@ fn hidden_by_features(map: &SourceMap) -> Vec<BuildMessage> {
         message: "this `cfg` leaves out part of the module, because no feature is on".into(),
         at: map.locate(span),
         help: Some("add the module's Cargo.toml, which gives its default features".into()),
+        mistake: None,
     };
     map.hidden_by_features().iter().map(warning).collect()
 }

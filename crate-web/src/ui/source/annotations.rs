@@ -1,7 +1,6 @@
 //! What the editor shows beside the text: marks, fuel and names to complete.
 
 use crate::model::Model;
-use crate::ui::text::parse_place;
 use crate::wording::{self, brief};
 use rehearsal_engine::explain::Severity;
 use rehearsal_engine::host::{Call, ModuleInfo, Verdict};
@@ -43,8 +42,13 @@ impl Mark {
 pub fn marks(model: &Model) -> Vec<Mark> {
     let Some((_, account)) = &model.answers.forecast.last else { return Vec::new() };
     let mark = |diagnosis: &rehearsal_engine::explain::Diagnosis| {
-        let (file, line) = parse_place(diagnosis.at.as_deref()?)?;
-        Some(Mark { file: file.into(), line, severity: diagnosis.severity, message: diagnosis.message.clone() })
+        let at = diagnosis.at.as_ref()?;
+        Some(Mark {
+            file: at.file.to_string(),
+            line: at.line,
+            severity: diagnosis.severity,
+            message: diagnosis.message.clone(),
+        })
     };
     account.diagnoses.iter().filter_map(mark).collect()
 }

@@ -3,18 +3,18 @@
 use super::table_not_empty;
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::edit::Arguments;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::{count, listed};
 use rehearsal_database::migrate::{Plan, Step, StepKind};
 use rehearsal_database::value::Location;
+use rehearsal_host::program::Change;
 
 pub fn find(case: &Case) -> Option<Finding> {
     let plan = case.evidence.plan.as_deref()?;
     let message = |why| format!("This publish has to disconnect every client, because {why}, and is not allowed to.");
     let allow = case.republish("Allow the disconnect", |publish| publish.break_clients = true);
     let finding = explain(plan, |why| Finding::error("breaks-clients", "", message(why)));
-    Some(finding.remedies(plan.steps.iter().filter_map(|step| keep_name(case, plan, step))).remedies(allow))
+    Some(finding.remedies(plan.steps.iter().filter_map(|step| keep_name(case, plan, step)).flatten()).remedies(allow))
 }
 
 pub fn warn(case: &Case) -> Option<Finding> {
@@ -22,7 +22,7 @@ pub fn warn(case: &Case) -> Option<Finding> {
     let plan = case.evidence.plan.as_deref().filter(|plan| plan.breaks_clients() && !clients.is_empty())?;
     let message = |why| format!("This publish disconnects {}, because {why}.", count(clients.len(), "client"));
     let finding = explain(plan, |why| Finding::warning("clients-disconnected", "", message(why)));
-    let remedies = plan.steps.iter().filter_map(|step| keep_name(case, plan, step));
+    let remedies = plan.steps.iter().filter_map(|step| keep_name(case, plan, step)).flatten();
     Some(finding.fact("Clients", listed(clients)).remedies(remedies))
 }
 
@@ -55,16 +55,15 @@ fn reason<'a>(plan: &'a Plan, step: &Step) -> Option<(String, Option<&'a Locatio
 }
 
 /// For a table or a view that was only renamed.
-fn keep_name(case: &Case, plan: &Plan, step: &Step) -> Option<Remedy> {
+fn keep_name(case: &Case, plan: &Plan, step: &Step) -> Option<Vec<Remedy>> {
     match step.kind {
-        StepKind::RemoveTable => table_not_empty::keep_name(case, plan.old_table(step)?),
+        StepKind::RemoveTable => Some(table_not_empty::keep_name(case, plan.old_table(step)?)),
         StepKind::RemoveView if plan.new.view(&step.name).is_none() => {
             let row = plan.old.view(&step.name)?.row_name.as_ref().map(|row| &row.name);
             let mut added = plan.new.views.iter().filter(|view| plan.old.view(&view.name).is_none());
             let renamed = added.find(|view| view.row_name.as_ref().map(|row| &row.name) == row)?;
-            let name = format!("\"{}\"", step.name);
-            let patch = Arguments::of(case.source()?, "view", renamed.at.as_ref()?)?.set("name", &name);
-            case.edit(format!("Keep the old name with `name = {name}`"), patch)
+            let keep = Remedy::new(format!("Keep the old name `{}`", step.name));
+            Some(case.changing(Change::NameView { view: renamed, name: &step.name }, keep))
         }
         _ => None,
     }

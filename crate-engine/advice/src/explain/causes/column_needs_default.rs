@@ -1,13 +1,11 @@
 //! A new column has no value for the rows that are there.
 
 use super::column_removed::successor;
-use super::column_type_changed::spelling;
 use crate::explain::case::Case;
-use crate::explain::edit::Code;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::count;
-use rehearsal_database::schema::{Column, TableSchema};
-use rehearsal_database::value::Type;
+use rehearsal_database::schema::TableSchema;
+use rehearsal_host::program::{Change, Term};
 
 pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> Option<Finding> {
     let position = new.column_position(column)?;
@@ -15,59 +13,25 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> 
     if successor(old, new, position).is_some() {
         return None;
     }
-    let (table, added) = (&new.name, new.columns.get(position)?);
-    let why = match case.row_count(table) {
+    let (table, added, rows) = (&new.name, new.columns.get(position)?, case.row_count(&new.name));
+    let why = match rows {
         0 => "The server asks for one even though the table is empty".into(),
         rows => format!("The server needs a value for the {} that the table has", count(rows, "row")),
     };
-    let mut finding = Finding::error(
-        "column-needs-default",
-        format_args!("{table}.{column}"),
-        format!("The new column `{column}` of `{table}` has no `#[default(..)]`. {why}."),
-    );
+    let message = format!("The new column `{column}` of `{table}` has no {}. {why}.", case.spell(Term::Default));
+    let finding = Finding::error("column-needs-default", format_args!("{table}.{column}"), message).at(&added.at);
     if new.is_unique(position) || new.sequences.iter().any(|sequence| sequence.column == position) {
-        let advice =
-            "A unique or `auto_inc` column cannot have a default. Add it as a plain column, and fill it first.";
-        finding = finding.fact("Note", advice);
+        let note = "A unique or `auto_inc` column cannot have a default. Add it as a plain column, and fill it first.";
+        return Some(finding.fact("Note", note));
     }
-    Some(finding.at(&added.at).remedies(add_default(case, table, added)))
-}
-
-fn add_default(case: &Case, table: &str, column: &Column) -> Option<Remedy> {
-    let (code, field) = Code::at(case.source()?, column.at.as_ref()?)?;
-    let value = if column.ty == Type::String { "\"\"".into() } else { constant(case, &column.ty)? };
-    let attribute = format!("#[default({value})]");
-    let patch = code.insert_before(field.start, format!("{attribute}{}", code.gap_before(field.start)));
-    let remedy = case.edit(format!("Add `{attribute}` to `{}`", column.accessor), [patch])?;
-    Some(match case.row_count(table) {
-        0 => remedy,
-        _ => remedy.costing(format!("The stored rows get `{} = {value}`.", column.accessor)),
-    })
-}
-
-/// The plainest value of a type that can be written in a constant.
-pub fn constant(case: &Case, ty: &Type) -> Option<String> {
-    let spelling = |member| spelling(case.source()?, member);
-    Some(match ty {
-        Type::Bool => "false".into(),
-        Type::Int(int) if int.bits() > 128 => format!("spacetimedb::sats::{}::ZERO", ty.rust()),
-        Type::Int(_) => "0".into(),
-        Type::F32 => "0.0f32".into(),
-        Type::F64 => "0.0".into(),
-        Type::Identity | Type::ConnectionId | Type::TimeDuration => format!("spacetimedb::{}::ZERO", ty.rust()),
-        Type::Timestamp => "spacetimedb::Timestamp::UNIX_EPOCH".into(),
-        Type::Uuid => "spacetimedb::Uuid::NIL".into(),
-        Type::Sum(_) if ty.as_option().is_some() => "None".into(),
-        Type::Sum(sum) => {
-            format!("{}::{}", ty.name()?.name, spelling(sum.members.iter().find(|variant| variant.ty.is_unit())?)?)
-        }
-        Type::Product(product) => {
-            let fields =
-                product.members.iter().map(|it| Some(format!("{}: {}", spelling(it)?, constant(case, &it.ty)?)));
-            format!("{} {{ {} }}", ty.name()?.name, fields.collect::<Option<Vec<_>>>()?.join(", "))
-        }
-        Type::String | Type::Array(_) | Type::Recursive(_) | Type::Opaque(_) => return None,
-    })
+    let default = Remedy::new(format!("Give `{column}` a default"));
+    let optional = Remedy::new(format!("If its type can have no default, make `{column}` optional"))
+        .costing(format!("The stored rows get {} there.", case.spell(Term::Absent)));
+    Some(
+        finding
+            .remedies(case.changing(Change::AddDefault { column: added, has_rows: rows > 0 }, default))
+            .remedies(case.changing(Change::MakeColumnOptional { table: new, column: added }, optional)),
+    )
 }
 
 #[cfg(test)]
@@ -105,5 +69,41 @@ mod tests {
               for one even though the table is empty.",
         );
         check_edit(&diagnoses, "#[default(None)]");
+    }
+
+    #[test]
+    fn a_list_becomes_optional_and_so_keeps_the_rows() {
+        let module = |column: &str, literal: &str, uses: &str| {
+            format!(
+                "use spacetimedb::*; #[table(accessor = player)] pub struct Player {{ id: u32, {column} }}
+                #[reducer] fn add(ctx: &ReducerContext) {{
+                    let mut p = ctx.db.player().insert(Player {{ id: 1, {literal} }}); {uses} }}"
+            )
+        };
+        let uses = "p.tags.push(1); let all: Vec<u8> = p.tags.clone(); p.tags = all; p.id = p.tags.len() as u32;";
+        let (old, new) = (module("", "", ""), module("pub tags: Vec<u8>", "tags: vec![]", uses));
+        let steps = "steps = [{ publish = 'v1' }, { call = 'add' }, { publish = 'v2' }]";
+        let diagnoses = diagnose_step(&format!("{steps}\nmodules = {{ v1 = {old:?}, v2 = {new:?} }}"), 3);
+        check(
+            &diagnoses,
+            "
+            column-needs-default (lib.rs:1): The new column `tags` of `player` has no `#[default(..)]`. The server
+              needs a value for the 1 row that the table has.
+            Fix: Make `tags` an `Option<Vec<u8>>` with `#[default(None)]` => UpdatePerformedWithClientDisconnect
+            - Disconnects every client.
+            - The stored rows get `None` there.",
+        );
+        check_edit(&diagnoses, "#[default(None)] pub tags: Option<Vec<u8>>");
+        check_edit(&diagnoses, "tags: Some(vec![]) }); p.tags.get_or_insert_default().push(1);");
+        check_edit(&diagnoses, "p.tags = Some(all); p.id = p.tags.as_deref().unwrap_or_default().len()");
+    }
+
+    #[test]
+    fn without_an_editor_the_remedies_are_told_and_not_offered() {
+        let diagnosis = example_without_editor("column-needs-default").remove(0);
+        assert!(diagnosis.message.starts_with("The new column `gold` of `player` has no default."));
+        let first = &diagnosis.evidence[0];
+        assert_eq!((&*first.label, &*first.text), ("Untried remedy", "Give `gold` a default."));
+        assert_eq!(Vec::from_iter(diagnosis.fixes.iter().map(|fix| &*fix.title)), ["Delete all data and start afresh"]);
     }
 }

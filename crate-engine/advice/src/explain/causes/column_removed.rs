@@ -1,11 +1,10 @@
 //! A column is gone. To the server, so is one that was renamed.
 
-use super::column_needs_default::constant;
 use super::table_not_empty::rows_in_the_way;
 use crate::explain::case::Case;
-use crate::explain::edit::{self, Members};
 use crate::explain::finding::{Finding, Remedy};
 use rehearsal_database::schema::{Column, TableSchema};
+use rehearsal_host::program::Change;
 
 pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> Option<Finding> {
     let (table, position) = (&new.name, old.column_position(column)?);
@@ -17,13 +16,14 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> 
                  sees one removed, which it never does by itself.",
                 renamed.name
             );
-            let remedy = case.keep_name(&gone.accessor, &renamed.accessor);
+            let remedy = case.keep_accessor(&gone.accessor, &renamed.accessor);
             Finding::error("column-renamed", subject, message).at(&renamed.at).remedies(remedy)
         }
         None => {
             let message =
                 format!("The column `{column}` is gone from `{table}`, and the server never removes a column.");
-            let remedy = put_back(case, old, new, position);
+            let put_back = Remedy::new(format!("Put `{}` back, and leave it unused", gone.accessor));
+            let remedy = case.changing(Change::RestoreColumn { table: new, published: old, position }, put_back);
             Finding::error("column-removed", subject, message).at(&new.at).remedies(remedy)
         }
     };
@@ -35,19 +35,6 @@ pub fn successor<'a>(old: &TableSchema, new: &'a TableSchema, position: usize) -
     let (before, after) = (old.columns.get(position)?, new.columns.get(position)?);
     let has = |table: &TableSchema, column: &Column| table.columns.iter().any(|it| it.name == column.name);
     (!has(new, before) && !has(old, after) && before.ty.same_shape(&after.ty)).then_some(after)
-}
-
-fn put_back(case: &Case, old: &TableSchema, new: &TableSchema, position: usize) -> Option<Remedy> {
-    let (source, gone) = (case.source()?, old.columns.get(position)?);
-    let field = Members::around(case.before.running_source()?, gone.at.as_ref()?)?.texts.get(position)?.clone();
-    let fields = Members::around(source, new.columns.first()?.at.as_ref()?)?;
-    let kept_before = old.columns.iter().take(position).filter(|it| new.column_position(&it.name).is_some()).count();
-    let (before, after) = fields.texts.split_at_checked(kept_before)?;
-    let value = constant(case, &gone.ty).unwrap_or_else(|| "Default::default()".into());
-    let mut patches = edit::fill_literals(source, &new.row_name.as_ref()?.name, &gone.accessor, &value);
-    patches.push(fields.write(before.iter().chain([&field]).chain(after)));
-    let remedy = case.edit(format!("Put `{}` back, and leave it unused", gone.accessor), patches)?;
-    Some(remedy.costing(format!("New rows get `{value}` there.")))
 }
 
 #[cfg(test)]

@@ -3,32 +3,31 @@
 use super::columns_reordered::restore_order;
 use super::table_not_empty::rows_in_the_way;
 use crate::explain::case::Case;
-use crate::explain::edit::{Code, Members};
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::names;
 use rehearsal_database::migrate::{TypeChange, TypeChangeKind};
-use rehearsal_database::schema::{Column, TableSchema};
-use rehearsal_database::value::{Member, Name, Type};
-use rehearsal_host::program::Source;
+use rehearsal_database::schema::TableSchema;
+use rehearsal_database::value::{Name, Type};
+use rehearsal_host::program::{Change, Term};
 
 pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str, change: &TypeChange) -> Option<Finding> {
     let (before, after) =
         (old.columns.get(old.column_position(column)?)?, new.columns.get(new.column_position(column)?)?);
-    let (table, ty) = (&new.name, change.new.rust());
+    let (table, ty) = (&new.name, case.spell(Term::Type(&change.new)));
     let (was, is) = (member_names(&change.old), member_names(&change.new));
     let what = match change.kind {
         TypeChangeKind::Replaced => {
-            format!("`{}` became `{ty}`, and no stored value is ever converted", change.old.rust())
+            format!("{} became {ty}, and no stored value is ever converted", case.spell(Term::Type(&change.old)))
         }
-        TypeChangeKind::FewerVariants => format!("`{ty}` lost a variant that a row may hold"),
+        TypeChangeKind::FewerVariants => format!("{ty} lost a variant that a row may hold"),
         TypeChangeKind::RenamedVariant(_) => {
-            format!("the variants of `{ty}` are renamed or moved. Rows hold their positions, so new ones must go last")
+            format!("the variants of {ty} are renamed or moved. Rows hold their positions, so new ones must go last")
         }
         TypeChangeKind::Size | TypeChangeKind::Alignment => {
-            format!("a new variant's payload makes `{ty}` take more room in a row than it did")
+            format!("a new variant's payload makes {ty} take more room in a row than it did")
         }
-        TypeChangeKind::FieldCount => format!("`{ty}` gained or lost a field, which only a table's own struct may"),
-        TypeChangeKind::RenamedField(_) => format!("the fields of `{ty}` are renamed or moved"),
+        TypeChangeKind::FieldCount => format!("{ty} gained or lost a field, which only a table's own struct may"),
+        TypeChangeKind::RenamedField(_) => format!("the fields of {ty} are renamed or moved"),
     };
     let message = format!("The server cannot change the type of `{column}` in `{table}`: {what}.");
     let culprit = change.new.members().iter().enumerate().find(|(position, it)| was.get(*position) != Some(&it.name));
@@ -40,17 +39,23 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str, cha
     }
     let any_member = change.new.members().first().and_then(|member| member.at.clone());
     let order =
-        restore_order(case, format!("Put `{ty}` back in its order, with what is new last"), &any_member, &was, &is);
+        restore_order(case, format!("Put {ty} back in its order, with what is new last"), &any_member, &was, &is);
     let finding = finding.at(&after.at).facts(rows_in_the_way(case, table));
-    let restored = restore_members(case, change).or_else(|| restore_type(case, before, after));
-    Some(finding.remedies(order).remedies(restore_name(case, change)).remedies(restored))
+    let restored = if change.kind == TypeChangeKind::FewerVariants {
+        let put_back = Remedy::new(format!("Put back the variants that {ty} had"));
+        case.changing(Change::RestoreVariants { ty: &change.new, published: &change.old }, put_back)
+    } else {
+        let keep = Remedy::new(format!("Keep `{}` as {}", after.accessor, case.spell(Term::Type(&before.ty))));
+        case.changing(Change::RestoreType { column: after, published: before }, keep)
+    };
+    Some(finding.remedies(order).remedies(restore_name(case, change).into_iter().flatten()).remedies(restored))
 }
 
 fn member_names(ty: &Type) -> Vec<Name> {
     ty.members().iter().map(|member| member.name.clone()).collect()
 }
 
-fn restore_name(case: &Case, change: &TypeChange) -> Option<Remedy> {
+fn restore_name(case: &Case, change: &TypeChange) -> Option<Vec<Remedy>> {
     let (TypeChangeKind::RenamedVariant(position) | TypeChangeKind::RenamedField(position)) = change.kind else {
         return None;
     };
@@ -58,30 +63,8 @@ fn restore_name(case: &Case, change: &TypeChange) -> Option<Remedy> {
     if member_names(&change.new).contains(&before.name) || member_names(&change.old).contains(&after.name) {
         return None;
     }
-    case.keep_name(spelling(case.before.running_source()?, before)?, spelling(case.source()?, after)?)
-}
-
-/// A member has its canonical name, and this is how the source writes it.
-pub fn spelling<'a>(source: &'a Source, member: &Member) -> Option<&'a str> {
-    let (code, tokens) = Code::at(source, member.at.as_ref()?)?;
-    let plain = |name: &str| name.replace('_', "").to_lowercase();
-    tokens.map(|token| code.spelling(token)).find(|word| plain(word) == plain(&member.name))
-}
-
-fn restore_members(case: &Case, change: &TypeChange) -> Option<Remedy> {
-    if change.kind != TypeChangeKind::FewerVariants {
-        return None;
-    }
-    let published = Members::around(case.before.running_source()?, change.old.members().first()?.at.as_ref()?)?;
-    let members = Members::around(case.source()?, change.new.members().first()?.at.as_ref()?)?;
-    case.edit(format!("Put back the variants that `{}` had", change.new.rust()), [members.write(&published.texts)])
-}
-
-fn restore_type(case: &Case, before: &Column, after: &Column) -> Option<Remedy> {
-    let (published, field) = Code::at(case.before.running_source()?, before.at.as_ref()?)?;
-    let (code, tokens) = Code::at(case.source()?, after.at.as_ref()?)?;
-    let title = format!("Keep `{}` as `{}`", after.accessor, before.ty.rust());
-    case.edit(title, [code.replace(tokens, published.text(field))])
+    let keep = Remedy::new(format!("Keep the name `{}`", before.name));
+    Some(case.changing(Change::KeepMemberName { member: after, published: before }, keep))
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! The columns that a table had are no longer its first ones, in their order.
 
 use crate::explain::case::Case;
-use crate::explain::edit::Members;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::names;
 use rehearsal_database::schema::TableSchema;
 use rehearsal_database::value::{Location, Name};
+use rehearsal_host::program::Change;
 
 pub fn find(case: &Case, old: &TableSchema, new: &TableSchema) -> Option<Finding> {
     let order_of = |table: &TableSchema| table.columns.iter().map(|it| it.name.clone()).collect::<Vec<_>>();
@@ -38,11 +38,12 @@ pub fn restore_order(
     member: &Option<Location>,
     before: &[Name],
     after: &[Name],
-) -> Option<Remedy> {
-    let members = Members::around(case.source()?, member.as_ref()?).filter(|it| it.texts.len() == after.len())?;
-    let mut order: Vec<(usize, &Name)> = after.iter().enumerate().collect();
-    order.sort_by_key(|(_, name)| before.iter().position(|old| old == *name).unwrap_or(usize::MAX));
-    case.edit(title, [members.arrange(order.into_iter().map(|(position, _)| position))])
+) -> Vec<Remedy> {
+    let kept = || before.iter().filter(|name| after.contains(name));
+    if kept().zip(after).all(|(old, new)| old == new) {
+        return Vec::new();
+    }
+    case.changing(Change::RestoreOrder { among: member.as_ref(), order: after, published: before }, Remedy::new(title))
 }
 
 #[cfg(test)]

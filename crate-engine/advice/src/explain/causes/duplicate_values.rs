@@ -3,11 +3,11 @@
 use super::last_resorts::sql_name;
 use super::table_not_empty::in_the_way;
 use crate::explain::case::Case;
-use crate::explain::edit::Code;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::{brief, count};
 use rehearsal_database::schema::{Column, TableSchema};
 use rehearsal_database::value::{Row, Type};
+use rehearsal_host::program::Change;
 use rehearsal_host::{Action, Edit};
 
 /// More rows than this are no longer a statement that anyone would read.
@@ -32,11 +32,9 @@ pub fn find(case: &Case, table: &str, position: usize, groups: &[Vec<Row>]) -> O
     Some(finding.facts(in_the_way(old, group.iter().cloned())).remedies(index_only(case, column)).remedies([delete]))
 }
 
-fn index_only(case: &Case, column: &Column) -> Option<Remedy> {
-    let (code, field) = Code::at(case.source()?, column.at.as_ref()?)?;
-    let attribute = code.find(&["[", "unique", "]"]).rfind(|&token| token < field.start)?;
+fn index_only(case: &Case, column: &Column) -> Vec<Remedy> {
     let title = format!("Index `{}` without making it unique", column.accessor);
-    case.edit(title, [code.replace(attribute + 1..attribute + 2, "index(btree)")])
+    case.changing(Change::DropUnique { column }, Remedy::new(title))
 }
 
 /// SQL where that can be written, because it can be taken to a real server.

@@ -2,10 +2,10 @@
 
 use super::env_unset::{readers, restore};
 use crate::explain::case::Case;
-use crate::explain::edit::Code;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::{brief, listed};
 use rehearsal_database::schema::EnvironmentVariable;
+use rehearsal_host::program::Change;
 use rehearsal_host::{EnvChange, EnvProblem, EnvRefusal};
 
 pub fn find(case: &Case, EnvRefusal { key, problem }: &EnvRefusal) -> Finding {
@@ -18,8 +18,8 @@ pub fn find(case: &Case, EnvRefusal { key, problem }: &EnvRefusal) -> Finding {
         EnvProblem::Missing => {
             let message = format!("`{key}` is required, and after this publish it would have no value.");
             let finding = Finding::error("env-missing", key, message).facts(readers(case, &[], key));
-            let others = [undo, carry_over(case, key), declared.and_then(|it| make_optional(case, it))];
-            finding.remedies(others.into_iter().flatten()).remedies(choose(case, declared))
+            let optional = declared.into_iter().flat_map(|key| make_optional(case, key));
+            finding.remedies(undo).remedies(carry_over(case, key)).remedies(optional).remedies(choose(case, declared))
         }
         EnvProblem::NotAllowed => {
             let given = case.publish().and_then(|publish| publish.env.get(key));
@@ -67,17 +67,8 @@ fn choose(case: &Case, declared: Option<&EnvironmentVariable>) -> Vec<Remedy> {
     allowed.iter().filter(|value| meant.is_none_or(|meant| meant == *value)).take(3).filter_map(set).collect()
 }
 
-fn make_optional(case: &Case, key: &EnvironmentVariable) -> Option<Remedy> {
-    let source = case.source()?;
-    let (code, field) = Code::at(source, key.at.as_ref()?)?;
-    let ty = field.start + 2..field.end;
-    let mut patches = vec![code.replace(ty.clone(), format!("Option<{}>", code.text(ty)))];
-    for code in Code::all(source) {
-        let read = [".", &*key.name, "(", ")"];
-        patches.extend(code.find(&read).map(|dot| code.insert_after(dot + 3, ".unwrap_or_default()")));
-    }
-    let remedy = case.edit(format!("Make `{}` optional", key.name), patches)?;
-    Some(remedy.costing("While it is not set, it reads as empty."))
+fn make_optional(case: &Case, key: &EnvironmentVariable) -> Vec<Remedy> {
+    case.changing(Change::MakeKeyOptional { key }, Remedy::new(format!("Make `{}` optional", key.name)))
 }
 
 #[cfg(test)]

@@ -2,9 +2,9 @@
 
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::edit::Code;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::names;
+use rehearsal_host::program::{Mention, Term, Usage};
 use rehearsal_host::{Call, EnvChange};
 
 const MOST_READERS: usize = 20;
@@ -14,7 +14,8 @@ pub fn find(case: &Case, calls: &[&Call]) -> Vec<Finding> {
     let unset = declared.filter(|key| case.after.environment().is_some_and(|stored| !stored.contains_key(&*key.name)));
     let findings = unset.filter_map(|key| {
         let readers = readers(case, calls, &key.name);
-        let message = format!("The module reads `{}`, which is not set, so it gets `None`.", key.name);
+        let message =
+            format!("The module reads `{}`, which is not set, so it gets {}.", key.name, case.spell(Term::Absent));
         let mut finding = Finding::warning("env-unset", &key.name, message);
         finding.diagnosis.at.clone_from(&readers.first()?.at);
         let change = case.report.env_changes.iter().find(|change| *change.key == *key.name);
@@ -33,16 +34,9 @@ pub fn readers(case: &Case, calls: &[&Call], key: &str) -> Vec<Fact> {
     for fact in seen {
         facts.extend((facts.len() < MOST_READERS && !facts.contains(&fact)).then_some(fact));
     }
-    let quoted = format!("\"{key}\"");
-    for code in case.source().into_iter().flat_map(|source| Code::mentioning(source, key)) {
-        let (getter, by_name) = (["env", ".", key, "("], ["env", ".", "get", "(", &quoted]);
-        for token in code.find(&getter).chain(code.find(&by_name)).take(MOST_READERS) {
-            let function = code.find(&["fn"]).rfind(|&start| start < token).map(|start| code.spelling(start + 1));
-            let at = Some(code.place(token + 2));
-            if facts.len() < MOST_READERS && facts.iter().all(|fact| fact.at != at) {
-                facts.push(Fact { at, ..Fact::new("Read by", format!("`{}`", function.unwrap_or_default())) });
-            }
-        }
+    for Mention { function, at } in case.mentions(Usage::Key(key), MOST_READERS) {
+        let fact = Fact::new("Read by", format!("`{function}`")).placed(&at);
+        facts.extend((facts.len() < MOST_READERS && facts.iter().all(|known| known.at != fact.at)).then_some(fact));
     }
     facts
 }

@@ -1,9 +1,9 @@
 //! A table becomes an event table, or stops being one.
 
 use crate::explain::case::Case;
-use crate::explain::edit::Arguments;
 use crate::explain::finding::{Finding, Remedy};
 use rehearsal_database::schema::TableSchema;
+use rehearsal_host::program::Change;
 
 pub fn find(case: &Case, table: &TableSchema) -> Finding {
     let change = if table.is_event { "becomes" } else { "stops being" };
@@ -11,12 +11,9 @@ pub fn find(case: &Case, table: &TableSchema) -> Finding {
     Finding::error("event-flag-changed", &table.name, message).at(&table.at).remedies(undo(case, table))
 }
 
-fn undo(case: &Case, table: &TableSchema) -> Option<Remedy> {
-    let arguments = Arguments::of(case.source()?, "table", table.at.as_ref()?)?;
-    match table.is_event {
-        true => case.edit("Take `event` away again", arguments.remove("event")),
-        false => case.edit("Put `event` back", arguments.push("event")),
-    }
+fn undo(case: &Case, table: &TableSchema) -> Vec<Remedy> {
+    let title = if table.is_event { "Take `event` away again" } else { "Put `event` back" };
+    case.changing(Change::SetEvent { table, is_event: !table.is_event }, Remedy::new(title))
 }
 
 #[cfg(test)]

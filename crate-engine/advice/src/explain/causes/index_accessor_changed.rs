@@ -1,9 +1,9 @@
 //! An index keeps its name and has another accessor.
 
 use crate::explain::case::Case;
-use crate::explain::edit::Arguments;
 use crate::explain::finding::{Finding, Remedy};
 use rehearsal_database::schema::{Index, TableSchema};
+use rehearsal_host::program::Change;
 
 pub fn find(case: &Case, table: &TableSchema, index: &str, published: &str) -> Option<Finding> {
     let index = table.indexes.iter().find(|it| &*it.name == index)?;
@@ -12,15 +12,15 @@ pub fn find(case: &Case, table: &TableSchema, index: &str, published: &str) -> O
          the same index with another accessor, and refuses that.",
         table.name, index.accessor
     );
-    let keep = case.keep_name(published, &index.accessor);
+    let keep = case.keep_accessor(published, &index.accessor);
     let finding = Finding::error("index-accessor-changed", &index.name, message).at(&index.at).at(&table.at);
     Some(finding.remedies(make_new(case, table, index)).remedies(keep))
 }
 
-fn make_new(case: &Case, table: &TableSchema, index: &Index) -> Option<Remedy> {
-    let name = format!("\"{}_{}\"", table.name, index.accessor);
-    let patch = Arguments::around(case.source()?, index.at.as_ref()?)?.set("name", &name);
-    Some(case.edit(format!("Make it a new index, with `name = {name}`"), patch)?.costing("The index is built again."))
+fn make_new(case: &Case, table: &TableSchema, index: &Index) -> Vec<Remedy> {
+    let name = format!("{}_{}", table.name, index.accessor);
+    let remedy = Remedy::new(format!("Make it a new index, named `{name}`")).costing("The index is built again.");
+    case.changing(Change::NameIndex { index, name: &name }, remedy)
 }
 
 #[cfg(test)]

@@ -1,10 +1,11 @@
 //! A rule of row-level security cannot be applied. The server checks every rule again at every update.
 
 use crate::explain::case::Case;
-use crate::explain::edit::Arguments;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::brief;
 use rehearsal_database::schema::TableSchema;
+use rehearsal_database::sql::FilterTables;
+use rehearsal_host::program::Change;
 
 pub fn find(case: &Case, sql: &str, error: &str) -> Finding {
     let filter = case.schema().and_then(|schema| schema.filters.iter().find(|filter| &*filter.sql == sql));
@@ -17,7 +18,7 @@ pub fn find(case: &Case, sql: &str, error: &str) -> Finding {
         None => format!("The SQL of a visibility filter does not fit the new schema: {}", brief(error)),
     };
     let finding = Finding::error("invalid-filter", sql, message).at(filter.and_then(|filter| filter.at.as_ref()));
-    finding.fact("Filter", sql).remedies(private.and_then(|table| make_public(case, table)))
+    finding.fact("Filter", sql).remedies(private.into_iter().flat_map(|table| make_public(case, table)))
 }
 
 /// Filters are added before a table's access changes, so the publish that makes one private gets through.
@@ -34,19 +35,19 @@ pub fn warn(case: &Case) -> Vec<Finding> {
 
 /// The table whose rows a filter gives, if that is private.
 fn private_table<'a>(case: &Case<'a>, sql: &str) -> Option<&'a TableSchema> {
-    let words: Vec<&str> =
-        sql.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).collect();
-    let from = words.iter().position(|word| word.eq_ignore_ascii_case("from"))?;
-    // `SELECT t.* FROM ..` names the table or its alias, and `SELECT * FROM t` has only one.
-    let selected = words.get(1).filter(|_| from == 2).or(words.get(from + 1))?;
-    let table = case.schema()?.tables.iter().find(|table| [&*table.name, &*table.accessor].contains(selected))?;
-    (!table.is_public).then_some(table)
+    table_called(case, &FilterTables::of(sql)?.guarded).filter(|table| !table.is_public)
 }
 
-fn make_public(case: &Case, table: &TableSchema) -> Option<Remedy> {
-    let patch = Arguments::of(case.source()?, "table", table.at.as_ref()?)?.push("public");
-    let remedy = case.edit(format!("Make `{}` public", table.name), patch)?;
-    Some(remedy.costing("Any client can read the rows that the filter lets through."))
+/// SQL knows a table by its name and by its accessor.
+pub fn table_called<'a>(case: &Case<'a>, name: &str) -> Option<&'a TableSchema> {
+    let schema = case.schema()?;
+    schema.table(name).or_else(|| schema.tables.iter().find(|table| &*table.accessor == name)).map(|table| &**table)
+}
+
+fn make_public(case: &Case, table: &TableSchema) -> Vec<Remedy> {
+    let remedy = Remedy::new(format!("Make `{}` public", table.name))
+        .costing("Any client can read the rows that the filter lets through.");
+    case.changing(Change::MakePublic { table }, remedy)
 }
 
 #[cfg(test)]

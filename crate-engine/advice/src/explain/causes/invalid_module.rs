@@ -1,32 +1,34 @@
 //! The module compiles, and the server refuses what it declares.
 
+use crate::explain::case::Case;
 use crate::explain::finding::Finding;
 use rehearsal_database::schema::{Invalid, Problem, ValidationError};
-use rehearsal_host::program::BuildMessage;
+use rehearsal_host::program::{BuildMessage, Term};
 
-pub fn find(invalid: &Invalid) -> Vec<Finding> {
+pub fn find(case: &Case, invalid: &Invalid) -> Vec<Finding> {
     let finding = |ValidationError { problem, at }: &ValidationError| {
-        Finding::error("invalid-module", problem, explain(problem)).at(at)
+        Finding::error("invalid-module", problem, explain(case, problem)).at(at)
     };
     invalid.errors.iter().map(finding).collect()
 }
 
 /// The server refuses the binary before it has asked what the module declares.
-pub fn unloadable(BuildMessage { message, at, help }: &BuildMessage) -> Finding {
+pub fn unloadable(BuildMessage { message, at, help, .. }: &BuildMessage) -> Finding {
     let reason = help.as_ref().unwrap_or(message);
     Finding::error("invalid-module", message, format!("The module compiles, but the server cannot load it: {reason}."))
         .at(at)
 }
 
-fn explain(problem: &Problem) -> String {
+fn explain(case: &Case, problem: &Problem) -> String {
     match problem {
         Problem::DuplicateName { name } | Problem::DuplicateFunctionName { name } => format!(
             "Two things in the module are both called `{name}`, once the server has put their names in snake case. \
-             Rename one, or give it `name = \"..\"`."
+             Rename one, or give it {}.",
+            case.spell(Term::Name)
         ),
         Problem::DuplicateTypeName { name } => format!(
-            "Two types are called `{name}`, and the server does not see Rust's modules. Rename one, or give it \
-             `#[sats(name = \"..\")]`."
+            "Two types are called `{name}`, and the server does not see where each is declared. Rename one, or give it {}.",
+            case.spell(Term::TypeName)
         ),
         Problem::ReservedTableName { table } => {
             format!("`{table}` starts with `st_`, which the server keeps for its own tables.")

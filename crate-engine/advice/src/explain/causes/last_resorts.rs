@@ -1,11 +1,9 @@
 //! Remedies that help with many causes, by giving something up.
 
 use crate::explain::case::Case;
-use crate::explain::edit::{self, Arguments, Code};
 use crate::explain::finding::Remedy;
-use rehearsal_database::schema::TableSchema;
 use rehearsal_host::Action;
-use rehearsal_host::program::Source;
+use rehearsal_host::program::Change;
 
 pub fn delete_data(case: &Case) -> Option<Remedy> {
     case.republish("Delete all data and start afresh", |publish| {
@@ -32,27 +30,24 @@ pub fn sql_name(name: &str) -> String {
 
 /// The server never changes such a table in place, but it does drop an empty table and create a new one. Under another
 /// name for one publish, the table is both, and no code that uses it has to change.
-pub fn recreate_table(case: &Case, table: &str) -> Option<Remedy> {
-    let (source, (_, new)) = (case.source()?, case.table(table)?);
-    let interim = with_table_name(source, new, &format!("{table}_interim"))?;
-    Some(Remedy {
+pub fn recreate_table(case: &Case, table: &str) -> Vec<Remedy> {
+    let Some((_, new)) = case.table(table) else { return Vec::new() };
+    let split = Remedy {
         preparation: Vec::from_iter((case.row_count(table) > 0).then(|| clear(table))),
-        interim: Some(interim),
         costs: vec!["A row written to the table between the two publishes makes the second one fail.".into()],
         ..Remedy::new(format!("Split the publish in two: drop `{table}`, then create it anew"))
-    })
+    };
+    let renamed = case.changing(Change::NameTable { table: new, name: &format!("{table}_interim") }, split.clone());
+    let on_the_way = |it: Remedy| Remedy { interim: it.source, is_only_told: it.is_only_told, ..split.clone() };
+    renamed.into_iter().map(on_the_way).collect()
 }
 
-pub fn with_table_name(source: &Source, table: &TableSchema, name: &str) -> Option<Source> {
-    edit::apply(source, Arguments::of(source, "table", table.at.as_ref()?)?.set("name", &format!("{name:?}")))
-}
-
-pub fn keep_published_view(case: &Case, view: &str) -> Option<Remedy> {
-    let (old_code, old) = Code::at(case.before.running_source()?, case.old_schema()?.view(view)?.at.as_ref()?)?;
-    let (code, new) = Code::at(case.source()?, case.schema()?.view(view)?.at.as_ref()?)?;
-    let title = format!("Keep the published `{view}`");
-    let remedy = case.edit(title, [code.replace(new, old_code.text(old))])?;
-    Some(remedy.costing(format!("Takes out your change to `{view}`. Any other change goes ahead.")))
+pub fn keep_published_view(case: &Case, name: &str) -> Vec<Remedy> {
+    let views = [case.publish().and(case.old_schema()), case.schema()].map(|schema| schema?.view(name));
+    let [Some(published), Some(view)] = views else { return Vec::new() };
+    let remedy = Remedy::new(format!("Keep the published `{name}`"))
+        .costing(format!("Takes out your change to `{name}`. Any other change goes ahead."));
+    case.changing(Change::RestoreView { view, published }, remedy)
 }
 
 #[cfg(test)]

@@ -68,7 +68,7 @@ fn errors(case: &Case) -> Vec<Finding> {
     let finding = match (case.outcome.result, &case.evidence.cause) {
         (Verdict::CompileError, _) => return compile_error::find(case),
         (Verdict::Unsupported, _) => Some(unsupported::find(case)),
-        (_, Some(Cause::Invalid(invalid))) => return invalid_module::find(invalid),
+        (_, Some(Cause::Invalid(invalid))) => return invalid_module::find(case, invalid),
         (_, Some(Cause::Unloadable(error))) => Some(invalid_module::unloadable(error)),
         (_, Some(Cause::Refused(refusals))) => return refused_plan(case, refusals),
         (_, Some(Cause::Environment(refusal))) => Some(env_refused::find(case, refusal)),

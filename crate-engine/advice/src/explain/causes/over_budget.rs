@@ -156,7 +156,7 @@ mod tests {
     #[test]
     fn the_cost_is_placed_and_a_budget_that_would_do_is_offered() {
         let diagnosis = example("view-over-budget", &[]).remove(0);
-        assert_eq!((&*diagnosis.code, diagnosis.at.as_deref()), ("over-budget", Some("lib.rs:29")));
+        assert_eq!((&*diagnosis.code, diagnosis.at.map(String::from)), ("over-budget", Some("lib.rs:29".into())));
         let labels: Vec<&str> = diagnosis.evidence.iter().map(|fact| &*fact.label).collect();
         assert!(["Fuel of `podium`", "Spent here", "Rows read from `player`"].iter().all(|it| labels.contains(it)));
         assert!(matches!(diagnosis.fixes[0].steps[0].action, Action::Budget(fuel) if fuel > 1_000_000));

@@ -4,14 +4,15 @@ use super::last_resorts::recreate_table;
 use crate::explain::case::Case;
 use crate::explain::finding::Finding;
 use rehearsal_database::migrate::Layout;
+use rehearsal_host::program::Term;
 
 pub fn find(case: &Case, table: &str) -> Option<Finding> {
     let (_, new) = case.table(table)?;
     let column = new.columns.iter().find(|column| Layout::of(&column.ty).is_some_and(|layout| !layout.fixed))?;
     let message = format!(
-        "`{}` brings a string or an array into the rows of `{table}`, which have had a fixed size. The plan allows the \
+        "{} brings a string or an array into the rows of `{table}`, which have had a fixed size. The plan allows the \
          new variant, but the stored rows cannot take it.",
-        column.ty.rust()
+        case.spell(Term::Type(&column.ty))
     );
     let finding = Finding::error("row-layout-changed", table, message).at(&column.at);
     Some(finding.remedies(recreate_table(case, table)))

@@ -3,19 +3,20 @@
 use super::last_resorts::sql_name;
 use super::table_not_empty::in_the_way;
 use crate::explain::case::Case;
-use crate::explain::edit::Code;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::count;
 use rehearsal_database::schema::Column;
 use rehearsal_database::value::Row;
 use rehearsal_host::Action;
+use rehearsal_host::program::{Change, Term};
 
 pub fn find(case: &Case, table: &str, position: usize, rows: &[Row]) -> Option<Finding> {
     let (old, new) = case.table(table)?;
     let column = new.columns.get(position)?;
     let message = format!(
-        "`{}` cannot gain `#[auto_inc]` in `{table}`. A new sequence starts at 1, and the column is 1 or more in {}.",
+        "`{}` cannot gain {} in `{table}`. A new sequence starts at 1, and the column is 1 or more in {}.",
         column.name,
+        case.spell(Term::AutoInc),
         count(rows.len(), "row"),
     );
     let statement = format!("DELETE FROM {} WHERE {} > 0", sql_name(table), sql_name(&column.name));
@@ -24,11 +25,10 @@ pub fn find(case: &Case, table: &str, position: usize, rows: &[Row]) -> Option<F
     Some(finding.facts(in_the_way(old, rows.iter().cloned())).remedies(do_without(case, column)).remedies([delete]))
 }
 
-fn do_without(case: &Case, column: &Column) -> Option<Remedy> {
-    let (code, field) = Code::at(case.source()?, column.at.as_ref()?)?;
-    let attribute = code.find(&["#", "[", "auto_inc", "]"]).rfind(|&token| token < field.start)?;
-    let remedy = case.edit("Do without `#[auto_inc]`", [code.remove(attribute..attribute + 4)])?;
-    Some(remedy.costing(format!("An insert must choose `{}` itself: 0 stays 0.", column.accessor)))
+fn do_without(case: &Case, column: &Column) -> Vec<Remedy> {
+    let remedy = Remedy::new(format!("Do without {}", case.spell(Term::AutoInc)))
+        .costing(format!("An insert must choose `{}` itself: 0 stays 0.", column.accessor));
+    case.changing(Change::DropSequence { column }, remedy)
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! A table that has rows is gone. To the server, so is one that was renamed.
 
-use super::last_resorts::{clear, with_table_name};
+use super::last_resorts::clear;
 use crate::explain::Fact;
 use crate::explain::case::Case;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::{self, count};
 use rehearsal_database::schema::TableSchema;
 use rehearsal_database::value::Row;
+use rehearsal_host::program::Change;
 
 pub fn find(case: &Case, table: &TableSchema) -> Option<Finding> {
     let (name, stored) = (&table.name, case.before.store()?.named(&table.name)?);
@@ -46,9 +47,10 @@ fn successor<'a>(case: &Case<'a>, gone: &TableSchema) -> Option<&'a TableSchema>
     case.schema()?.tables.iter().map(|new| &**new).find(|new| old.table(&new.name).is_none() && is_alike(new))
 }
 
-pub fn keep_name(case: &Case, gone: &TableSchema) -> Option<Remedy> {
-    let source = with_table_name(case.source()?, successor(case, gone)?, &gone.name)?;
-    Some(Remedy { source: Some(source), ..Remedy::new(format!("Keep the old name with `name = \"{}\"`", gone.name)) })
+pub fn keep_name(case: &Case, gone: &TableSchema) -> Vec<Remedy> {
+    let Some(table) = successor(case, gone) else { return Vec::new() };
+    let keep = Remedy::new(format!("Keep the old name `{}`", gone.name));
+    case.changing(Change::NameTable { table, name: &gone.name }, keep)
 }
 
 #[cfg(test)]

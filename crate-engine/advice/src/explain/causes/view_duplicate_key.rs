@@ -3,9 +3,10 @@
 use super::run;
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::edit::Arguments;
 use crate::explain::finding::{Finding, Remedy};
 use crate::explain::words::{self, brief};
+use rehearsal_database::schema::ViewSchema;
+use rehearsal_host::program::Change;
 use rehearsal_host::{Call, Cells};
 
 pub fn find(case: &Case, call: &Call, column: &str, key: &str, rows: [&Cells; 2]) -> Finding {
@@ -18,13 +19,13 @@ pub fn find(case: &Case, call: &Call, column: &str, key: &str, rows: [&Cells; 2]
         .at(run::definition(case, call))
         .facts(run::caller(call))
         .facts(rows.map(|(label, cells)| Fact::new(label, words::row(columns(), cells))))
-        .remedies(drop_key(case, call))
+        .remedies(view.into_iter().flat_map(|view| drop_key(case, view)))
 }
 
-fn drop_key(case: &Case, call: &Call) -> Option<Remedy> {
-    let patch = Arguments::of(case.source()?, "view", run::definition(case, call)?)?.remove("primary_key");
-    let remedy = case.edit(format!("Take the primary key off `{}`", call.function), patch)?;
-    Some(remedy.costing("Clients see a changed row as a delete and an insert, and not as an update."))
+fn drop_key(case: &Case, view: &ViewSchema) -> Vec<Remedy> {
+    let remedy = Remedy::new(format!("Take the primary key off `{}`", view.name))
+        .costing("Clients see a changed row as a delete and an insert, and not as an update.");
+    case.changing(Change::DropViewKey { view }, remedy)
 }
 
 #[cfg(test)]

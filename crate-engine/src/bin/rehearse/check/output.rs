@@ -116,8 +116,7 @@ impl Conclusion {
         let place = diagnosis
             .at
             .as_ref()
-            .and_then(|at| at.rsplit_once(':'))
-            .map(|(file, line)| format!("file={},line={},", property(&self.module.path_of(file)), property(line)));
+            .map(|at| format!("file={},line={},", property(&self.module.path_of(&at.file)), at.line));
         let facts = diagnosis.evidence.iter().map(|fact| format!("\n{}: {}", fact.label, fact.text));
         let fixes = diagnosis.fixes.iter().map(|fix| format!("\nfix: {}", fix.title));
         let message = diagnosis.message.clone() + &facts.chain(fixes).collect::<String>();

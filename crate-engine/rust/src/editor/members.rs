@@ -1,7 +1,7 @@
 //! The fields of a struct or the variants of an enum, as text that can be moved about.
 
 use super::{Code, Patch};
-use rehearsal_database::value::Location;
+use rehearsal_database::value::{Location, Member, Name};
 use rehearsal_host::program::Source;
 use std::ops::Range;
 
@@ -31,6 +31,14 @@ impl<'a> Members<'a> {
         Some(Self { code, bytes: start..end, texts })
     }
 
+    /// Sorts the members, which are called `names`, as they are in `published`, with the others last.
+    /// `None` if the text has other members too, as under a `#[cfg]`.
+    pub fn restore_order(&self, names: &[Name], published: &[Name]) -> Option<Patch> {
+        let mut order: Vec<(usize, &Name)> = names.iter().enumerate().collect();
+        order.sort_by_key(|(_, name)| published.iter().position(|old| old == *name).unwrap_or(usize::MAX));
+        (self.texts.len() == names.len()).then(|| self.arrange(order.into_iter().map(|(position, _)| position)))
+    }
+
     /// Writes the members at these positions, in this order.
     pub fn arrange(&self, order: impl IntoIterator<Item = usize>) -> Patch {
         self.write(order.into_iter().filter_map(|position| self.texts.get(position)))
@@ -39,4 +47,11 @@ impl<'a> Members<'a> {
     pub fn write<'t>(&self, texts: impl IntoIterator<Item = &'t String>) -> Patch {
         self.code.patch(self.bytes.clone(), texts.into_iter().map(String::as_str).collect::<String>())
     }
+}
+
+/// How the source writes a member. The schema has only its canonical name, such as `hit_points` for `hitPoints`.
+pub fn spelling<'a>(source: &'a Source, member: &Member) -> Option<&'a str> {
+    let (code, tokens) = Code::at(source, member.at.as_ref()?)?;
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    tokens.map(|token| code.spelling(token)).find(|word| plain(word) == plain(&member.name))
 }

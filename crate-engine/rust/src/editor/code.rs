@@ -1,12 +1,12 @@
 //! One file as a row of tokens.
 
 use super::Patch;
+use crate::syntax::{Lexeme, Lexemes};
 use rehearsal_database::value::Location;
 use rehearsal_host::program::Source;
-use rehearsal_rust::syntax::{Lexeme, Lexemes};
 use std::ops::Range;
 
-/// Tokens go by their position. One that is out of range is spelled as nothing.
+/// A token is known by its position. One that is out of range is spelled `""`, so looking around needs no bounds checks.
 pub struct Code<'a> {
     path: &'a str,
     text: &'a str,
@@ -22,9 +22,14 @@ impl<'a> Code<'a> {
         Self::mentioning(source, "")
     }
 
-    /// The Rust files that have this text anywhere. The others are not even lexed.
+    /// The Rust files that have this text anywhere.
     pub fn mentioning(source: &'a Source, word: &str) -> impl Iterator<Item = Self> {
-        let files = source.files.iter().filter(move |(path, text)| path.ends_with(".rs") && text.contains(word));
+        Self::such_that(source, move |text| text.contains(word))
+    }
+
+    /// The Rust files whose text passes a test. The others are not even lexed.
+    pub fn such_that(source: &'a Source, test: impl Fn(&str) -> bool) -> impl Iterator<Item = Self> {
+        let files = source.files.iter().filter(move |(path, text)| path.ends_with(".rs") && test(text));
         files.map(|(path, text)| Self::new(path, text))
     }
 
@@ -36,9 +41,12 @@ impl<'a> Code<'a> {
         Some((code, tokens))
     }
 
-    /// `file:line`.
-    pub fn place(&self, token: usize) -> String {
-        format!("{}:{}", self.path, 1 + self.slice(0..self.start(token)).matches('\n').count())
+    pub fn location(&self, token: usize) -> Location {
+        let before = self.slice(0..self.start(token));
+        let line = 1 + before.matches('\n').count() as u32;
+        let column = before.chars().rev().take_while(|&character| character != '\n').count() as u32;
+        let end_column = column + self.spelling(token).chars().count() as u32;
+        Location { file: self.path.into(), line, column, end_line: line, end_column }
     }
 
     pub fn line(&self, line: u32) -> Range<usize> {
@@ -72,6 +80,21 @@ impl<'a> Code<'a> {
     /// Where each run of tokens with these spellings starts.
     pub fn find(&self, spellings: &[&str]) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.tokens.len()).filter(move |&token| self.reads(token, spellings))
+    }
+
+    /// The opening brace of each literal or pattern of a struct: not that of `struct Name {`, `impl Name {` or `-> Name {`.
+    pub fn literals(&self, name: &str) -> impl Iterator<Item = usize> {
+        let is_type = |token: usize| {
+            matches!(self.spelling(token.wrapping_sub(1)), "struct" | "impl" | "for")
+                || self.reads(token.wrapping_sub(2), &["-", ">"])
+        };
+        (0..self.tokens.len()).filter(move |&token| self.reads(token, &[name, "{"]) && !is_type(token)).map(|it| it + 1)
+    }
+
+    /// Whether an operator after this token has two operands, as in `a * b` and unlike in `a / *b`.
+    pub fn ends_operand(&self, token: usize) -> bool {
+        let lexeme = self.tokens.get(token).map(|(lexeme, _)| lexeme);
+        matches!(lexeme, Some(Lexeme::Word(_) | Lexeme::Literal | Lexeme::Close(_) | Lexeme::Punct { symbol: '?', .. }))
     }
 
     /// The bracket that closes this one.
@@ -109,7 +132,7 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// What lies between the commas inside a pair of brackets. None is empty.
+    /// What lies between the commas inside a pair of brackets. A trailing comma adds no item.
     pub fn items(&self, opener: usize) -> Vec<Range<usize>> {
         let closer = self.closer(opener).unwrap_or(opener);
         let (mut items, mut start, mut depth, mut generics) = (Vec::new(), opener + 1, 0, 0u32);

@@ -1,27 +1,44 @@
-//! Small edits to a module's text, which keep its layout and comments.
-//!
-//! They go by tokens and not by meaning, so one may be wrong. That is safe: no edit is offered before it has been played.
+//! Changes to a module's bytes, and how they are made.
 
-mod arguments;
-mod code;
-mod members;
-
-pub use arguments::Arguments;
-pub use code::Code;
-pub use members::Members;
-
-use rehearsal_host::program::Source;
+use super::Code;
+use rehearsal_host::program::{Rewrite, Source};
 use std::cmp::Reverse;
 use std::ops::Range;
 
 /// New text for some bytes of a file.
 pub struct Patch {
-    file: String,
-    bytes: Range<usize>,
-    text: String,
+    pub file: String,
+    pub bytes: Range<usize>,
+    pub text: String,
 }
 
-/// `None` if there are no patches, or if two overlap.
+/// A [`Rewrite`] that has not been applied yet.
+pub struct Edit {
+    patches: Vec<Patch>,
+    title: Option<String>,
+    cost: Option<String>,
+}
+
+impl Edit {
+    pub fn new(patches: impl IntoIterator<Item = Patch>) -> Self {
+        Self { patches: patches.into_iter().collect(), title: None, cost: None }
+    }
+
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    pub fn costing(self, cost: impl Into<String>) -> Self {
+        Self { cost: Some(cost.into()), ..self }
+    }
+
+    /// `None` in the same cases as [`apply`].
+    pub fn apply(self, source: &Source) -> Option<Rewrite> {
+        Some(Rewrite { source: apply(source, self.patches)?, title: self.title, cost: self.cost })
+    }
+}
+
+/// `None` if the patches change nothing, or if two overlap. Of two insertions at one spot, the later comes first.
 pub fn apply(source: &Source, patches: impl IntoIterator<Item = Patch>) -> Option<Source> {
     let mut patches: Vec<Patch> = patches.into_iter().collect();
     patches.sort_by_key(|patch| (patch.file.clone(), Reverse(patch.bytes.start)));
@@ -50,17 +67,13 @@ pub fn rename(source: &Source, from: &str, to: &str) -> Vec<Patch> {
 /// Adds `field: value` to every literal of a struct that neither has the field nor ends in `..base`.
 pub fn fill_literals(source: &Source, name: &str, field: &str, value: &str) -> Vec<Patch> {
     let in_file = |code: Code| {
-        let is_type = |at: usize| {
-            matches!(code.spelling(at.wrapping_sub(1)), "struct" | "impl" | "for")
-                || code.reads(at.wrapping_sub(2), &["-", ">"])
-        };
-        let fill = |at: usize| {
-            let fields = code.items(at + 1);
+        let fill = |opener: usize| {
+            let fields = code.items(opener);
             let is_complete = fields.iter().any(|it| [field, "."].contains(&code.spelling(it.start)));
             let last = fields.last().filter(|_| !is_complete)?;
             Some(code.insert_after(last.end - 1, format!(",{}{field}: {value}", code.gap_before(last.start))))
         };
-        code.find(&[name, "{"]).filter(|&at| !is_type(at)).filter_map(fill).collect::<Vec<_>>()
+        code.literals(name).filter_map(fill).collect::<Vec<_>>()
     };
     Code::mentioning(source, name).flat_map(in_file).collect()
 }
@@ -68,6 +81,7 @@ pub fn fill_literals(source: &Source, name: &str, field: &str, value: &str) -> V
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::editor::{Arguments, Members};
     use rehearsal_database::value::Location;
 
     fn place(line: u32, column: u32) -> Location {
