@@ -14,7 +14,7 @@ pub trait Language {
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build;
 
     /// What turns remedies into this language's text. Without one, they are told in words.
-    fn editor(&self) -> Option<&dyn Editor> {
+    fn editor(&self) -> Option<&'static dyn Editor> {
         None
     }
 }

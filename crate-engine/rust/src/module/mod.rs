@@ -33,7 +33,7 @@ impl Language for Rust {
         self.0.borrow_mut().compile(artifact.source().unwrap_or(&Source::default()), options)
     }
 
-    fn editor(&self) -> Option<&dyn Editor> {
+    fn editor(&self) -> Option<&'static dyn Editor> {
         Some(&RustEditor)
     }
 }
