@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { inspect } from "node:util";
 import { runInThisContext } from "node:vm";
+import { exact, plain } from "../static/api/plain.ts";
 import type { Outcome, Source, Step, Verdict } from "../static/api/types.ts";
 
 export const DIST = new URL("../dist/", import.meta.url);
@@ -12,7 +14,7 @@ type Load = (options: { module_or_path: Buffer }) => Promise<{ memory: WebAssemb
 /** The replies of crate-web/src/protocol.rs that matter here. */
 interface Reply {
   verdict?: Verdict;
-  done?: { Ok?: string; Err?: string };
+  done?: { Ok?: { script: unknown }; Err?: string };
 }
 
 /** The milliseconds until a dry run's verdict, and until its diagnoses and proven fixes have followed. */
@@ -23,17 +25,17 @@ export interface Forecast {
 
 /** Each step names the result that it must have: a figure is of no use unless the step did what was meant. */
 export class Engine {
-  #receive?: (event: { data: string }) => void;
+  #receive?: (event: { data: unknown }) => void;
   #memory?: WebAssembly.Memory;
-  #replies: { at: number; text: string }[] = [];
+  #replies: { at: number; reply: Reply }[] = [];
   #steps = 0;
 
   /** A new instance. It takes over the worker's globals, so any earlier one must not be used again. */
   static async start(): Promise<Engine> {
     const engine = new Engine();
     Object.assign(globalThis, {
-      addEventListener: (_: string, listener: (event: { data: string }) => void) => (engine.#receive = listener),
-      postMessage: (text: string) => engine.#replies.push({ at: performance.now(), text }),
+      addEventListener: (_: string, listener: (event: { data: unknown }) => void) => (engine.#receive = listener),
+      postMessage: (reply: Reply) => engine.#replies.push({ at: performance.now(), reply }),
     });
     const glue = readFileSync(new URL("worker.js", DIST), "utf8");
     const load = runInThisContext(`(() => { ${glue}; return wasm_bindgen; })()`) as Load;
@@ -47,7 +49,7 @@ export class Engine {
   }
 
   define(name: string, source: Source): void {
-    this.#ask({ errand: { define: JSON.stringify({ name, source }) } });
+    this.#script({ define: { name, source } });
   }
 
   undo(): void {
@@ -60,9 +62,8 @@ export class Engine {
   }
 
   play(result: Verdict, step: Step): Outcome {
-    const done = this.#ask({ errand: { play: JSON.stringify(step) } }).at(-1)?.done;
-    const outcome = JSON.parse(done?.Ok ?? assert.fail(done?.Err)) as Outcome;
-    assert.equal(outcome.result, result, done?.Ok);
+    const outcome = this.#script({ play: step }) as Outcome;
+    if (outcome.result !== result) assert.fail(inspect(outcome, { depth: null }));
     this.#steps += 1;
     return outcome;
   }
@@ -75,21 +76,27 @@ export class Engine {
   dryRun(result: Verdict, step: Step, source?: Source): Forecast {
     const replies = this.#ask({ dry_run: { step, source } });
     const verdict = replies.find((reply) => reply.verdict);
-    assert.equal(verdict?.verdict, result, JSON.stringify(replies));
+    if (verdict?.verdict !== result) assert.fail(inspect(replies, { depth: null }));
     return { verdict: verdict.after, diagnoses: replies.at(-1)?.after ?? NaN };
   }
 
   /** Frees the database. */
   close(): void {
-    this.#ask({ errand: "close" });
+    this.#script("close");
     this.#steps = 0;
+  }
+
+  /** Makes a call of the JavaScript API. */
+  #script(call: unknown): unknown {
+    const done = this.#ask({ errand: { script: exact(call) } }).at(-1)?.done;
+    return plain((done?.Ok ?? assert.fail(done?.Err)).script);
   }
 
   #ask(question: unknown): (Reply & { after: number })[] {
     this.#replies = [];
     const asked = performance.now();
-    this.#receive?.({ data: JSON.stringify({ session: 0, after: this.#steps, question }) });
-    return this.#replies.map(({ at, text }) => ({ ...(JSON.parse(text) as Reply), after: at - asked }));
+    this.#receive?.({ data: { session: 0, after: this.#steps, question } });
+    return this.#replies.map(({ at, reply }) => ({ ...reply, after: at - asked }));
   }
 }
 

@@ -1,55 +1,94 @@
-//! Questions that are asked once, by a dialog or by the JavaScript API. The answer to each is JSON text.
+//! Questions that are asked once, by a dialog or by a [script](crate::script), and not again after each change.
+//!
+//! Each has a type of its own, which knows the type of its answer: `ui.ask(ReadScenario(text))` gives a `Scenario`.
+//! They travel as an [`Errand`] and an [`Answer`]. A new one is a line here, and an arm in `worker/errands.rs`.
 
-use rehearsal_engine::data::{ExportFormat, Import};
-use rehearsal_engine::probe::HeadroomRequest;
-use rehearsal_engine::program::Source;
-use rehearsal_engine::project::Tree;
+use crate::script;
+use rehearsal_engine::data::{self, ExportFormat, Import};
+use rehearsal_engine::probe::{self, HeadroomRequest, Survey};
+use rehearsal_engine::project::{Search, Tree};
+use rehearsal_engine::scenario::Scenario;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-/// A scenario, step or definition is JSON text, so that a script's mistake in it is an answer, not a broken protocol.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Errand {
-    /// Gives the `Scenario` in this TOML.
-    ReadScenario(String),
-    /// Gives this scenario's TOML.
-    WriteScenario(String),
-    /// Gives a `.env` file's values by key.
-    ReadEnv(String),
-    /// Gives a `Search`.
-    FindModule(Tree),
+/// One kind of errand.
+pub trait Ask: Into<Errand> {
+    type Answer;
 
-    /// Gives a `Preview`.
-    Preview(Import),
-    /// Gives a file's text.
-    Export {
-        table: String,
-        instance: Option<usize>,
-        format: ExportFormat,
-    },
-    /// Gives a `Headroom`.
-    Headroom(HeadroomRequest),
-    /// Gives a `Survey` of a view, run for each identity in the rows.
-    Senders {
-        view: String,
-        args: String,
-    },
-
-    /// Plays the scenario in this TOML, and gives an array of what `Play` gives.
-    Run(String),
-    /// Holds a [`Definition`].
-    Define(String),
-    /// Gives a step's whole outcome, as the command line prints it, and `micros`.
-    Play(String),
-    DryRun(String),
-    /// Forgets the session.
-    Close,
+    /// Gives nothing if the answer is to another kind of errand.
+    fn take(answer: Answer) -> Option<Self::Answer>;
 }
 
-#[derive(Deserialize)]
-pub struct Definition {
-    pub name: String,
-    pub source: Source,
+/// From each `Name(Question) -> Answer`, declares the struct `Name` and a variant `Name` of both enums.
+macro_rules! errands {
+    ($($(#[$doc:meta])* $name:ident($question:ty) -> $answer:ty,)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Errand {
+            $($name($question),)*
+            /// Only JavaScript writes these, so the page has no code to do so.
+            #[serde(skip_serializing)]
+            Script(Box<script::Call>),
+        }
+
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Answer {
+            $($name($answer),)*
+            #[serde(skip_deserializing)]
+            Script(Box<script::Return>),
+        }
+
+        $(
+            $(#[$doc])*
+            #[derive(Clone)]
+            pub struct $name(pub $question);
+
+            impl From<$name> for Errand {
+                fn from($name(question): $name) -> Self {
+                    Self::$name(question)
+                }
+            }
+
+            impl Ask for $name {
+                type Answer = $answer;
+
+                fn take(answer: Answer) -> Option<$answer> {
+                    if let Answer::$name(answer) = answer { Some(answer) } else { None }
+                }
+            }
+        )*
+    };
+}
+
+errands! {
+    /// Reads the text of a scenario file.
+    ReadScenario(String) -> Scenario,
+    /// Gives the text of a scenario's file.
+    WriteScenario(Scenario) -> String,
+    /// Gives a `.env` file's values by key.
+    ReadEnv(String) -> BTreeMap<String, String>,
+    FindModule(Tree) -> Search,
+    /// Gives the first rows that an import would add.
+    Preview(Import) -> data::Preview,
+    /// Gives a file's text.
+    Export(ExportRequest) -> String,
+    Headroom(HeadroomRequest) -> probe::Headroom,
+    /// Runs a view for each identity in the rows.
+    Senders(SendersRequest) -> Survey,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExportRequest {
+    pub table: String,
+    pub instance: Option<usize>,
+    pub format: ExportFormat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SendersRequest {
+    pub view: String,
+    pub args: String,
 }
 
 impl Errand {

@@ -1,6 +1,5 @@
 //! The examples of `static/examples`, and finding one by a server's message.
 
-use crate::json;
 use crate::model::Workspace;
 use rehearsal_engine::host::Action;
 use rehearsal_engine::scenario::{Scenario, Step};
@@ -22,7 +21,7 @@ pub struct Example {
 pub fn all() -> Rc<[Example]> {
     thread_local! {
         static ALL: Rc<[Example]> =
-            json::read(include_str!(concat!(env!("OUT_DIR"), "/examples.json"))).expect("examples are scenarios");
+            serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/examples.json"))).expect("examples are scenarios");
     }
     ALL.with(Rc::clone)
 }

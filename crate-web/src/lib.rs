@@ -9,11 +9,12 @@ use rehearsal_heap as _;
 
 pub mod errand;
 pub mod examples;
-mod json;
 pub mod model;
 pub mod protocol;
+pub mod script;
 mod sorted;
 mod typed_value;
 pub mod ui;
+mod wire;
 mod wording;
 pub mod worker;

@@ -1,9 +1,9 @@
-//! The messages between a client and the worker. Each is posted as JSON text.
+//! The messages between a client and the worker. Each is posted as a structured value, in the form of `wire.rs`.
 //!
 //! The worker says [`Reply::Ready`] once, and then answers each [`Request`] in turn with any number of
 //! [`Reply::Progress`], perhaps a [`Reply::Verdict`], and one other reply.
 
-use crate::errand::Errand;
+use crate::errand::{Answer, Errand};
 use rehearsal_engine::explain::Diagnosis;
 use rehearsal_engine::host::{
     Description, Inspection, ModuleInfo, Outcome, Page, PageRequest, Progress, Report, Verdict,
@@ -55,7 +55,7 @@ pub enum Reply {
     Page(Rc<Page>),
     Inspection(Rc<Inspection>),
     /// An errand's answer, or why it has none.
-    Done(Result<String, String>),
+    Done(Result<Rc<Answer>, String>),
     /// The request made no sense, or the engine panicked and must be started again.
     Fault(String),
 }

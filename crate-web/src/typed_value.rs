@@ -1,6 +1,5 @@
 //! Values as people type them into a field: SATS-JSON, except that text needs no quotes.
 
-use crate::json;
 use serde::de::IgnoredAny;
 
 /// What a field shows for a value in SATS-JSON. Text with line breaks stays JSON, since a field would drop them.
@@ -25,7 +24,7 @@ pub fn list(values: &[String]) -> String {
 }
 
 fn as_plain_text(value: &str) -> Option<String> {
-    json::read::<String>(value).ok().filter(|text| !text.contains(['\n', '\r']))
+    serde_json::from_str::<String>(value).ok().filter(|text| !text.contains(['\n', '\r']))
 }
 
 #[cfg(test)]

@@ -1,30 +1,28 @@
 // The client's side of crate-web/src/protocol.rs.
 
+import { plain } from "./plain.ts";
+
 /** The way to one worker. */
 export interface Port {
-  post(request: string): void;
+  post(request: unknown): void;
   close(): void;
   /** Says whether an answer is awaited, where an idle worker would keep the process alive. */
   hold?(isBusy: boolean): void;
 }
 
 /** Starts a worker. `hear` gets each of its replies, and `lose` the reason if it ends. */
-export type Connect = (hear: (reply: string) => void, lose: (cause: string) => void) => Port;
+export type Connect = (hear: (reply: Reply) => void, lose: (cause: string) => void) => Port;
 
-type Reply = "ready" | { progress?: unknown; fault?: string; done?: { Ok: string } | { Err: string } };
+/** The replies that a script heeds. */
+export type Reply = "ready" | { fault?: string; done?: { Ok: { script: unknown } } | { Err: string } };
 
 interface Pending {
-  request: string;
+  request: unknown;
   resolve(answer: unknown): void;
   reject(error: Error): void;
 }
 
-/** Rust's strings cannot hold half of a surrogate pair. */
-export function json(data: unknown): string {
-  return JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value));
-}
-
-/** One worker, which answers errands in the order that they were asked. */
+/** One worker, which answers calls in the order that they were asked. */
 export class Engine {
   readonly #port: Port;
   readonly #pending: Pending[] = [];
@@ -33,7 +31,7 @@ export class Engine {
 
   constructor(connect: Connect) {
     this.#port = connect(
-      (reply) => this.#hear(JSON.parse(reply) as Reply),
+      (reply) => this.#hear(reply),
       (cause) => this.#lose(cause),
     );
   }
@@ -42,11 +40,11 @@ export class Engine {
     return this.#loss !== undefined;
   }
 
-  /** Runs an errand of crate-web/src/errand.rs, `after` so many steps of a session. */
-  ask<Answer>(errand: unknown, session = 0, after = 0): Promise<Answer> {
+  /** Makes a call of crate-web/src/script.rs, `after` so many steps of a session. */
+  ask<Answer>(call: unknown, session = 0, after = 0): Promise<Answer> {
     return new Promise((resolve, reject) => {
       if (this.#loss) throw this.#loss;
-      const request = json({ session, after, question: { errand } });
+      const request = { session, after, question: { errand: { script: call } } };
       this.#pending.push({ request, resolve, reject });
       this.#port.hold?.(true);
       if (this.#isReady) this.#port.post(request);
@@ -62,7 +60,7 @@ export class Engine {
     } else if (reply.done) {
       const asked = this.#pending.shift();
       this.#port.hold?.(this.#pending.length > 0);
-      if ("Ok" in reply.done) asked?.resolve(JSON.parse(reply.done.Ok));
+      if ("Ok" in reply.done) asked?.resolve(plain(reply.done.Ok.script));
       else asked?.reject(new Error(reply.done.Err));
     }
   }

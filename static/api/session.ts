@@ -1,4 +1,5 @@
-import { type Engine, json } from "./engine.ts";
+import type { Engine } from "./engine.ts";
+import { exact } from "./plain.ts";
 import type { Outcome, Source, Step } from "./types.ts";
 
 let sessions = 0;
@@ -17,13 +18,13 @@ export class Timeline {
 
   /** Gives a module's source the name by which steps publish it. */
   async define(name: string, source: Source): Promise<void> {
-    await this.#inTurn(() => this.#ask({ define: json({ name, source }) }));
+    await this.#inTurn(() => this.#ask({ define: exact({ name, source }) }));
   }
 
   /** Plays a step. A step that the server refuses resolves too: only a malformed one rejects. */
   play(step: Step): Promise<Outcome> {
     return this.#inTurn(async () => {
-      const outcome = await this.#ask<Outcome>({ play: json(step) });
+      const outcome = await this.#ask<Outcome>({ play: exact(step) });
       this.#length += 1;
       return outcome;
     });
@@ -31,7 +32,7 @@ export class Timeline {
 
   /** What `play` would give, without its effects. */
   dryRun(step: Step): Promise<Outcome> {
-    return this.#inTurn(() => this.#ask({ dry_run: json(step) }));
+    return this.#inTurn(() => this.#ask({ dry_run: exact(step) }));
   }
 
   /** Keeps this many steps, and undoes the rest. Modules stay defined. */
@@ -50,8 +51,8 @@ export class Timeline {
     });
   }
 
-  #ask<Answer>(errand: unknown): Promise<Answer> {
-    return this.#engine.ask(errand, this.#id, this.#length);
+  #ask<Answer>(call: unknown): Promise<Answer> {
+    return this.#engine.ask(call, this.#id, this.#length);
   }
 
   #inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {

@@ -1,6 +1,6 @@
 // Starts the engine that lies beside this file in the npm package.
 
-import type { Connect } from "./engine.ts";
+import type { Connect, Reply } from "./engine.ts";
 
 const glue = new URL("./worker.js", import.meta.url);
 const wasm = new URL("./worker_bg.wasm", import.meta.url);
@@ -12,7 +12,7 @@ const inBrowser: Connect = (hear, lose) => {
   const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   const worker = new Worker(url);
   URL.revokeObjectURL(url);
-  worker.onmessage = ({ data }: MessageEvent<string>) => hear(data);
+  worker.onmessage = ({ data }: MessageEvent<Reply>) => hear(data);
   worker.onerror = (event) => {
     event.preventDefault();
     lose(event.message || "its worker could not start");

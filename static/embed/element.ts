@@ -1,13 +1,14 @@
 // `<rehearsal-playground>`: a scenario that can be read at once, and run and edited on demand.
 
 import { parse } from "smol-toml";
-import { type Engine, json } from "../api/engine.ts";
+import type { Engine } from "../api/engine.ts";
 import type { Fix, Outcome, Scenario } from "../api/types.ts";
 import { writeHash } from "../keep/link.ts";
 import { Code } from "./code.ts";
 import { element } from "./dom.ts";
 import { type Actions, stepItem } from "./steps.ts";
 import { styles } from "./styles.ts";
+import { toToml } from "./toml.ts";
 
 const ROOT = "lib.rs";
 const MANIFEST = "Cargo.toml";
@@ -144,7 +145,7 @@ export class Playground extends Base {
       if (!isCurrent()) return;
       const engine = this.#engine();
       // The engine reads the text again, to refuse with a line what only it knows to be wrong.
-      const toml = this.#reset.hidden ? this.#toml : await engine.ask<string>({ write_scenario: json(this.#scenario) });
+      const toml = this.#reset.hidden ? this.#toml : toToml(this.#scenario);
       if (isCurrent()) await this.#linkTo(toml);
       const outcomes = await engine.ask<Outcome[]>({ run: toml });
       const last = outcomes.slice(STEPS_IN_SIGHT).at(-1);

@@ -5,11 +5,11 @@ import { spawnWorker } from "../worker/spawn.ts";
 addEventListener("message", ({ source, ports: [port] }) => {
   if (source !== parent || !port) return;
   const worker = spawnWorker("worker_loader.js");
-  worker.onmessage = ({ data }: MessageEvent<string>) => port.postMessage({ reply: data });
+  worker.onmessage = ({ data }: MessageEvent<unknown>) => port.postMessage({ reply: data });
   worker.onerror = (event) => {
     event.preventDefault();
     port.postMessage({ loss: event.message || "its download failed" });
   };
-  port.onmessage = ({ data }: MessageEvent<string>) => worker.postMessage(data);
+  port.onmessage = ({ data }: MessageEvent<unknown>) => worker.postMessage(data);
   port.postMessage({});
 });

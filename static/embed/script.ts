@@ -1,6 +1,6 @@
 // embed.js: the one script tag that a page of docs needs.
 
-import { type Connect, shared } from "../api/engine.ts";
+import { type Connect, type Reply, shared } from "../api/engine.ts";
 import { Playground } from "./element.ts";
 
 const NAME = "rehearsal-playground";
@@ -18,7 +18,7 @@ const throughFrame: Connect = (hear, lose) => {
     silence = window.setTimeout(() => lose("its download failed"), GREETING_MILLISECONDS);
     frame.contentWindow?.postMessage("connect", site.origin, [port2]);
   };
-  port1.onmessage = ({ data }: MessageEvent<{ reply?: string; loss?: string }>) => {
+  port1.onmessage = ({ data }: MessageEvent<{ reply?: Reply; loss?: string }>) => {
     clearTimeout(silence);
     if (data.reply) hear(data.reply);
     if (data.loss) lose(data.loss);

@@ -58,6 +58,41 @@ test("a session plays, tries and rewinds, and a mistake does not end it", async 
   await assert.rejects(ids(), /closed/);
 });
 
+test("a malformed argument rejects with its cause, and the calls around it are answered", async () => {
+  const session = new Session();
+  const cyclic: Record<string, unknown> = {};
+  cyclic.env = cyclic;
+  const mistakes: [unknown, RegExp][] = [
+    [undefined, /expected a step/],
+    [null, /expected a step/],
+    ["v1", /expected a step/],
+    [{ publish: "v1", brake_clients: true }, /unknown field `brake_clients`/],
+    [{ publish: "v1", unset_env: "KEY" }, /expected a sequence/],
+    [{ budget: -1 }, /integer `-1`/],
+    [{ budget: 1.5 }, /floating point `1.5`/],
+    [{ budget: 1e30 }, /more than 64 bits/],
+    [{ sql: () => "" }, /cannot hold a function/],
+    [cyclic, /./],
+  ];
+  const refusals = mistakes.map(([step, cause]) => assert.rejects(session.play(step as never), cause));
+  await assert.rejects(session.define("v1", 7 as never), /the text of lib.rs/);
+  assert.equal((await session.play({ budget: 1, expect: undefined })).result, "Ok");
+  await Promise.all(refusals);
+});
+
+test("a budget above 2^53 is taken, and outcomes are plain data", async () => {
+  const session = new Session();
+  await session.define("v1", `#[spacetimedb::table(accessor = item, public)] struct Item { id: u32 }
+    #[spacetimedb::reducer] fn add(ctx: &spacetimedb::ReducerContext) { spacetimedb::Table::insert(ctx.db.item(), Item { id: 7 }); }`);
+  assert.equal((await session.play({ budget: 1e19 })).result, "Ok");
+  await session.play({ publish: "v1" });
+  await session.play({ subscribe: "SELECT * FROM item", as: "__proto__" });
+  const outcome = await session.play({ call: "add" });
+  assert.deepEqual(outcome, JSON.parse(JSON.stringify(outcome)));
+  assert.deepEqual(Object.entries(outcome.sent ?? {}), [["__proto__", { item: { insert: [["7"]], delete: [] } }]]);
+  assert.equal(typeof outcome.fuel?.[0]?.[1], "number");
+});
+
 test("a script that imports it by name type-checks, runs and exits", () => {
   const script = `import { run } from "${NAME}";\nconst [outcome] = await run("steps = [{ budget = 1 }]");\nconsole.log(outcome.result);\n`;
   writeFileSync(join(project, "use.js"), `${script}// @ts-expect-error\noutcome.reslt;`);

@@ -1,15 +1,15 @@
 //! Errands that wait for the worker, and who waits for them.
 
 use super::Model;
-use crate::errand::Errand;
+use crate::errand::{Answer, Errand};
 use crate::protocol::{Question, Request};
 use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct Asked {
     pub errand: Rc<Errand>,
-    /// Is called once, with the answer's JSON or the reason that there is none.
-    pub reply: Rc<dyn Fn(Result<String, String>)>,
+    /// Is called once, with the answer or the reason that there is none.
+    pub reply: Rc<dyn Fn(Result<Rc<Answer>, String>)>,
 }
 
 impl Model {
@@ -20,7 +20,7 @@ impl Model {
         (after <= self.answers.held).then_some(Request { session: 0, after, question: Question::Errand(errand) })
     }
 
-    pub(super) fn finish_errand(&mut self, answer: Result<String, String>) {
+    pub(super) fn finish_errand(&mut self, answer: Result<Rc<Answer>, String>) {
         if let Some(asked) = self.errands.pop_front() {
             (asked.reply)(answer);
         }

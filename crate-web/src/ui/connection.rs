@@ -1,9 +1,9 @@
 //! One worker, from its start to its end.
 
 use super::with;
-use crate::json;
 use crate::model::Message;
 use crate::protocol::{Reply, Request};
+use crate::wire;
 use gloo::events::EventListener;
 use wasm_bindgen::JsCast;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
@@ -27,8 +27,8 @@ impl Connection {
         let lost = |error: &js_sys::Error| dispatch.emit(Message::WorkerLost(error.message().into()));
         let worker = spawn_worker("./worker_loader.js").inspect_err(lost).ok()?;
         let on_message = with!(dispatch => move |event: &web_sys::Event| {
-            let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-            let reply = json::read(&text).unwrap_or_else(|cause| Reply::Fault(format!("not a reply: {cause}")));
+            let reply = wire::from_js(event.unchecked_ref::<MessageEvent>().data());
+            let reply = reply.unwrap_or_else(|cause| Reply::Fault(format!("not a reply: {cause}")));
             dispatch.emit(Message::Reply(reply));
         });
         let on_error = move |event: &web_sys::Event| {
@@ -42,8 +42,7 @@ impl Connection {
     }
 
     pub fn send(&self, request: &Request) {
-        let text = serde_json::to_string(request).expect("a request is plain data");
-        self.worker.post_message(&text.into()).expect("text can be posted");
+        self.worker.post_message(&wire::to_js(request)).expect("plain data can be posted");
     }
 }
 

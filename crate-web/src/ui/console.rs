@@ -4,7 +4,7 @@ use super::controls::{button, complaint, field, input, on_submit, select, typed}
 use super::text::{empty, hint, section};
 use super::{Ui, UiProps, report, with};
 use crate::model::Message;
-use crate::{json, typed_value};
+use crate::{typed_value, wire};
 use rehearsal_engine::host::{Action, DatabaseInfo, OWNER, ParamInfo, ReducerInfo};
 use rehearsal_engine::scenario::Step;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -149,13 +149,18 @@ fn Sql(ClientProps { ui, client }: &ClientProps) -> Html {
     )
 }
 
+#[derive(serde::Serialize)]
+struct Advance<'a> {
+    advance: &'a str,
+}
+
 #[component]
 fn Clock(UiProps { ui }: &UiProps) -> Html {
     let duration = use_state(|| String::from("10m"));
     let refusal = use_state(|| None);
     let onsubmit = on_submit(with!(ui, duration, refusal => move || {
         // The step is read as a scenario's is, so that it takes the same lengths of time.
-        let step = serde_json::to_string(&*duration).and_then(|text| json::read::<Step>(&format!(r#"{{"advance": {text}}}"#)));
+        let step = wire::from_js::<Step>(wire::to_js(&Advance { advance: &duration }));
         let played = step.map(|step| ui.send(Message::Play(step.action)));
         refusal.set(played.err().map(|_| "Write a length of time, such as 10m, 1h 30m or 250ms."));
     }));

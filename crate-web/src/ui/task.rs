@@ -3,10 +3,8 @@
 use super::Ui;
 use super::controls::{button, complaint};
 use super::icon::Icon;
-use crate::errand::Errand;
-use crate::json;
+use crate::errand::{Answer, Ask, Errand};
 use crate::model::{Asked, Message};
-use serde::de::DeserializeOwned;
 use std::cell::{Cell, RefCell};
 use std::pin::Pin;
 use std::rc::Rc;
@@ -15,13 +13,19 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 impl Ui {
-    pub(super) async fn ask<Answer: DeserializeOwned>(&self, errand: Errand) -> Result<Answer, String> {
+    /// Fails if the engine refuses the errand, or is stopped before it has an answer.
+    pub(super) async fn ask<Question: Ask>(&self, question: Question) -> Result<Question::Answer, String> {
+        let answer = self.run_errand(question.into()).await?;
+        Ok(Question::take(answer).expect("the worker answers errands in turn"))
+    }
+
+    /// Apart from `ask`, so that the download holds it once and not for each kind of errand.
+    async fn run_errand(&self, errand: Errand) -> Result<Answer, String> {
         let (sender, receiver) = oneshot::channel();
         let sender = Cell::new(Some(sender));
         let reply = Rc::new(move |answer| drop(sender.take().map(|sender| sender.send(answer))));
         self.send(Message::Ask(Asked { errand: errand.into(), reply }));
-        let answer = receiver.await.map_err(|cause| cause.to_string())??;
-        json::read(&answer).map_err(|cause| cause.to_string())
+        receiver.await.map_err(|cause| cause.to_string())?.map(Rc::unwrap_or_clone)
     }
 }
 

@@ -3,11 +3,13 @@
 mod account;
 mod comparison;
 mod errands;
+mod script;
 mod service;
 
 pub use service::Service;
 
 use crate::protocol::Reply;
+use crate::wire;
 use gloo::events::EventListener;
 use std::cell::Cell;
 use wasm_bindgen::JsCast;
@@ -29,8 +31,7 @@ pub fn serve() {
         }
     });
     EventListener::new(&scope(), "message", move |event| {
-        let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-        post(&match serde_json::from_str(&text) {
+        post(&match wire::from_js(event.unchecked_ref::<MessageEvent>().data()) {
             Ok(request) => service.answer(request),
             Err(cause) => Reply::Fault(format!("not a request: {cause}")),
         });
@@ -44,6 +45,5 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn post(reply: &Reply) {
-    let text = serde_json::to_string(reply).expect("a reply is plain data");
-    scope().post_message(&text.into()).expect("text can be posted");
+    scope().post_message(&wire::to_js(reply)).expect("plain data can be posted");
 }

@@ -3,6 +3,7 @@
 use super::{account, errands};
 use crate::errand::Errand;
 use crate::protocol::{Entry, Question, Reply, Request};
+use crate::script::Call;
 use rehearsal_engine::host::Action;
 use rehearsal_engine::program::BuildOptions;
 use rehearsal_engine::scenario::{Moment, Session};
@@ -38,12 +39,12 @@ impl Service {
                 Reply::Account(account::of(&moment).into())
             }
             Question::Errand(errand) => {
-                let is_last = matches!(*errand, Errand::Close);
+                let is_last = matches!(&*errand, Errand::Script(call) if **call == Call::Close);
                 let answer = errands::run(Rc::unwrap_or_clone(errand), session, after);
                 if is_last {
                     self.sessions.remove(&id);
                 }
-                Reply::Done(answer.map_err(|cause| cause.to_string()))
+                Reply::Done(answer.map(Rc::new).map_err(|cause| cause.to_string()))
             }
             Question::Describe => Reply::Description(session.server_after(after).describe().into()),
             Question::Page(request) => {

@@ -1,7 +1,6 @@
 //! From saved parts back to work that shares its values as it did.
 
 use super::{FORMAT, Head, Ledger, Number, Part, SavedBranch, SavedChange, SavedEntry, SavedWorkspace};
-use crate::json;
 use crate::model::{Branch, Change, Changes, Draft, Work, Workspace};
 use crate::protocol::Entry;
 use serde::Deserialize;
@@ -28,16 +27,16 @@ pub fn read_backup(text: &str) -> Result<Work> {
 ///
 /// Fails if the format is newer, or if a part is missing or damaged.
 pub fn read(head: &str, parts: &mut dyn Iterator<Item = &str>) -> Result<(Work, Ledger)> {
-    let Header { format } = json::read(head)?;
+    let Header { format } = serde_json::from_str(head)?;
     if format > FORMAT {
         return Err(format!("it has format {format}, and needs a newer Rehearsal").into());
     }
     let mut reader = Reader::default();
     for part in parts {
-        let (number, part) = json::read(part)?;
+        let (number, part) = serde_json::from_str(part)?;
         reader.add(number, part)?;
     }
-    let Head { present, done, undone, hidden, .. } = json::read(head)?;
+    let Head { present, done, undone, hidden, .. } = serde_json::from_str(head)?;
     let changes = Changes { done: reader.changes(done)?, undone: reader.changes(undone)? };
     Ok((Work { workspace: reader.workspace(present)?, changes, hidden }, reader.ledger))
 }

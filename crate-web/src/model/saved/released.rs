@@ -3,7 +3,6 @@
 //! Its steps carry no marks. It listed what was public instead, so each other step is marked here as if it were new.
 
 use super::reading::Result;
-use crate::json;
 use crate::model::{Draft, Work, Workspace};
 use crate::protocol::Entry;
 use rehearsal_engine::host::Action;
@@ -29,9 +28,9 @@ struct Public {
 
 /// Fails if either text is damaged.
 pub fn read_released(timeline: &str, rest: &str) -> Result<Work> {
-    let Rest { title, cursor, draft, privacy } = json::read(rest)?;
+    let Rest { title, cursor, draft, privacy } = serde_json::from_str(rest)?;
     let mut workspace = Workspace { title, ..Workspace::default() };
-    for entry in json::read::<Vec<Entry>>(timeline)? {
+    for entry in serde_json::from_str::<Vec<Entry>>(timeline)? {
         let mut entry = privacy.with_keys_marked(entry);
         if workspace.cursor >= privacy.given_steps {
             entry.step = workspace.marked(entry.step);

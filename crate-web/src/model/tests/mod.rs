@@ -4,9 +4,9 @@ mod keeping;
 mod verdicts;
 
 use super::*;
+use crate::examples;
 use crate::protocol::{Question, Reply, Request};
 use crate::worker::Service;
-use crate::{examples, json};
 use rehearsal_engine::host::{Action, Verdict};
 
 fn example(name: &str) -> Workspace {
@@ -49,11 +49,11 @@ impl Bench {
         self
     }
 
-    /// Answers one request, by way of JSON as the worker does.
+    /// Answers one request, by way of serde as the worker does.
     fn answer(&mut self) -> &mut Self {
         let request = serde_json::to_string(&self.pending.take().unwrap()).unwrap();
         let reply = serde_json::to_string(&self.service.answer(serde_json::from_str(&request).unwrap())).unwrap();
-        self.send(Message::Reply(json::read(&reply).unwrap()))
+        self.send(Message::Reply(serde_json::from_str(&reply).unwrap()))
     }
 
     fn settle(&mut self) -> &mut Self {

@@ -3,7 +3,7 @@
 use super::secrets::load_env;
 use super::share::BACKUP_EXTENSION;
 use super::shelf::Shelf;
-use crate::errand::Errand;
+use crate::errand::{FindModule, ReadScenario};
 use crate::model::{Arrival, Message, Workspace, saved};
 use crate::ui::browser::{Files, Pick, Picked, on_drop, picker};
 use crate::ui::controls::button;
@@ -17,7 +17,6 @@ use crate::wording::count;
 use js_sys::Promise;
 use rehearsal_engine::program::Source;
 use rehearsal_engine::project::{Search, Tree};
-use rehearsal_engine::scenario::Scenario;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
@@ -122,7 +121,7 @@ async fn open(ui: Ui, picked: Picked) -> Result<Opened, String> {
         _ if lowercase == "cargo.toml" => Err("Open the folder that holds Cargo.toml.".into()),
         "rs" => Ok(Opened::Module { source: files.text().await?.as_str().into(), name }),
         "toml" => {
-            let read = ui.ask::<Scenario>(Errand::ReadScenario(files.text().await?)).await;
+            let read = ui.ask(ReadScenario(files.text().await?)).await;
             ui.send(Message::Open(Workspace::from(read.map_err(|cause| format!("{name}: {cause}"))?).into()));
             Ok(Opened::Done)
         }
@@ -142,7 +141,7 @@ async fn find_module(ui: Ui, files: Files, chosen: Option<String>) -> Result<Ope
     let name = chosen.clone().unwrap_or_else(|| files.name());
     let mut tree = Tree { paths: files.paths(), chosen, ..Tree::default() };
     loop {
-        match ui.ask(Errand::FindModule(tree.clone())).await? {
+        match ui.ask(FindModule(tree.clone())).await? {
             Search::Needs(paths) => tree.texts.extend(paths.iter().cloned().zip(files.read(paths.clone()).await?)),
             Search::Found { source, .. } => return Ok(Opened::Module { name, source }),
             Search::Several(folders) => return Ok(Opened::Several(files, folders)),

@@ -2,7 +2,7 @@
 
 use super::share::ShareDialog;
 use super::shelf::resume;
-use crate::errand::Errand;
+use crate::errand::ReadScenario;
 use crate::model::saved::{Ledger, Update};
 use crate::model::{Arrival, Message, Workspace};
 use crate::ui::browser::{self, Linked, settled};
@@ -13,7 +13,6 @@ use crate::ui::text::{Tone, banner};
 use crate::ui::{Ui, UiProps, with};
 use gloo::events::EventListener;
 use gloo::utils::{history, window};
-use rehearsal_engine::scenario::Scenario;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use yew::platform::spawn_local;
@@ -106,7 +105,7 @@ async fn open_link(ui: Ui) -> Result<(), String> {
         return Ok(());
     }
     let linked: Linked = linked.unchecked_into();
-    let read = ui.ask::<Scenario>(Errand::ReadScenario(linked.toml())).await;
+    let read = ui.ask(ReadScenario(linked.toml())).await;
     let workspace = Workspace::from(read.map_err(|cause| format!("This link's scenario cannot be read: {cause}"))?);
     ui.send(Message::Open(if linked.ends_in_draft() { workspace.with_last_step_as_draft() } else { workspace }.into()));
     // A reload should bring back the work as it is by then, and not the link again.

@@ -1,13 +1,12 @@
 //! Loading environment values from a file, and hiding them.
 
-use crate::errand::Errand;
+use crate::errand::ReadEnv;
 use crate::model::Message;
 use crate::ui::browser::{Files, Pick, Picked, picker, veil};
 use crate::ui::controls::icon_button;
 use crate::ui::icon::Icon;
 use crate::ui::task::use_task;
 use crate::ui::{Ui, UiProps, with};
-use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
@@ -38,8 +37,8 @@ pub fn EnvFileButton(UiProps { ui }: &UiProps) -> Html {
 }
 
 pub async fn load_env(ui: &Ui, files: &Files) -> Result<(), String> {
-    let read = ui.ask(Errand::ReadEnv(files.text().await?)).await;
-    let values: BTreeMap<String, String> = read.map_err(|cause| format!("{}: {cause}", files.name()))?;
+    let read = ui.ask(ReadEnv(files.text().await?)).await;
+    let values = read.map_err(|cause| format!("{}: {cause}", files.name()))?;
     if values.is_empty() {
         return Err(format!("{} sets no key.", files.name()));
     }

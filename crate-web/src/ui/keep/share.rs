@@ -1,6 +1,6 @@
 //! The work as a link, a file or an embed, with only those private things that the user ticks.
 
-use crate::errand::Errand;
+use crate::errand::WriteScenario;
 use crate::model::{Consent, saved};
 use crate::sorted;
 use crate::ui::browser::{copy_text, download, settled, write_hash};
@@ -130,8 +130,7 @@ fn private_things(ui: &Ui, consent: &UseStateHandle<Consent>) -> Html {
 }
 
 async fn pack(ui: Ui, consent: Consent) -> Result<Packed, String> {
-    let scenario = serde_json::to_string(&ui.workspace.scenario(&consent)).map_err(|cause| cause.to_string())?;
-    let toml: String = ui.ask(Errand::WriteScenario(scenario)).await?;
+    let toml = ui.ask(WriteScenario(ui.workspace.scenario(&consent))).await?;
     let hash = settled(write_hash(&toml, ui.workspace.has_draft())).await;
     Ok(Packed { hash: hash.map(|hash| hash.as_string().unwrap_or_default()), toml })
 }

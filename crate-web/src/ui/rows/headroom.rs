@@ -1,7 +1,7 @@
 //! How many rows a view can take before it exhausts the budget.
 
 use super::{ViewDialogProps, plot, sample_args, table_field, tables};
-use crate::errand::Errand;
+use crate::errand;
 use crate::ui::modal::Modal;
 use crate::ui::task::use_task;
 use crate::ui::text::{disclosure, hint, prose, row_of, sheet};
@@ -18,7 +18,7 @@ pub(super) fn HeadroomDialog(ViewDialogProps { ui, view, on_close }: &ViewDialog
         with!(ui, view, measuring => move |table: &String| {
             let args = sample_args(&view);
             let request = HeadroomRequest { view: view.name, table: table.clone(), args, ..HeadroomRequest::default() };
-            measuring.run(async move { ui.ask(Errand::Headroom(request)).await });
+            measuring.run(async move { ui.ask(errand::Headroom(request)).await });
         }),
     );
     html! {

@@ -1,7 +1,7 @@
 //! Shows what a file's rows would become, and then adds them.
 
 use super::{table_field, tables};
-use crate::errand::Errand;
+use crate::errand;
 use crate::model::{Message, Pane, Tab};
 use crate::ui::browser::{Files, Pick, Picked, picker};
 use crate::ui::controls::{field, input, select, typed};
@@ -51,7 +51,7 @@ pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> 
             }
             let skip_columns = skipped.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
             let import = Import { table: table.clone(), text: text.to_string(), dates: DATE_ORDERS[*dates].1, skip_columns };
-            previewing.run(async move { Ok((ui.ask(Errand::Preview(import.clone())).await?, import)) });
+            previewing.run(async move { Ok((ui.ask(errand::Preview(import.clone())).await?, import)) });
         }),
     );
     if tables(ui).is_empty() {

@@ -12,7 +12,7 @@ use super::browser::download;
 use super::controls::{button, field, select};
 use super::task::use_task;
 use super::{Ui, with};
-use crate::errand::Errand;
+use crate::errand::{Export, ExportRequest};
 use crate::typed_value;
 use generate::GenerateDialog;
 use headroom::HeadroomDialog;
@@ -51,7 +51,7 @@ pub fn Tools(ToolsProps { ui, name, instance }: &ToolsProps) -> Html {
     let view = ui.database().and_then(|database| database.module.views.iter().find(|view| view.name == *name));
     let opener = |label, opened| button(label, with!(tool => move |_| tool.set(Some(opened))).into());
     let exporter = |label, format, extension| {
-        let errand = Errand::Export { table: name.clone(), instance: *instance, format };
+        let errand = Export(ExportRequest { table: name.clone(), instance: *instance, format });
         let file = format!("{name}.{extension}");
         let export = with!(ui, exporting => move |_| exporting.run(export(ui.clone(), errand.clone(), file.clone())));
         button(label, export.into())
@@ -85,8 +85,8 @@ pub fn Tools(ToolsProps { ui, name, instance }: &ToolsProps) -> Html {
     }
 }
 
-async fn export(ui: Ui, errand: Errand, file: String) -> Result<(), String> {
-    download(&file, &ui.ask::<String>(errand).await?);
+async fn export(ui: Ui, errand: Export, file: String) -> Result<(), String> {
+    download(&file, &ui.ask(errand).await?);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Runs a view for each identity in the rows, to find the user whose data breaks it.
 
 use super::{ViewDialogProps, sample_args};
-use crate::errand::Errand;
+use crate::errand::{Senders, SendersRequest};
 use crate::model::{Message, Tab};
 use crate::ui::modal::Modal;
 use crate::ui::task::use_task;
@@ -19,7 +19,7 @@ pub(super) fn SendersDialog(ViewDialogProps { ui, view, on_close }: &ViewDialogP
     use_effect_with(
         (),
         with!(ui, view, surveying => move |()| {
-            surveying.run(async move { ui.ask(Errand::Senders { args: sample_args(&view), view: view.name }).await });
+            surveying.run(async move { ui.ask(Senders(SendersRequest { args: sample_args(&view), view: view.name })).await });
         }),
     );
     let query = view.params.is_empty().then(|| format!("SELECT * FROM \"{}\"", view.name));

@@ -1,8 +1,7 @@
 //! The binding to `static/editor`.
 
-use crate::json;
-use js_sys::JSON;
-use serde::{Deserialize, Serialize};
+use crate::wire;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_namespace = RehearsalPage)]
@@ -55,10 +54,5 @@ pub enum LineKind {
 
 /// The runs of changed lines, with a little context.
 pub fn diff_lines(before: &str, after: &str) -> Vec<Vec<DiffLine>> {
-    let lines = JSON::stringify(&diff_lines_in_js(before, after)).map(String::from).unwrap_or_default();
-    json::read(&lines).expect("diff.ts gives lines")
-}
-
-pub fn to_js(value: &impl Serialize) -> JsValue {
-    JSON::parse(&serde_json::to_string(value).expect("annotations are plain data")).expect("it is JSON")
+    wire::from_js(diff_lines_in_js(before, after)).expect("diff.ts gives lines")
 }

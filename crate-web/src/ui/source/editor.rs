@@ -1,10 +1,11 @@
 //! Keeps CodeMirror in step with the model.
 
 use super::annotations;
-use super::codemirror::{CodeMirror, to_js};
+use super::codemirror::CodeMirror;
 use crate::model::{Message, Subject};
 use crate::protocol::Account;
 use crate::ui::Ui;
+use crate::wire::to_js;
 use std::rc::Rc;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
