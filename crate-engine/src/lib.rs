@@ -4,7 +4,7 @@
 
 pub mod scenario;
 
-pub use rehearsal_advice::{Mask, explain, probe};
+pub use rehearsal_advice::{check, explain, privacy, probe};
 pub use rehearsal_database::data;
 #[doc(hidden)]
 pub use rehearsal_database::{store, value};

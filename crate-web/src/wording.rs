@@ -99,6 +99,7 @@ pub fn step(action: &Action) -> (String, String) {
         Action::Edit(edit) => alone(format!("edit {}", edit.table)),
         Action::Import(import) => alone(format!("import into {}", import.table)),
         Action::Generate(generate) => alone(format!("generate {} in {}", count(generate.rows, "row"), generate.table)),
+        Action::LeftOut(what) => alone(format!("left out: {what}")),
         Action::Empty(table) => alone(format!("empty {table}")),
         Action::ReadAsEveryone(view) => alone(format!("read {} as everyone", view.trim_matches('"'))),
     }

@@ -1,7 +1,7 @@
 //! What Rehearsal adds to the server's answer: diagnoses, fixes and probes.
 
+pub mod check;
 pub mod explain;
-mod mask;
+pub mod privacy;
 pub mod probe;
-
-pub use mask::Mask;
+mod readers;

@@ -65,6 +65,8 @@ pub enum Action {
     Empty(String),
     /// Materializes a view, written as after `FROM`, for each identity that is found in the rows.
     ReadAsEveryone(String),
+    /// Does nothing. It stands where a step with private data was, and says what that was, such as "rows of `player`".
+    LeftOut(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -121,6 +123,7 @@ impl fmt::Display for Action {
             Self::Import(import) => write!(f, "import {}", import.table),
             Self::Generate(generate) => write!(f, "generate {} rows of {}", generate.rows, generate.table),
             Self::Empty(table) => write!(f, "empty {table}"),
+            Self::LeftOut(what) => write!(f, "left_out {what}"),
             Self::ReadAsEveryone(view) => write!(f, "read_as_everyone {view}"),
         }
     }

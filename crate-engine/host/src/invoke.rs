@@ -10,6 +10,7 @@ use rehearsal_database::store::Store;
 use rehearsal_database::value::{Value, cells};
 use std::rc::Rc;
 
+/// Besides one for each instance of a view, since a publish runs them all.
 const MAX_CALLS: usize = 200_000;
 const MAX_BYTES_LOGGED: usize = 64 << 20;
 
@@ -53,7 +54,7 @@ impl Turn {
         invocation: Invocation<'_>,
         mut context: Context,
     ) -> Result<(Result<Returned>, Effects)> {
-        if self.report.calls.len() >= MAX_CALLS {
+        if self.report.calls.len() >= MAX_CALLS + database.views.instances.len() {
             return Err(Fault::unsupported(format!("one step can make at most {MAX_CALLS} calls here")));
         }
         let meter = self.meter(invocation.function);

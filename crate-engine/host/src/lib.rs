@@ -49,4 +49,4 @@ pub use program::Runner;
 pub use rehearsal_database::data::Edit;
 pub use report::{Call, Drift, Ending, EnvChange, FunctionKind, LastRow, Report, Stage, TableRead};
 pub use server::{Played, Progress, Server};
-pub use trial::Materialized;
+pub use trial::{Materialized, Reader, Reading, identity_of};

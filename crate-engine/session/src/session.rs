@@ -1,6 +1,6 @@
 //! A server, and every state that it has been in.
 
-use super::{Scenario, Step};
+use super::{Exposure, Scenario, Step};
 use rehearsal_host::program::{Artifact, Languages, Source};
 use rehearsal_host::{Action, Evidence, Outcome, Played, Progress, Report, Server};
 use std::rc::Rc;
@@ -23,18 +23,30 @@ pub struct Moment {
     /// The server just before the step.
     pub before: Server,
     pub after: Server,
+    /// How far private data has spread by the end of the step.
+    pub exposure: Exposure,
 }
 
 impl Moment {
-    /// Whether the step gave the result that it expects, if it expects one.
+    /// Whether the step gave the result that it expects. One that expects nothing has to pass.
     pub fn is_as_expected(&self) -> bool {
-        self.step.expect.is_none_or(|expected| expected == self.outcome.result)
+        self.step.expect.map_or(self.outcome.result.passed(), |expected| expected == self.outcome.result)
     }
 
+    /// Plays a step on a server that belongs to no timeline, and so holds nothing that is marked as private.
     pub fn play(before: &Server, step: Step) -> Self {
+        Self::play_exposed(before, &Exposure::default(), step)
+    }
+
+    /// Plays a step on a server in which private data has spread this far.
+    pub fn play_exposed(before: &Server, exposure: &Exposure, step: Step) -> Self {
         let mut after = before.clone();
         let Played { outcome, report, evidence } = after.play(&step.action);
-        Self { step, outcome, report, evidence, before: before.clone(), after }
+        let mut moment =
+            Self { step, outcome, report, evidence, before: before.clone(), after, exposure: Exposure::default() };
+        let spells = |key: &str| moment.source().is_none_or(|it| it.files.values().any(|text| text.contains(key)));
+        moment.exposure = exposure.after(&moment.step, &moment.report, spells);
+        moment
     }
 
     /// The module that the step published or, for any other step, the one that was running.
@@ -68,7 +80,7 @@ impl Session {
     }
 
     pub fn play(&mut self, step: impl Into<Step>) -> Rc<Moment> {
-        let moment = Rc::new(Moment::play(&self.server, step.into()));
+        let moment = Rc::new(Moment::play_exposed(&self.server, &self.exposure(), step.into()));
         self.server = moment.after.clone();
         Rc::make_mut(&mut self.timeline).push(moment.clone());
         moment
@@ -90,6 +102,11 @@ impl Session {
     /// The server as it is now.
     pub fn server(&self) -> &Server {
         &self.server
+    }
+
+    /// How far private data has spread by now.
+    pub fn exposure(&self) -> Exposure {
+        self.timeline.last().map(|last| last.exposure.clone()).unwrap_or_default()
     }
 
     /// The server as it was after this many steps.

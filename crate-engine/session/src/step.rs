@@ -60,6 +60,7 @@ keys! {
     import "import": String,
     generate "generate": String,
     empty "empty": String,
+    left_out "left_out": String,
     read_as_everyone "read_as_everyone": String,
     env "env": BTreeMap<String, String>,
     unset_env "unset_env": Vec<String>,
@@ -142,6 +143,8 @@ impl Keys {
             Action::Generate(Generate { table, rows, seed: self.seed.take().unwrap_or_default() })
         } else if let Some(table) = self.empty.take() {
             Action::Empty(table)
+        } else if let Some(what) = self.left_out.take() {
+            Action::LeftOut(what)
         } else if let Some(view) = self.read_as_everyone.take() {
             Action::ReadAsEveryone(view)
         } else {
@@ -230,6 +233,7 @@ impl From<Step> for Keys {
                 Self { generate: Some(table), rows: Some(rows), seed: unless_default(seed), ..keys }
             }
             Action::Empty(table) => Self { empty: Some(table), ..keys },
+            Action::LeftOut(what) => Self { left_out: Some(what), ..keys },
             Action::ReadAsEveryone(view) => Self { read_as_everyone: Some(view), ..keys },
         }
     }

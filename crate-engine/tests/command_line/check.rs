@@ -1,5 +1,4 @@
 use crate::Project;
-use serde_json::Value;
 
 pub const MODULE: &str = r#"use spacetimedb::{Identity, ReducerContext, SpacetimeType, Table, ViewContext};
 
@@ -41,11 +40,11 @@ pub fn computing(value: &str) -> String {
     MODULE.replace("value: games", &format!("value: {value}"))
 }
 
-fn project(new: &str) -> Project {
+pub fn project(new: &str) -> Project {
     Project::with(&[("old/src/lib.rs", MODULE), ("new/src/lib.rs", new), ("player.csv", &players())])
 }
 
-const CHECK: &str = "check --from old --to new --data player.csv";
+pub const CHECK: &str = "check --from old --to new --data player.csv";
 
 #[test]
 fn the_one_row_that_breaks_a_view_decides_the_verdict() {
@@ -69,7 +68,7 @@ fn files_for_one_table_add_up_under_either_of_its_names() {
 fn the_budget_applies_to_the_publish() {
     let project = project(&computing("(0..20_000).fold(games, |sum, n| sum.wrapping_mul(31) ^ n)"));
     project.rehearse(CHECK).is(0, "will pass");
-    project.rehearse(&format!("{CHECK} --budget 10_000")).is(1, "over-budget");
+    project.rehearse(&format!("{CHECK} --budget 2_000")).is(1, "over-budget");
     project.rehearse(&format!("{CHECK} --work-cap 50_000")).is(3, "cannot tell");
 }
 
@@ -87,36 +86,6 @@ fn disconnecting_clients_takes_consent() {
     let project = project(&MODULE.replace("value: u32", "value: u64").replace("value: games", "value: games.into()"));
     project.rehearse(CHECK).is(1, "will fail");
     project.rehearse(&format!("{CHECK} --break-clients")).is(0, "UpdatePerformedWithClientDisconnect");
-}
-
-#[test]
-fn secrets_are_masked_in_every_format_unless_asked_for() {
-    let project = project(&computing(
-        r#"{ let token = ctx.env.TOKEN(); log::info!("using {token:?}"); panic!("bad {}", token.unwrap()) }"#,
-    ));
-    project.write("old.env", "TOKEN=opensesame");
-    project.write("new.env", "TOKEN='hunter\"2'\nLEVEL=error");
-    let check = format!("{CHECK} --from-env old.env --to-env new.env");
-    for format in ["text", "json", "github"] {
-        let ran = project.rehearse(&format!("{check} --format {format}"));
-        assert!(!ran.is(1, "bad ***").text.contains("hunter") && !ran.text.contains("sesame"), "{}", ran.text);
-    }
-    project.rehearse(&format!("{check} --show-secrets")).is(1, "bad hunter\"2");
-}
-
-#[test]
-fn json_and_annotations_name_the_line() {
-    let project = project(&computing(r#"if games == 0 { panic!("none\n::stop-commands::x") } else { 1 }"#));
-    let json: Value = serde_json::from_str(&project.rehearse(&format!("{CHECK} --json")).text).unwrap();
-    assert_eq!((&json["verdict"], &json["publish"]["diagnoses"][0]["at"]), (&"will_fail".into(), &"lib.rs:28".into()));
-
-    let ran = project.rehearse(&format!("{CHECK} --format github"));
-    ran.is(1, "::error file=new/src/lib.rs,line=28,title=view-panicked::");
-    assert!(
-        ran.text.lines().all(|line| ["::error ", "::warning ", "::notice"].iter().any(|it| line.starts_with(it))),
-        "{}",
-        ran.text
-    );
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! `rehearse`, run as a user runs it.
 
 mod check;
+mod doubts;
+mod inputs;
 mod manual;
+mod output;
 mod test;
 
 use std::fs;
@@ -14,6 +17,7 @@ struct Project(TempDir);
 #[derive(Debug)]
 struct Ran {
     code: i32,
+    stdout: String,
     /// Standard output, and then standard error.
     text: String,
 }
@@ -32,11 +36,7 @@ impl Project {
     }
 
     fn run(&self, program: &str, arguments: &str) -> Ran {
-        let output = Command::new(program).args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
-        Ran {
-            code: output.status.code().unwrap(),
-            text: String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-        }
+        Ran::of(Command::new(program).args(arguments.split(' ')).current_dir(&self.0))
     }
 
     /// Makes it a git repository with one commit.
@@ -46,12 +46,31 @@ impl Project {
         }
     }
 
+    /// `rehearse` as on a developer's own machine, also when the tests run in CI.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rehearse"));
+        command.args(arguments.split(' ')).current_dir(&self.0).env_remove("CI").env_remove("TOKEN");
+        command
+    }
+
     fn rehearse(&self, arguments: &str) -> Ran {
-        self.run(env!("CARGO_BIN_EXE_rehearse"), arguments)
+        Ran::of(&mut self.command(arguments))
     }
 }
 
 impl Ran {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), text: format!("{stdout}{stderr}"), stdout }
+    }
+
+    #[track_caller]
+    fn never_says(&self, texts: &[&str]) -> &Self {
+        assert!(!texts.iter().any(|text| self.text.contains(text)), "one of {texts:?} is in:\n{}", self.text);
+        self
+    }
+
     #[track_caller]
     fn is(&self, code: i32, words: &str) -> &Self {
         assert!(

@@ -23,3 +23,9 @@ fn a_run_that_would_test_nothing_is_a_wrong_call() {
     project.rehearse("test typo.toml").is(2, "typo.toml: line 1");
     project.rehearse("test none").is(2, "none has no .toml file");
 }
+
+#[test]
+fn a_step_that_expects_nothing_must_pass() {
+    let scenario = "steps = [{ publish = 'v1', expect = 'Created' }, { call = 'missing' }]\nmodules.v1 = ''";
+    Project::with(&[("case.toml", scenario)]).rehearse("test case.toml").is(1, "expected it to pass, got Rejected");
+}

@@ -1,8 +1,8 @@
 //! Marks what the user brings in as private, and knows which of it the page hides.
 
 use super::{Draft, Model, Workspace};
-use rehearsal_engine::Mask;
 use rehearsal_engine::host::{Action, Publish};
+use rehearsal_engine::privacy::Mask;
 use rehearsal_engine::scenario::{Marks, Step};
 use std::collections::BTreeSet;
 

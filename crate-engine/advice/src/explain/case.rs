@@ -1,21 +1,20 @@
 //! A played step, as those who look for a cause see it.
 
 use super::finding::Remedy;
+use crate::privacy::Veil;
 use rehearsal_database::schema::{Schema, TableSchema};
 use rehearsal_host::program::{Change, Editor, Mention, Rewrite, Source, Term, Usage};
-use rehearsal_host::{Action, InstanceInfo, Publish, Server};
-use rehearsal_session::Moment;
-use std::cell::OnceCell;
+use rehearsal_host::{Action, Publish, Server};
+use rehearsal_session::{Exposure, Moment};
 use std::ops::Deref;
 
 pub struct Case<'a> {
     moment: &'a Moment,
     /// The step was played to try a remedy, so only the identities and messages of its findings matter.
     pub is_trial: bool,
-    /// A view whose last run spent more fuel than this is not run again for the sake of a warning.
-    pub costliest_rerun: u64,
-    instances_before: OnceCell<Vec<InstanceInfo>>,
-    instances_after: OnceCell<Vec<InstanceInfo>>,
+    pub veil: &'a Veil,
+    /// How far private data has spread. In a trial, that goes by the diagnosed step.
+    pub exposure: Exposure,
 }
 
 impl Deref for Case<'_> {
@@ -27,18 +26,12 @@ impl Deref for Case<'_> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(moment: &'a Moment, costliest_rerun: u64) -> Self {
-        Self {
-            moment,
-            is_trial: false,
-            costliest_rerun,
-            instances_before: OnceCell::new(),
-            instances_after: OnceCell::new(),
-        }
+    pub fn new(moment: &'a Moment, veil: &'a Veil) -> Self {
+        Self { moment, is_trial: false, veil, exposure: moment.exposure.clone() }
     }
 
-    pub fn trial<'t>(&self, moment: &'t Moment) -> Case<'t> {
-        Case { is_trial: true, ..Case::new(moment, self.costliest_rerun) }
+    pub fn trial<'t>(&'t self, moment: &'t Moment) -> Case<'t> {
+        Case { moment, is_trial: true, veil: self.veil, exposure: self.exposure.at_worst() }
     }
 
     pub fn publish(&self) -> Option<&'a Publish> {
@@ -57,14 +50,6 @@ impl<'a> Case<'a> {
     /// A table as it is, and as the module wants it.
     pub fn table(&self, name: &str) -> Option<(&'a TableSchema, &'a TableSchema)> {
         Some((self.old_schema()?.table(name)?, self.schema()?.table(name)?))
-    }
-
-    pub fn instances_before(&self) -> &[InstanceInfo] {
-        self.instances_before.get_or_init(|| instances(&self.before))
-    }
-
-    pub fn instances_after(&self) -> &[InstanceInfo] {
-        self.instances_after.get_or_init(|| instances(&self.after))
     }
 
     pub fn row_count(&self, table: &str) -> usize {
@@ -115,10 +100,6 @@ impl<'a> Case<'a> {
         change(&mut publish);
         (Some(&publish) != self.publish()).then(|| Remedy { publish: Some(publish), ..Remedy::new(title) })
     }
-}
-
-fn instances(server: &Server) -> Vec<InstanceInfo> {
-    server.describe().database.map(|database| database.instances).unwrap_or_default()
 }
 
 pub fn row_count(server: &Server, table: &str) -> usize {

@@ -1,6 +1,6 @@
 //! What Rehearsal adds to the server's words.
 
-use super::case::Case;
+use crate::privacy::Veil;
 use rehearsal_database::value::Place;
 use rehearsal_host::program::Source;
 use rehearsal_host::{Action, Outcome, Verdict};
@@ -17,12 +17,21 @@ pub struct Explained {
     pub diagnoses: Vec<Diagnosis>,
 }
 
-/// The outcome has to wait for its diagnoses here, so unlike [`diagnose`](super::diagnose), this runs no costly view
-/// that the step itself did not. A warning names each one that it leaves out.
+impl Explained {
+    /// A step as the audience of a veil may see it.
+    pub fn behind(veil: &Veil, moment: &Moment) -> Self {
+        let mut diagnoses = super::diagnose_behind(veil, moment);
+        diagnoses
+            .iter_mut()
+            .flat_map(|diagnosis| &mut diagnosis.fixes)
+            .for_each(|fix| fix.steps = veil.steps(&fix.steps));
+        Self { outcome: veil.outcome(moment), diagnoses }
+    }
+}
+
 impl From<&Moment> for Explained {
     fn from(moment: &Moment) -> Self {
-        const COSTLIEST_RERUN: u64 = 10_000_000;
-        Self { outcome: moment.outcome.clone(), diagnoses: super::diagnoses(&Case::new(moment, COSTLIEST_RERUN)) }
+        Self::behind(&Veil::default(), moment)
     }
 }
 

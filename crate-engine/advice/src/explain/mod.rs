@@ -13,12 +13,13 @@ mod render;
 #[cfg(test)]
 mod testing;
 mod trial;
-mod words;
+pub(crate) mod words;
 
 pub use diagnosis::{Diagnosis, Explained, Fact, Fix, Severity};
 #[cfg(feature = "render")]
 pub use render::render;
 
+use crate::privacy::Veil;
 use case::Case;
 use rehearsal_session::Moment;
 
@@ -29,10 +30,13 @@ const FINDINGS_OF_A_FAILURE: usize = 100;
 
 /// What went wrong in a step, the cause first, and then what it leaves behind.
 pub fn diagnose(moment: &Moment) -> Vec<Diagnosis> {
-    diagnoses(&Case::new(moment, u64::MAX))
+    diagnose_behind(&Veil::default(), moment)
 }
 
-fn diagnoses(case: &Case) -> Vec<Diagnosis> {
+/// The same, with its sentences as the audience of a veil may read them. The steps of its fixes are whole, so that
+/// they can be played, and carry their marks: [`Veil::steps`] gives them as they may be shown.
+pub fn diagnose_behind(veil: &Veil, moment: &Moment) -> Vec<Diagnosis> {
+    let case = &Case::new(moment, veil);
     let findings = causes::find(case);
     let most = if case.outcome.result.passed() { findings.len() } else { FINDINGS_OF_A_FAILURE };
     let diagnoses = findings.iter().take(most).enumerate().map(|(position, finding)| Diagnosis {

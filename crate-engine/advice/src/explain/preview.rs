@@ -1,75 +1,84 @@
 //! Runs the views that a publish did not, to see what their readers have in store.
 
 use super::case::Case;
-use rehearsal_database::data::first_identities;
+use crate::readers;
 use rehearsal_database::schema::ViewSchema;
-use rehearsal_database::store::Table;
-use rehearsal_database::value::Value;
-use rehearsal_host::{Call, OWNER, Server};
+use rehearsal_host::program::EnvRead;
+use rehearsal_host::{Call, Ending, Reading, Server};
+use std::ops::ControlFlow;
 
-/// The fuel for looking ahead after one publish. A view that needs more is named as not tried.
-const FUEL: u64 = 200_000_000;
-const READERS_OF_A_VIEW: usize = 16;
-/// How many of the identities in the rows are tried as readers.
-const USERS: usize = 8;
-
-pub struct Preview {
-    pub call: Call,
-    pub rows: Table,
-    /// The rows that the database has for this instance, if it has been read.
-    pub stored: Option<Table>,
-}
-
-/// The materialized instances come first.
-pub fn after_publish(case: &Case) -> Vec<Preview> {
+/// Every view is run for every reader whom the publish left out. Only the runs that stand out are kept, and those of
+/// materialized instances come first.
+pub fn after_publish(case: &Case) -> Vec<Reading> {
     let views = case.after.schema().into_iter().flat_map(|schema| &schema.views);
-    let mut previews = run(case, &case.after, views.map(|view| &**view), FUEL);
-    previews.sort_by_key(|preview| preview.stored.is_none());
-    previews
+    let mut readings = run(case, &case.after, views.map(|view| &**view), case.after.work_cap());
+    readings.sort_by_key(|reading| reading.stored.is_none());
+    readings
 }
 
-/// Runs these views on `server` for each reader that the step left out, until `fuel` is spent.
-pub fn run<'a>(case: &Case, server: &Server, views: impl Iterator<Item = &'a ViewSchema>, fuel: u64) -> Vec<Preview> {
-    let (mut server, mut fuel) = (server.clone(), fuel.min(server.work_cap()));
-    let clients = case.before.describe().database.into_iter().flat_map(|database| database.clients);
-    let named = clients.map(|client| client.name).filter(|name| name != OWNER).chain([OWNER.into()]);
-    // A view of the sender's own rows does nothing for those who have none.
-    let users = server.store().into_iter().flat_map(|store| first_identities(store, USERS).into_iter().take(USERS));
-    let clients: Vec<String> = named.chain(users).collect();
-    let views: Vec<&ViewSchema> = views.filter(|view| too_costly(case, view).is_none()).collect();
-    let mut previews = Vec::new();
-    for (position, view) in views.iter().enumerate() {
-        // An endless view must not use up the share of those after it.
-        let mut share = fuel / (views.len() - position) as u64;
-        for (reader, args, stored) in readers(case, view, &clients).into_iter().take(READERS_OF_A_VIEW) {
-            server.set_work_cap(share);
-            if let Some((call, rows)) = server.try_view(&view.name, &reader, &args) {
-                (share, fuel) = (share.saturating_sub(call.work), fuel.saturating_sub(call.work));
-                previews.push(Preview { call, rows, stored });
-            }
-        }
+/// Runs these views on `server` for each reader that the step left out. Each view may do this much work.
+pub fn run<'a>(case: &Case, server: &Server, views: impl Iterator<Item = &'a ViewSchema>, work: u64) -> Vec<Reading> {
+    let (mut views, mut readings) = (views.peekable(), Vec::new());
+    // The clients that the publish has disconnected will be back.
+    let everyone = if views.peek().is_some() { readers::everyone(&case.before) } else { Vec::new() };
+    for view in views {
+        let holders = if has_run(case, view) { Vec::new() } else { readers::holders(&case.after, view) };
+        let newcomers = readers::newcomers(&case.after, view, &everyone, &readers::known_arguments(&case.after, view));
+        let (mut server, mut notable) = (server.clone(), Notable::default());
+        server.set_work_cap(work.min(server.work_cap()));
+        // A view that the database has lost cannot be read, and has a warning of its own.
+        let _ =
+            server.read_for_each(&view.name, holders.into_iter().chain(newcomers), |reading| notable.consider(reading));
+        readings.extend(notable.into_readings());
     }
-    previews
+    readings
 }
 
-/// What the costliest instance of a view spent, if that keeps a publish that passed from being looked into.
-pub fn too_costly(case: &Case, view: &ViewSchema) -> Option<u64> {
-    let costliest = case.after.instances_of(&view.name).iter().map(|instance| instance.fuel).max();
-    costliest.filter(|&fuel| fuel > case.costliest_rerun && case.outcome.result.passed())
-}
-
-pub fn has_run(case: &Case, view: &ViewSchema) -> bool {
+fn has_run(case: &Case, view: &ViewSchema) -> bool {
     case.report.calls.iter().any(|call| *call.function == *view.name)
 }
 
-/// Who would read a view, with which arguments, and what is stored for them. Arguments are never made up.
-fn readers(case: &Case, view: &ViewSchema, clients: &[String]) -> Vec<(String, Vec<Value>, Option<Table>)> {
-    let has_run = has_run(case, view);
-    let instances = case.after.instances_of(&view.name);
-    let is_new =
-        |client: &&String| instances.iter().all(|it| it.sender.as_ref().is_some_and(|sender| sender != *client));
-    let newcomers = clients.iter().filter(is_new).filter(|_| view.parameters.is_empty());
-    let newcomers = newcomers.take(if view.is_anonymous { 1 } else { usize::MAX }).map(|it| (it.clone(), vec![], None));
-    let unrun = instances.iter().filter(|_| !has_run).cloned();
-    unrun.map(|it| (it.sender.unwrap_or_else(|| OWNER.into()), it.args, Some(it.rows))).chain(newcomers).collect()
+/// The tables that a run read, and that its stored instance does not follow.
+pub fn unfollowed(Reading { call, stored, .. }: &Reading) -> Vec<&String> {
+    let is_followed = |table: &str| stored.as_ref().is_none_or(|it| it.follows.iter().any(|name| &**name == table));
+    call.tables_read.iter().map(|read| &read.table).filter(|table| !is_followed(table)).collect()
+}
+
+/// Whether a run gave other rows than its instance holds.
+pub fn has_other_rows(Reading { rows, stored, .. }: &Reading) -> bool {
+    stored.as_ref().is_some_and(|it| rows.len() != it.rows.len() || !rows.scan().all(|row| it.rows.contains(&row)))
+}
+
+/// The runs of one view that a diagnosis could be about. There may be a hundred thousand others.
+#[derive(Default)]
+struct Notable {
+    failed: Option<Reading>,
+    stale: Option<Reading>,
+    costliest: Option<Reading>,
+    /// What any of the runs read. One may have left a value in a static for a later one, so each is credited with all.
+    env_read: Vec<EnvRead>,
+}
+
+impl Notable {
+    fn consider(&mut self, reading: Reading) -> ControlFlow<()> {
+        let new = reading.call.env_read.iter().filter(|read| !self.env_read.contains(read)).cloned();
+        self.env_read.extend(new.collect::<Vec<_>>());
+        if reading.call.ending != Ending::Returned {
+            self.failed = Some(reading);
+            return ControlFlow::Break(());
+        }
+        if self.stale.is_none() && (!unfollowed(&reading).is_empty() || has_other_rows(&reading)) {
+            self.stale = Some(reading);
+        } else if self.costliest.as_ref().is_none_or(|costliest| costliest.call.fuel < reading.call.fuel) {
+            self.costliest = Some(reading);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn into_readings(self) -> impl Iterator<Item = Reading> {
+        [self.failed, self.stale, self.costliest]
+            .into_iter()
+            .flatten()
+            .map(move |reading| Reading { call: Call { env_read: self.env_read.clone(), ..reading.call }, ..reading })
+    }
 }

@@ -1,11 +1,12 @@
 //! Finding the user whose data breaks a view.
 
 use super::{ProbeError, Subject};
-use rehearsal_database::data::identities;
+use crate::readers;
 use rehearsal_host::program::Stop;
-use rehearsal_host::{Call, Ending};
+use rehearsal_host::{Call, Ending, Reader, Reading};
 use rehearsal_session::Session;
 use serde::{Deserialize, Serialize};
+use std::ops::ControlFlow;
 
 const MAX_FAILURES: usize = 100;
 
@@ -29,21 +30,22 @@ pub struct SenderFailure {
 pub fn senders(session: &Session, view: &str, args: &str) -> Result<Survey, ProbeError> {
     let server = session.server();
     let subject = Subject::new(server, view, args)?;
-    let everyone = server.store().map(identities).unwrap_or_default();
-    let (mut survey, mut work_left) = (Survey { untried: everyone.len(), ..Survey::default() }, server.work_cap());
-    for sender in everyone {
-        let call = subject.run(server, &sender)?;
-        if matches!(call.ending, Ending::Stopped(Stop::WorkCap { .. })) {
-            break;
+    let users = readers::users(server);
+    let mut survey = Survey { untried: users.len(), ..Survey::default() };
+    let mut lack = None;
+    let readers = users.into_iter().map(|client| Reader { client, args: subject.args.clone() });
+    let read = server.clone().read_for_each(view, readers, |Reading { call, .. }| {
+        match call.ending {
+            Ending::Stopped(Stop::WorkCap { .. }) => return ControlFlow::Break(()),
+            Ending::Stopped(Stop::Unsupported(unsupported)) => {
+                lack = Some(unsupported);
+                return ControlFlow::Break(());
+            }
+            Ending::Returned => {}
+            _ => survey.failures.push(SenderFailure { sender: call.sender.clone().unwrap_or_default(), call }),
         }
         (survey.tried, survey.untried) = (survey.tried + 1, survey.untried - 1);
-        work_left = work_left.saturating_sub(call.work);
-        if call.ending != Ending::Returned {
-            survey.failures.push(SenderFailure { sender, call });
-        }
-        if work_left == 0 || survey.failures.len() == MAX_FAILURES {
-            break;
-        }
-    }
-    Ok(survey)
+        if survey.failures.len() == MAX_FAILURES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    read.err().or(lack).map_or(Ok(survey), |lack| Err(ProbeError(lack.reason)))
 }

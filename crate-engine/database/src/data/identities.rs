@@ -6,16 +6,11 @@ use rustc_hash::FxHashSet;
 
 /// Each identity in any row, at any depth, in the order of the tables and their rows. Each is a client's name.
 pub fn identities(store: &Store) -> Vec<String> {
-    first_identities(store, usize::MAX)
-}
-
-/// Those in the first so many rows of each table.
-pub fn first_identities(store: &Store, rows: usize) -> Vec<String> {
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     for table in store.tables() {
         let columns = table.schema().columns.iter().enumerate();
         for (position, column) in columns.filter(|(_, it)| it.ty.find(&|ty| *ty == Type::Identity).is_some()) {
-            for value in table.scan().take(rows).filter_map(|row| row.get(position).cloned()) {
+            for value in table.scan().filter_map(|row| row.get(position).cloned()) {
                 visit(&value, &column.ty, &mut |it| {
                     found.extend(seen.insert(it).then(|| hex::encode(it.to_be_bytes())))
                 });

@@ -25,7 +25,7 @@ pub use env_file::read_env_file;
 pub use error::{DataError, Remark, Remedy};
 pub use export::{ExportFormat, export};
 pub use generate::{Generate, Pattern, is_referred_to};
-pub use identities::{first_identities, identities};
+pub use identities::identities;
 pub use import::{Import, Imported, Preview};
 pub use sheet::Format;
 pub use typed::{field_text, read_arguments, read_field, row_from_json, row_to_json};

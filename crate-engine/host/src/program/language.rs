@@ -13,6 +13,11 @@ pub trait Language {
     /// Builds an artifact that it [accepts](Self::accepts).
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build;
 
+    /// Whether the artifact's code or its runtime says this text word for word, with no data filled in.
+    fn is_fixed_text(&self, _artifact: &Artifact, _text: &str) -> bool {
+        false
+    }
+
     /// What turns remedies into this language's text. Without one, they are told in words.
     fn editor(&self) -> Option<&'static dyn Editor> {
         None

@@ -8,6 +8,7 @@ mod program;
 mod reader;
 mod storable;
 mod tables;
+mod wording;
 
 use super::editor::RustEditor;
 use super::expand::Expander;
@@ -27,6 +28,10 @@ pub struct Rust(RefCell<Compiler>);
 impl Language for Rust {
     fn accepts(&self, artifact: &Artifact) -> bool {
         artifact.source().is_some_and(|source| source.files.keys().any(|path| path.ends_with(".rs")))
+    }
+
+    fn is_fixed_text(&self, artifact: &Artifact, text: &str) -> bool {
+        artifact.source().is_some_and(|source| wording::is_fixed(source, text))
     }
 
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build {

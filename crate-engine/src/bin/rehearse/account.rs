@@ -1,6 +1,6 @@
 //! A played step, as text for a terminal.
 
-use crate::terminal::printable;
+use crate::terminal::{self, printable};
 use rehearsal_engine::explain::{diagnose, render};
 use rehearsal_engine::host::{Action, Cells, Outcome, Stage, Verdict};
 use rehearsal_engine::scenario::Moment;
@@ -64,11 +64,6 @@ fn sent(outcome: &Outcome) -> impl Iterator<Item = String> {
     })
 }
 
-fn abridged(mut lines: impl Iterator<Item = String>) -> Vec<String> {
-    let mut shown: Vec<String> = lines.by_ref().take(MAX_LINES_OF_A_KIND).collect();
-    match lines.count() {
-        0 => {}
-        rest => shown.push(format!("... and {rest} more")),
-    }
-    shown
+fn abridged(lines: impl Iterator<Item = String>) -> Vec<String> {
+    terminal::abridged(lines, MAX_LINES_OF_A_KIND)
 }

@@ -9,6 +9,7 @@ mod terminal;
 mod test;
 
 use clap::Parser;
+use std::env;
 use std::process::ExitCode;
 
 /// Rehearse a SpacetimeDB publish without a server.
@@ -29,26 +30,30 @@ enum Command {
 const BAD_INPUT: u8 = 2;
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Run(arguments) => run::run(&arguments),
-        Command::Check(arguments) => check::check(&arguments),
-        Command::Test(arguments) => test::test(&arguments),
-        Command::Inspect(arguments) => inspect::inspect(&arguments),
+    let result = match Command::try_parse() {
+        Ok(Command::Run(arguments)) => run::run(&arguments),
+        Ok(Command::Check(arguments)) => check::check(&arguments),
+        Ok(Command::Test(arguments)) => test::test(&arguments),
+        Ok(Command::Inspect(arguments)) => inspect::inspect(&arguments),
+        Err(error) => {
+            if error.use_stderr() {
+                answer_in_format(error.render().to_string().split("\n\n").next().unwrap_or_default());
+            }
+            error.exit()
+        }
     };
     result.unwrap_or_else(|message| {
-        eprintln!("{}", complaint(&message));
+        answer_in_format(&message);
+        terminal::remark(&format!("rehearse: {}\n", terminal::printable(&message)));
         ExitCode::from(BAD_INPUT)
     })
 }
 
-fn complaint(message: &str) -> String {
-    format!("rehearse: {}", terminal::printable(message))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_modules_text_in_an_error_cannot_command_the_terminal() {
-        assert_eq!(super::complaint("init: \x1b[2J\r\nnext"), "rehearse: init: \u{fffd}[2J\u{fffd}\nnext");
+/// A script that asks for JSON or annotations gets them for a wrong call too.
+fn answer_in_format(message: &str) {
+    let arguments: Vec<String> = env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
+    if let Some(answer) = check::Format::asked_for(&arguments).of_a_wrong_call(message) {
+        // The exit code says it all if this cannot be written.
+        let _ = terminal::print(|out| writeln!(out, "{answer}"));
     }
 }

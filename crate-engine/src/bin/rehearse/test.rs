@@ -1,4 +1,5 @@
-//! `rehearse test`: plays scenarios, and compares each step's result with the one that it expects.
+//! `rehearse test`: plays scenarios, and compares each step's result with the one that it expects. A step that
+//! expects nothing must pass.
 
 use crate::run::read_scenario;
 use crate::{account, terminal};
@@ -33,7 +34,7 @@ pub fn test(arguments: &Arguments) -> Result<ExitCode, String> {
         say(format!("{} {}", if surprise.is_none() { "ok    " } else { "FAILED" }, file.display()));
         if let Some((number, moment)) = surprise {
             failed += 1;
-            let expected = moment.step.expect.map_or("a result".into(), |verdict| verdict.to_string());
+            let expected = moment.step.expect.map_or("it to pass".into(), |verdict| verdict.to_string());
             say(format!(
                 "expected {expected}, got {}, in step {}\n",
                 moment.outcome.result,

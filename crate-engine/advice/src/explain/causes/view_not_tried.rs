@@ -1,35 +1,26 @@
 //! A view that neither the publish ran, nor Rehearsal to its end, so that the lack of a warning says nothing.
 
-use super::view_stale;
+use super::run;
 use crate::explain::case::Case;
 use crate::explain::finding::Finding;
-use crate::explain::preview::{self, Preview};
 use crate::explain::words::number;
-use rehearsal_database::schema::ViewSchema;
-use rehearsal_host::Ending;
 use rehearsal_host::program::Stop;
+use rehearsal_host::{Ending, Reading};
 
-const CODE: &str = "view-not-tried";
-
-pub fn find(case: &Case, previews: &[Preview]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for view in case.schema().iter().flat_map(|schema| &schema.views).filter(|view| !preview::has_run(case, view)) {
-        let mut calls = previews.iter().map(|preview| &preview.call).filter(|call| *call.function == *view.name);
-        if let Some(fuel) = preview::too_costly(case, view) {
-            findings.extend(view_stale::find_untried(case, view));
-            let why = format!("its last run took {} fuel. The page and `rehearse check` try it", number(fuel));
-            findings.push(warning(view, &why));
-        } else if let Some(call) = calls.find(|call| matches!(call.ending, Ending::Stopped(Stop::WorkCap { .. }))) {
-            findings.push(warning(view, &format!("it was still running after {} fuel", number(call.fuel))));
-        }
-    }
-    findings
-}
-
-fn warning(view: &ViewSchema, why: &str) -> Finding {
-    let message =
-        format!("The publish did not run the view `{}`, and whether it works is not known: {why}.", view.name);
-    Finding::warning(CODE, &view.name, message).at(&view.at)
+pub fn find(case: &Case, readings: &[Reading]) -> Vec<Finding> {
+    let findings = readings.iter().filter_map(|Reading { call, .. }| {
+        let (why, at) = match &call.ending {
+            Ending::Stopped(Stop::WorkCap { .. }) => {
+                (format!("it was still running after {} fuel", number(call.fuel)), None)
+            }
+            Ending::Stopped(Stop::Unsupported(lack)) => (lack.reason.trim_end_matches('.').into(), lack.at.as_ref()),
+            _ => return None,
+        };
+        let view = &call.function;
+        let message = format!("The publish did not run the view `{view}`, and whether it works is not known: {why}.");
+        Some(Finding::warning("view-not-tried", view, message).at(at).at(run::definition(case, call)))
+    });
+    findings.collect()
 }
 
 #[cfg(test)]
@@ -55,7 +46,7 @@ mod tests {
     }
 
     #[test]
-    fn a_costly_view_is_tried_only_where_no_outcome_waits() {
+    fn a_costly_view_is_tried_for_every_caller() {
         let module = |column: &str| {
             format!(
                 "use spacetimedb::*; #[table(accessor = note, public)] pub struct Note {{ id: u32, {column} }}
@@ -73,9 +64,8 @@ mod tests {
             .last()
             .unwrap();
         assert!(moment.outcome.result.passed(), "{:?}", moment.outcome);
-        assert_eq!(codes(&Explained::from(&*moment).diagnoses), ["view-stale", "view-not-tried"]);
-        let thorough = diagnose(&moment);
-        assert_eq!((&*thorough[0].code, thorough[0].fixes.len()), ("view-stale", 1));
-        assert!(!codes(&thorough).contains(&"view-not-tried"));
+        let diagnoses = diagnose(&moment);
+        assert_eq!((codes(&diagnoses), diagnoses[0].fixes.len()), (vec!["view-stale"], 1));
+        assert_eq!(Explained::from(&*moment).diagnoses, diagnoses);
     }
 }

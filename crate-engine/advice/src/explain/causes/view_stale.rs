@@ -3,50 +3,30 @@
 use super::run;
 use crate::explain::case::Case;
 use crate::explain::finding::{Finding, Remedy};
-use crate::explain::preview::Preview;
+use crate::explain::preview;
 use crate::explain::words::names;
-use rehearsal_database::schema::ViewSchema;
-use rehearsal_host::{Ending, Publish};
-use std::collections::BTreeSet;
+use rehearsal_host::{Ending, Publish, Reading};
 
 pub const CODE: &str = "view-stale";
 
 /// Any key will do: the server stores one that is not declared.
 const KEY: &str = "RERUN_VIEWS";
 
-pub fn find(case: &Case, Preview { call, rows, stored }: &Preview) -> Option<Finding> {
-    let stored = stored.as_ref().filter(|_| call.ending == Ending::Returned)?;
-    let mut instances = case.instances_after().iter();
-    let instance =
-        instances.find(|it| (&it.view, &it.sender, &it.args) == (&call.function, &call.sender, &call.args))?;
-    let read = call.tables_read.iter().map(|read| &read.table);
-    let unfollowed: Vec<&String> = read.filter(|table| !instance.follows.contains(table)).collect();
-    let harm = if !unfollowed.is_empty() {
-        deaf_to(unfollowed)
-    } else if rows.len() != stored.len() || !rows.scan().all(|row| stored.contains(&row)) {
+pub fn find(case: &Case, reading: &Reading) -> Option<Finding> {
+    let (call, unfollowed) = (&reading.call, preview::unfollowed(reading));
+    let harm = if call.ending != Ending::Returned {
+        return None;
+    } else if !unfollowed.is_empty() {
+        format!("will not be updated by writes to {}", names(unfollowed))
+    } else if preview::has_other_rows(reading) {
         "keeps its old rows until the next write to what it read".into()
     } else {
         return None;
     };
-    Some(warning(&call.function, &harm).at(run::definition(case, call)).facts(run::caller(call)).remedies(rerun(case)))
-}
-
-/// Goes by what the view read before the publish. To prove a remedy would be to run the view, so there is none.
-pub fn find_untried(case: &Case, view: &ViewSchema) -> Option<Finding> {
-    let [before, after] = [case.instances_before(), case.instances_after()].map(|instances| {
-        instances.iter().filter(|it| *it.view == *view.name).flat_map(|it| &it.follows).collect::<BTreeSet<_>>()
-    });
-    let unfollowed: Vec<&String> = before.difference(&after).copied().collect();
-    (!unfollowed.is_empty()).then(|| warning(&view.name, &deaf_to(unfollowed)).at(&view.at))
-}
-
-fn deaf_to(tables: Vec<&String>) -> String {
-    format!("will not be updated by writes to {}", names(tables))
-}
-
-fn warning(view: &str, harm: &str) -> Finding {
+    let view = &call.function;
     let message = format!("The view `{view}` {harm}, because a publish that disconnects clients runs no view.");
-    Finding::warning(CODE, view, message)
+    let finding = Finding::warning(CODE, view, message).at(run::definition(case, call));
+    Some(finding.facts(run::caller(call)).remedies(rerun(case)))
 }
 
 /// A change to the environment alone runs every view. Beside a new module, it does so only if one has read a key.

@@ -2,13 +2,13 @@
 
 use crate::explain::Severity;
 use crate::explain::finding::Finding;
-use crate::explain::preview::Preview;
+use rehearsal_host::Reading;
 
 pub const CODE: &str = "view-will-fail";
 
 /// `failure` is what the view's failure would have been called, had the server met it.
-pub fn find(preview: &Preview, mut failure: Finding) -> Finding {
-    let (why, harm) = match preview.stored.is_some() {
+pub fn find(reading: &Reading, mut failure: Finding) -> Finding {
+    let (why, harm) = match reading.stored.is_some() {
         true => ("it disconnects clients, and so runs no view", "The next write to what it reads will be refused"),
         false => (
             "nobody has read the view yet",

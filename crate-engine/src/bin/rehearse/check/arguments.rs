@@ -1,11 +1,13 @@
 //! What `rehearse check` is told, and the files that this names.
 
+use super::{Format, environment};
 use crate::folder::{self, Module};
 use clap::ValueEnum;
-use rehearsal_engine::data::{DateOrder, Generate, Import, read_env_file};
-use std::collections::BTreeMap;
-use std::fs;
+use rehearsal_engine::data::{DateOrder, Generate, Import};
+use rehearsal_engine::privacy::Veil;
+use rehearsal_engine::program::BuildOptions;
 use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exits with 0 for will pass, 1 for will fail, 2 for a wrong call and 3 for cannot tell.")]
@@ -29,6 +31,9 @@ pub struct Arguments {
     /// A column of a data file to leave out.
     #[arg(long, value_name = "TABLE.COLUMN", help_heading = "The database")]
     skip_column: Vec<String>,
+    /// A table that is known to have no rows. `*` is each that is given none.
+    #[arg(long, value_name = "TABLE", help_heading = "The database")]
+    pub empty: Vec<String>,
     /// Add plausible rows to a table.
     #[arg(long, value_name = "TABLE=ROWS", value_parser = generated, help_heading = "The database")]
     pub generate: Vec<Generate>,
@@ -43,11 +48,14 @@ pub struct Arguments {
     pub read: Vec<String>,
     /// The deployed environment, as a .env file.
     #[arg(long, value_name = "FILE", visible_alias = "old-env", help_heading = "The database")]
-    from_env: Option<PathBuf>,
+    pub from_env: Option<PathBuf>,
 
     /// The whole environment after the publish, as a .env file. Without it, the environment stays.
     #[arg(long, value_name = "FILE", visible_alias = "new-env", help_heading = "The publish")]
-    to_env: Option<PathBuf>,
+    pub to_env: Option<PathBuf>,
+    /// Cargo features to build both modules with, besides those from spacetime.json.
+    #[arg(long, value_name = "FEATURES", help_heading = "The publish")]
+    features: Vec<String>,
     /// What `env!` and `option_env!` see, as a .env file.
     #[arg(long, value_name = "FILE", help_heading = "The publish")]
     build_env: Option<PathBuf>,
@@ -67,37 +75,18 @@ pub struct Arguments {
     /// Short for `--format json`.
     #[arg(long, conflicts_with = "format", help_heading = "Output")]
     json: bool,
-    /// Do not mask the values from .env files.
+    /// Print imported rows, and what the module made of them, also in annotations and in CI.
     #[arg(long, help_heading = "Output")]
-    pub show_secrets: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-    /// Annotations for GitHub Actions.
-    Github,
+    show_rows: bool,
+    /// Print all that is private: rows, environment values, and what the module made of them.
+    #[arg(long, help_heading = "Output")]
+    show_secrets: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Dates {
     DayFirst,
     MonthFirst,
-}
-
-type Values = BTreeMap<String, String>;
-
-pub struct Environments {
-    pub old: Values,
-    pub new: Option<Values>,
-    pub build: Values,
-}
-
-impl Environments {
-    pub fn values(&self) -> impl Iterator<Item = &String> {
-        [&self.old, &self.build].into_iter().chain(&self.new).flat_map(Values::values)
-    }
 }
 
 impl Arguments {
@@ -109,42 +98,61 @@ impl Arguments {
         folder::read(place, self.path.as_deref())
     }
 
-    pub fn environments(&self) -> Result<Environments, String> {
-        let values =
-            |path: &PathBuf| read_env_file(&read(path)?).map_err(|cause| format!("{}: {cause}", path.display()));
-        let given = |path: &Option<PathBuf>| path.as_ref().map(values).transpose();
-        Ok(Environments {
-            old: given(&self.from_env)?.unwrap_or_default(),
-            new: given(&self.to_env)?,
-            build: given(&self.build_env)?.unwrap_or_default(),
+    /// A secret is shown only on request. Rows are for their owner's own terminal, and not for the log of a CI run.
+    pub fn veil(&self) -> Veil {
+        let is_public = self.format() == Format::Github || env::var_os("CI").is_some();
+        Veil {
+            withholds_values: !self.show_secrets,
+            withholds_rows: is_public && !self.show_rows && !self.show_secrets,
+            ..Veil::default()
+        }
+    }
+
+    pub fn build(&self, module: &Module) -> Result<BuildOptions, String> {
+        let given = self.features.iter().flat_map(|list| list.split([' ', ','])).filter(|name| !name.is_empty());
+        Ok(BuildOptions {
+            env: self.build_env.as_deref().map(environment::from_file).transpose()?.unwrap_or_default(),
+            features: module.features.iter().cloned().chain(given.map(String::from)).collect(),
         })
     }
 
     /// Each data file's path, and its import.
-    pub fn imports(&self) -> impl Iterator<Item = Result<(&str, Import), String>> {
-        self.data.iter().map(|data| {
-            let stem = || Path::new(data).file_prefix().unwrap_or_default().to_string_lossy().into_owned();
-            let (table, path) = match data.split_once('=') {
-                Some((table, path)) if !Path::new(data).exists() => (table.to_owned(), path),
-                _ => (stem(), data.as_str()),
-            };
-            let skipped = self.skip_column.iter().filter_map(|column| column.strip_prefix(&table)?.strip_prefix('.'));
-            let skip_columns = skipped.map(String::from).collect();
-            let dates = self.dates.map(|dates| match dates {
-                Dates::DayFirst => DateOrder::DayFirst,
-                Dates::MonthFirst => DateOrder::MonthFirst,
-            });
-            Ok((path, Import { text: read(Path::new(path))?, table, dates, skip_columns }))
-        })
+    pub fn imports(&self) -> Result<Vec<(String, Import)>, String> {
+        let imports = self.data.iter().map(|data| self.import(data)).collect::<Result<Vec<_>, _>>()?;
+        let is_used = |skipped: &&String| imports.iter().any(|(_, import)| column_of(&import.table, skipped).is_some());
+        match self.skip_column.iter().find(|skipped| !is_used(skipped)) {
+            Some(unused) => Err(format!("`--skip-column {unused}` names no table of `--data`: write TABLE.COLUMN")),
+            None => Ok(imports),
+        }
+    }
+
+    fn import(&self, data: &str) -> Result<(String, Import), String> {
+        let (table, path) = match data.split_once('=') {
+            Some((table, path)) if !Path::new(data).exists() => (table.to_owned(), path),
+            _ => (Path::new(data).file_prefix().unwrap_or_default().to_string_lossy().into_owned(), data),
+        };
+        let skip_columns = self.skip_column.iter().filter_map(|it| column_of(&table, it)).map(String::from).collect();
+        let dates = self.dates.map(|dates| match dates {
+            Dates::DayFirst => DateOrder::DayFirst,
+            Dates::MonthFirst => DateOrder::MonthFirst,
+        });
+        Ok((path.into(), Import { text: read(Path::new(path))?, table, dates, skip_columns }))
     }
 }
 
-fn read(path: &Path) -> Result<String, String> {
+fn column_of<'a>(table: &str, table_and_column: &'a str) -> Option<&'a str> {
+    table_and_column.strip_prefix(table)?.strip_prefix('.')
+}
+
+pub(super) fn read(path: &Path) -> Result<String, String> {
     let text = match fs::metadata(path) {
         Ok(file) if file.len() > Import::MAX_BYTES as u64 => {
             Err(format!("a file can have at most {} MiB", Import::MAX_BYTES >> 20))
         }
-        _ => fs::read_to_string(path).map_err(|cause| cause.to_string()),
+        _ => fs::read_to_string(path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::InvalidData => "the file is not UTF-8: save it as UTF-8".into(),
+            _ => cause.to_string(),
+        }),
     };
     text.map_err(|cause| format!("{}: {cause}", path.display()))
 }

@@ -1,71 +1,97 @@
 //! `rehearse check`: will this publish pass on that database?
 
 mod arguments;
-mod deployment;
+mod environment;
 mod output;
 mod progress;
 
 pub use arguments::Arguments;
+pub use output::Format;
 
-use deployment::Deployment;
-use output::Conclusion;
-use rehearsal_engine::Mask;
-use rehearsal_engine::explain::{Explained, diagnose};
-use rehearsal_engine::host::{Action, Publish, Verdict};
-use rehearsal_engine::program::BuildOptions;
-use serde::{Deserialize, Serialize};
+use crate::folder::Module;
+use progress::Progress;
+use rehearsal_engine::check::{Answer, Doubt, Forecast, Missing, Setup, SetupError};
+use rehearsal_engine::data::Remedy;
+use rehearsal_engine::host::{Action, Publish};
+use rehearsal_engine::privacy::marks_of;
+use rehearsal_engine::scenario::{Session, Step};
 use std::process::ExitCode;
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Forecast {
-    WillPass,
-    WillFail,
-    CannotTell,
-}
+use std::rc::Rc;
 
 pub fn check(arguments: &Arguments) -> Result<ExitCode, String> {
-    let environments = arguments.environments()?;
-    let mask: Mask = environments.values().filter(|_| !arguments.show_secrets).collect();
-    let conclusion = conclude(arguments, environments).map_err(|message| mask.apply(&message))?;
-    output::print(&conclusion, &mask, arguments.format())?;
-    Ok(ExitCode::from(match conclusion.verdict {
+    let (old, new) = (arguments.module(&arguments.from)?, arguments.module(&arguments.to)?);
+    let answer = answer(arguments, &old, &new)?;
+    output::print(&answer, &new, arguments.format())?;
+    Ok(ExitCode::from(match answer.verdict {
         Forecast::WillPass => 0,
         Forecast::WillFail => 1,
         Forecast::CannotTell => 3,
     }))
 }
 
-fn conclude(arguments: &Arguments, environments: arguments::Environments) -> Result<Conclusion, String> {
-    let (old, new) = (arguments.module(&arguments.from)?, arguments.module(&arguments.to)?);
-    let mut deployment = Deployment::new(arguments, old.source);
-    let first = Publish {
-        env: environments.old,
-        build: BuildOptions { env: environments.build.clone(), ..BuildOptions::default() },
-        skip_init: arguments.skip_init,
-        ..Publish::default()
-    };
-    if !deployment.set_up(arguments, first)? {
-        let Deployment { notes, doubts, .. } = deployment;
-        return Ok(Conclusion { verdict: Forecast::CannotTell, publish: None, notes, doubts, module: new });
+fn answer(arguments: &Arguments, old: &Module, new: &Module) -> Result<Answer, String> {
+    let (mut session, progress, veil) = (Session::new(), Rc::new(Progress::new()), arguments.veil());
+    // The session outlives the line on the terminal, which is wiped when `progress` is dropped.
+    let line = Rc::downgrade(&progress);
+    session.on_progress(move |it| {
+        line.upgrade().iter().for_each(|line| line.show(&format!("{}: {} fuel", it.function, it.fuel)))
+    });
+    if let Some(cap) = arguments.work_cap {
+        session.play(Action::WorkCap(cap));
     }
 
-    deployment.session.define("new", new.source.clone().into());
-    let moment = deployment.play(Action::Publish(Publish {
-        module: "new".into(),
-        replace_env: environments.new.is_some(),
-        env: environments.new.unwrap_or_default(),
-        build: BuildOptions { env: environments.build, ..BuildOptions::default() },
-        break_clients: arguments.break_clients,
-        ..Publish::default()
-    }));
-    let publish = Explained { outcome: moment.outcome.clone(), diagnoses: diagnose(&moment) };
-    let doubts = deployment.doubts_about(&moment);
-    let verdict = match moment.outcome.result {
-        Verdict::Unsupported => Forecast::CannotTell,
-        result if !result.passed() => Forecast::WillFail,
-        _ if doubts.is_empty() => Forecast::WillPass,
-        _ => Forecast::CannotTell,
+    let mut notes = Vec::new();
+    let first = Publish { skip_init: arguments.skip_init, build: arguments.build(old)?, ..Publish::default() };
+    let env = environment::of(old, &first.build, arguments.from_env.as_deref(), session.server(), &mut notes)?;
+    let setup = Setup {
+        module: old.source.clone().into(),
+        publish: Publish { env, ..first },
+        knows_environment: arguments.from_env.is_some(),
+        imports: arguments.imports()?,
+        empty: arguments.empty.clone(),
+        generate: arguments.generate.clone(),
+        unread: arguments.unread.clone(),
+        read: arguments.read.clone(),
+        budget: arguments.budget,
     };
-    Ok(Conclusion { verdict, publish: Some(publish), notes: deployment.notes, doubts, module: new })
+    let mut deployment = match setup.deploy((*session).clone(), &veil, flag_for) {
+        Ok(deployment) => deployment,
+        Err(SetupError::Unsupported(reason)) => return Ok(Answer::without_database(reason)),
+        Err(SetupError::Wrong(reason)) => return Err(reason),
+    };
+
+    deployment.define("new", new.source.clone().into());
+    let build = arguments.build(new)?;
+    let publish = Action::Publish(Publish {
+        module: "new".into(),
+        env: environment::of(new, &build, arguments.to_env.as_deref(), session.server(), &mut notes)?,
+        replace_env: arguments.to_env.is_some(),
+        break_clients: arguments.break_clients,
+        build,
+        ..Publish::default()
+    });
+    let step = Step { private: marks_of(&publish, &deployment.session().exposure()), ..publish.into() };
+    let mut answer = Answer::new(&rehearsal_engine::check::check(&deployment, step), &veil, with_flags);
+    notes.dedup();
+    answer.notes.extend(notes);
+    Ok(answer)
+}
+
+fn flag_for(remedy: Remedy) -> &'static str {
+    match remedy {
+        Remedy::ChooseDateOrder => "add `--dates day-first` or `--dates month-first`",
+        Remedy::SkipColumn => "rename it, or leave it out with `--skip-column TABLE.COLUMN`",
+    }
+}
+
+/// A doubt, with its place and the flags that would settle it.
+fn with_flags(Doubt { message, at, missing }: &Doubt) -> String {
+    let advice = match missing {
+        Missing::Rows(table) => format!("; give its rows with `--data {table}=FILE`, or say `--empty {table}`"),
+        Missing::Arguments(view) => format!("; give them with `--read '{view}(ARGS)'`, or say `--unread {view}`"),
+        Missing::Readers(view) | Missing::Read { view, .. } => format!("; if nobody reads it, say `--unread {view}`"),
+        Missing::Environment => "; give the deployed environment with `--from-env FILE`".into(),
+        Missing::Nothing => String::new(),
+    };
+    format!("{}{message}{advice}", at.as_ref().map(|at| format!("{at}: ")).unwrap_or_default())
 }

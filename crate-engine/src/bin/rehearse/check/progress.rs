@@ -1,5 +1,6 @@
 //! One line on a terminal that says what long work is doing.
 
+use crate::terminal::{printable, remark};
 use std::cell::Cell;
 use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
@@ -19,7 +20,7 @@ impl Progress {
 
     pub fn show(&self, doing: &str) {
         if self.due.get().is_some_and(|due| due <= Instant::now()) {
-            eprint!("{WIPE}{}", crate::terminal::printable(doing));
+            remark(&format!("{WIPE}{}", printable(doing)));
             self.due.set(Some(Instant::now() + PAUSE));
         }
     }
@@ -28,7 +29,7 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         if self.due.get().is_some() {
-            eprint!("{WIPE}");
+            remark(WIPE);
         }
     }
 }

@@ -1,14 +1,20 @@
-//! Takes secrets out of text that is about to be shown.
+//! Covers secrets on their owner's own screen.
+//!
+//! A search cannot find what a module has made of a secret, so it is no way to decide what may leave. It only spares
+//! the owner from showing a value to the room.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// A shorter value is masked only as a whole word, or `DEBUG=1` would eat every number.
 const SHORT: usize = 4;
 /// This many bytes from the start of a secret are masked also without the rest, as when a message was cut short.
 const TELLING: usize = 12;
+/// A word of a secret is masked by itself from this length on, as a module may show one field or one item of it.
+const TELLING_WORD: usize = 6;
 
 /// Hides some values, as they are and as Rust and JSON quote them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mask {
     spellings: BTreeSet<String>,
 }
@@ -20,7 +26,9 @@ impl<Secret: AsRef<str>> FromIterator<Secret> for Mask {
             let secret = secret.as_ref();
             let quoted = [format!("{secret:?}"), serde_json::to_string(secret).unwrap_or_default()];
             let unquoted = quoted.iter().filter_map(|quoted| quoted.strip_prefix('"')?.strip_suffix('"'));
-            let all = unquoted.chain([secret]).chain(secret.lines().map(str::trim));
+            let words = secret.split(|it: char| it.is_whitespace() || "\"',;:=&|/@{}[]".contains(it));
+            let parts = secret.lines().map(str::trim).chain(words.filter(|word| word.len() >= TELLING_WORD));
+            let all = unquoted.chain([secret]).chain(parts);
             spellings.extend(all.filter(|spelling| !spelling.trim().is_empty()).map(String::from));
         }
         Self { spellings }
@@ -90,6 +98,11 @@ mod tests {
         assert_eq!(masked(&[secret], &format!("Err({secret:?})")), "Err(\"***\")");
         assert_eq!(masked(&[secret], "got line two"), "got ***");
         assert_eq!(masked(&["sk_live_0123456789abcdef"], "is sk_live_01234567…"), "is ***…");
+    }
+
+    #[test]
+    fn a_field_or_an_item_is_masked_alone() {
+        assert_eq!(masked(&[r#"{"id":1,"pass":"hunter22"}"#, "k1_AAAA,k2_BBBB"], "1 hunter22 k2_BBBB"), "1 *** ***");
     }
 
     #[test]

@@ -1,0 +1,153 @@
+//! The database that a publish goes onto.
+
+use super::basis::Basis;
+use super::holding::{Habits, Holding};
+use super::{Doubt, Missing, fuel};
+use crate::privacy::is_identity;
+use rehearsal_database::migrate::StepKind;
+use rehearsal_host::program::Artifact;
+use rehearsal_host::{Action, Server, Verdict};
+use rehearsal_session::{Moment, Session, Step};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+/// A database as far as it is known. Keep it between checks: its views are materialized once, at the first.
+#[derive(Clone)]
+pub struct Deployment {
+    pub(super) session: Session,
+    /// The modules that were defined for checks alone.
+    candidates: Vec<(String, Artifact)>,
+    holding: Rc<OnceCell<Holding>>,
+    /// Whether everyone is taken to hold every view. Otherwise the session's steps say who does.
+    is_held_by_everyone: bool,
+    pub(super) knows_environment: bool,
+    pub(super) notes: Vec<String>,
+}
+
+impl Deployment {
+    /// The database that a session's steps have made, with the views that they read.
+    ///
+    /// A publish is played on just that. If it passes only because nobody has read a view, that is a doubt.
+    pub fn new(session: Session) -> Self {
+        Self {
+            session,
+            candidates: Vec::new(),
+            holding: Rc::default(),
+            is_held_by_everyone: false,
+            knows_environment: true,
+            notes: Vec::new(),
+        }
+    }
+
+    /// A database whose views are held by everyone, but for those that the habits except.
+    pub(super) fn held(session: Session, habits: &Habits, budget: Option<u64>) -> Self {
+        let mut holding = Holding::of(session.server(), habits);
+        if let Some(fuel) = budget {
+            holding.server.play(&Action::Budget(fuel));
+        }
+        Self { holding: Rc::new(holding.into()), is_held_by_everyone: true, ..Self::new(session) }
+    }
+
+    /// Gives a module the name by which a check publishes it.
+    pub fn define(&mut self, name: &str, artifact: Artifact) {
+        self.candidates.retain(|(earlier, _)| earlier != name);
+        self.candidates.push((name.into(), artifact));
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    fn holding(&self) -> &Holding {
+        self.holding.get_or_init(|| Holding::of(self.session.server(), &Habits::default()))
+    }
+
+    pub(super) fn play(&self, step: Step) -> Moment {
+        if self.is_held_by_everyone { self.play_held(step) } else { self.play_on(self.session.server().clone(), step) }
+    }
+
+    fn play_held(&self, step: Step) -> Moment {
+        let Holding { server, added, .. } = self.holding();
+        let mut server = server.clone();
+        server.set_work_cap(server.work_cap().saturating_add(Server::WORK_FOR_EACH_READER * *added as u64));
+        self.play_on(server, step)
+    }
+
+    fn play_on(&self, mut server: Server, step: Step) -> Moment {
+        self.candidates.iter().for_each(|(name, artifact)| server.define(name, artifact.clone()));
+        Moment::play_exposed(&server, &self.session.exposure(), step)
+    }
+
+    pub(super) fn notes(&self) -> Vec<String> {
+        let of_views = self.holding.get().filter(|_| self.is_held_by_everyone).into_iter().flat_map(|it| &it.notes);
+        self.notes.iter().chain(of_views).cloned().collect()
+    }
+
+    /// Why a publish that passed here may not pass on the real database, leaving its rows aside.
+    pub(super) fn doubts(&self, publish: &Moment, basis: &Basis) -> Vec<Doubt> {
+        if matches!(publish.outcome.result, Verdict::Created | Verdict::NoUpdateNeeded) {
+            return Vec::new();
+        }
+        let gaps = self.holding().gaps.iter().filter(|(view, _)| keeps_instances(publish, view));
+        let declared = |view: &str| publish.after.schema()?.view(view)?.at.as_ref();
+        let mut doubts: Vec<Doubt> = gaps.map(|(view, gap)| gap.doubt(view, basis).at(declared(view))).collect();
+        if !self.is_held_by_everyone && self.holding().added > 0 {
+            doubts.extend(unread_view(&self.play_held(publish.step.clone())));
+        }
+        if !self.knows_environment {
+            doubts.extend(unknown_values(publish));
+        }
+        doubts
+    }
+}
+
+/// A view that is removed, or removed and added again, starts with no instances.
+fn keeps_instances(publish: &Moment, view: &str) -> bool {
+    let mut steps = publish.evidence.plan.iter().flat_map(|plan| &plan.steps);
+    !steps.any(|step| step.kind == StepKind::RemoveView && &*step.name == view)
+}
+
+/// The doubt that comes of trying a publish again, with every view held by everyone.
+fn unread_view(held: &Moment) -> Option<Doubt> {
+    if held.outcome.result.passed() {
+        return fuel::doubt(held);
+    }
+    let Some(call) = held.report.calls.last() else {
+        return Some(Doubt::new("the publish fails if its views have been read", Missing::Nothing));
+    };
+    let view = held.evidence.schema.as_ref().and_then(|schema| schema.view(&call.function));
+    let doubt = match &held.report.unsupported {
+        Some(lack) => Doubt::new(
+            format!("a client may hold the view `{}`, which Rehearsal cannot run: {}", call.function, lack.reason),
+            Missing::Readers(call.function.clone()),
+        ),
+        None => {
+            let client = call.sender.clone().unwrap_or_else(|| rehearsal_host::OWNER.into());
+            let missing = match call.args.is_empty() {
+                true => {
+                    Missing::Read { view: call.function.clone(), client: Some(client).filter(|it| !is_identity(it)) }
+                }
+                false => Missing::Readers(call.function.clone()),
+            };
+            let message = format!("the view `{}` fails for a reader who has not read it here", call.function);
+            Doubt::new(format!("{message}, and the publish rolls back if they hold it"), missing)
+        }
+    };
+    Some(doubt.at(view.and_then(|view| view.at.as_ref())))
+}
+
+/// The server holds each stored value against the new module, so a new list of allowed values may refuse one.
+fn unknown_values(publish: &Moment) -> Vec<Doubt> {
+    let declared = |server: &Server| server.schema().map(|schema| schema.environment.clone()).unwrap_or_default();
+    let (old, stored) = (declared(&publish.before), publish.after.environment());
+    let narrowed = declared(&publish.after).into_iter().filter(|key| {
+        key.allowed.is_some()
+            && stored.is_some_and(|stored| !stored.contains_key(&*key.name))
+            && !old.iter().any(|earlier| earlier.name == key.name && earlier.allowed == key.allowed)
+    });
+    let doubt = |name, at| {
+        let message = format!("`{name}` now allows only some values, and the deployed one is not known");
+        Doubt { message, at, missing: Missing::Environment }
+    };
+    narrowed.map(|key| doubt(key.name, key.at)).collect()
+}

@@ -1,0 +1,145 @@
+//! Makes a deployment out of what a team has at hand: the deployed module, its environment and dumps of its tables.
+
+use super::Deployment;
+use super::holding::Habits;
+use crate::privacy::{Veil, marks_of};
+use rehearsal_database::data::{Generate, Import, Remedy};
+use rehearsal_host::program::Artifact;
+use rehearsal_host::{Action, Cause, Publish, Server, Verdict};
+use rehearsal_session::{Session, Step};
+
+/// Stands for every table or view in a list of them.
+const ALL: &str = "*";
+
+type Advise = fn(Remedy) -> &'static str;
+
+/// All that is known of a database. Its values and its imported rows are private.
+pub struct Setup {
+    pub module: Artifact,
+    /// How the module was published. It is given a name here.
+    pub publish: Publish,
+    /// Whether the publish has all of the deployed environment, so that a key which it lacks is known to be unset.
+    pub knows_environment: bool,
+    /// Each with the name of its file. A table's files hold all its rows, also those that `init` gave it.
+    pub imports: Vec<(String, Import)>,
+    /// The tables that are known to be empty. `*` is each that has no rows here.
+    pub empty: Vec<String>,
+    pub generate: Vec<Generate>,
+    /// The views that nobody reads. `*` is each that `read` does not name.
+    pub unread: Vec<String>,
+    /// How views are read, each as it would stand after `FROM`, such as `top(10)`.
+    pub read: Vec<String>,
+    /// The fuel that a call may spend in a publish. Views are materialized under the server's own budget.
+    pub budget: Option<u64>,
+}
+
+/// Why a part of the set-up could not be done, after the name of that part.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SetupError {
+    /// The real database cannot be like this.
+    #[error("{0}")]
+    Wrong(String),
+    /// Rehearsal cannot tell what the real database is like.
+    #[error("{0}")]
+    Unsupported(String),
+}
+
+impl Setup {
+    /// Plays it on a session that has no database. It fails at the first step that does not pass.
+    ///
+    /// `veil` is for the audience of the error and of the notes, and `advise` names their way to set an import's option.
+    pub fn deploy(self, mut session: Session, veil: &Veil, advise: Advise) -> Result<Deployment, SetupError> {
+        const MODULE: &str = "old";
+        session.define(MODULE, self.module);
+        let mut player = Player { session, veil, advise, notes: Vec::new() };
+        player.play("the deployed module", Action::Publish(Publish { module: MODULE.into(), ..self.publish }))?;
+
+        for table in self.empty.iter().filter(|table| *table != ALL) {
+            player.play(table, Action::Empty(table.clone()))?;
+        }
+        for (file, import) in &self.imports {
+            player.play(file, Action::Empty(import.table.clone()))?;
+        }
+        for (file, import) in self.imports {
+            player.play(&file, Action::Import(import))?;
+        }
+        for generate in self.generate {
+            player.play(&format!("generating `{}`", generate.table), Action::Generate(generate))?;
+        }
+        for table in vacant_tables(player.session.server(), &self.empty)? {
+            player.play(&table, Action::Empty(table.clone()))?;
+        }
+
+        let habits = habits(player.session.server(), &self.unread, &self.read).map_err(SetupError::Wrong)?;
+        let mut deployment = Deployment::held(player.session, &habits, self.budget);
+        (deployment.notes, deployment.knows_environment) = (player.notes, self.knows_environment);
+        Ok(deployment)
+    }
+}
+
+struct Player<'a> {
+    session: Session,
+    veil: &'a Veil,
+    advise: Advise,
+    notes: Vec<String>,
+}
+
+impl Player<'_> {
+    fn play(&mut self, subject: &str, action: Action) -> Result<(), SetupError> {
+        let private = marks_of(&action, &self.session.exposure());
+        let moment = self.session.play(Step { private, ..action.into() });
+        self.notes.extend(moment.report.notes.iter().map(|note| format!("{subject}: {note}")));
+        if moment.outcome.result.passed() {
+            return Ok(());
+        }
+        let mut outcome = self.veil.outcome(&moment);
+        if let Some(Cause::Data(error)) = &moment.evidence.cause {
+            let withholds = self.veil.withholds(&moment.step.private);
+            outcome.errors =
+                vec![if withholds { error.without_quotation() } else { error.clone() }.worded(self.advise)];
+        }
+        let place = outcome.at.first().map(|at| format!(" ({at})")).unwrap_or_default();
+        let complaint = format!("{subject}: {}{place}", outcome.errors.join("; "));
+        Err(if outcome.result == Verdict::Unsupported {
+            SetupError::Unsupported(complaint)
+        } else {
+            SetupError::Wrong(complaint)
+        })
+    }
+}
+
+/// The tables that `*` among the empty ones stands for. It fails if one that is named there has been given rows.
+fn vacant_tables(server: &Server, empty: &[String]) -> Result<Vec<String>, SetupError> {
+    let is_named = |name: &str| empty.iter().any(|it| it == name);
+    let tables = || server.store().into_iter().flat_map(|store| store.tables()).filter(|it| !it.schema().is_event);
+    match tables().find(|it| !it.is_empty() && (is_named(&it.schema().name) || is_named(&it.schema().accessor))) {
+        Some(table) => {
+            Err(SetupError::Wrong(format!("`{}` is said to be empty, and is given rows", table.schema().name)))
+        }
+        None => {
+            Ok(tables().filter(|it| is_named(ALL) && it.is_empty()).map(|it| it.schema().name.to_string()).collect())
+        }
+    }
+}
+
+fn habits(server: &Server, unread: &[String], read: &[String]) -> Result<Habits, String> {
+    let views = || server.schema().into_iter().flat_map(|schema| &schema.views);
+    let view_named = |name: &str| {
+        let view = views().find(|view| &*view.name == name || &*view.accessor == name);
+        view.map(|view| view.name.clone()).ok_or_else(|| format!("the deployed module has no view `{name}`"))
+    };
+    let mut habits = Habits::default();
+    for text in read {
+        view_named(text.split('(').next().unwrap_or_default().trim())?;
+        let (view, args) = server.view_named_in(text).map_err(|cause| format!("`{text}` cannot be read: {cause}"))?;
+        habits.arguments.entry(view).or_default().insert(args);
+    }
+    for name in unread {
+        match &**name {
+            ALL => habits.unread.extend(views().map(|view| view.name.clone())),
+            name => drop(habits.unread.insert(view_named(name)?)),
+        }
+    }
+    habits.unread.retain(|view| !habits.arguments.contains_key(view));
+    Ok(habits)
+}
