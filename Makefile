@@ -71,7 +71,7 @@ simulate:
 	@scripts/setup rust
 	REHEARSAL_STEPS=$(STEPS) cargo test --profile soak --lib simulation
 
-PYTHON := conformance/check tools/reference/record tools/generator/generate tools/generator/*.py
+PYTHON := conformance/check scripts/real-members tools/reference/record tools/generator/generate tools/generator/*.py
 lint:
 	@scripts/setup wasm npm python
 	ruff check $(PYTHON) && ruff format --check $(PYTHON)

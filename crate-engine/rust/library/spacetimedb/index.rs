@@ -3,7 +3,6 @@
 //! An index's column types are a nested list, `(A, (B, ()))`, so that one impl serves every prefix of a given length.
 //! A key goes to the natives as it is, with constants that describe its shape.
 
-use super::rt::Primary;
 use super::sats::{Hash, i256, u256};
 use super::table::{self, Rows, Table, TryInsertError};
 use super::{ConnectionId, Identity, Timestamp, Uuid};
@@ -135,6 +134,12 @@ fn delete_rival<Row>(table: &str, index: u32, row: &Row);
 
 #[native = "spacetimedb::update"]
 fn update<Row>(table: &str, index: u32, row: Row) -> Row;
+
+/// The third argument of a `UniqueColumn` that is the primary key.
+pub struct Primary {}
+
+/// The third argument of any other index.
+pub struct Secondary {}
 
 pub trait PrimaryKey {}
 

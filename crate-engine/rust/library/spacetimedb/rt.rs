@@ -1,16 +1,11 @@
 //! What the expansions of the attribute macros call.
 
+pub use super::index::{Primary, Secondary};
 pub use crate::serde;
 
 use super::{Environment, Table};
 use std::fmt::Display;
 use std::time::Duration;
-
-/// The third argument of a `UniqueColumn` that is the primary key.
-pub struct Primary {}
-
-/// The third argument of any other index.
-pub struct Secondary {}
 
 /// A table's handle that is borrowed in some of the versions that the manifest admits, and owned in the others.
 pub trait Lent: Table {}

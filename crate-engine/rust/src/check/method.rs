@@ -1,5 +1,6 @@
 //! Finds the method behind `value.name(..)`, and the item behind `Type::name`.
 
+use super::real_members::Existence;
 use super::{Checker, Hint, known};
 use crate::items::Lang;
 use crate::problem::{Checked, Problem};
@@ -79,7 +80,7 @@ impl<'a> Checker<'a> {
                 }
                 (hidden, _) => {
                     return Err(self.not_found(
-                        "method",
+                        true,
                         name,
                         &steps,
                         hidden.map(|(index, _)| out_of_reach[index].member),
@@ -153,7 +154,7 @@ impl<'a> Checker<'a> {
             Some(index) => &in_reach[index],
             None => match self.first_fit(out_of_reach, &ty).map(|index| &out_of_reach[index]) {
                 Some(hidden) if self.is_trusted(name) => hidden,
-                hidden => return Err(self.not_found("function or constant", name, steps, hidden.map(|it| it.member))),
+                hidden => return Err(self.not_found(false, name, steps, hidden.map(|it| it.member))),
             },
         };
         Ok((candidate.member, self.confirm(candidate, &ty, name.span)?))
@@ -227,14 +228,25 @@ impl<'a> Checker<'a> {
         Ok(args.iter().map(|arg| self.solver.table.shallow(arg)).collect())
     }
 
-    fn not_found(&mut self, noun: &str, name: &Ident, steps: &[Ty], hidden: Option<DefId>) -> Box<Problem> {
+    /// `hidden` is a member that would fit, but is private or of a trait that is not in scope.
+    fn not_found(&mut self, is_method_call: bool, name: &Ident, steps: &[Ty], hidden: Option<DefId>) -> Box<Problem> {
+        let noun = if is_method_call { "method" } else { "function or constant" };
+        // The library's macros call its own helpers, which the real crates know nothing of.
+        let existence = match self.is_trusted(name) {
+            true => Existence::Undecided,
+            false => self.existence(&name.name, steps, is_method_call),
+        };
         let (items, Ident { name, span, .. }) = (self.items, name);
         if let Some(problem) = steps.iter().find_map(|ty| known(ty, *span).err()) {
             return problem;
         }
         let shown = self.solver.show(&steps[0]);
         let is_certain = !items.may_have_unknown_traits(self.module) && !self.solver.is_exhausted();
-        let is_complete = steps.iter().all(|ty| self.has_only_known_members(ty));
+        let is_complete = match existence {
+            Existence::Absent => true,
+            Existence::Undecided => steps.iter().all(|ty| self.has_only_known_members(ty)),
+            Existence::Lacking => false,
+        };
         match hidden.map(|member| (member, items.trait_of(member))) {
             Some((_, Some(trait_id))) if is_certain && (is_complete || items.is_fully_known(trait_id)) => {
                 let needed = items.path_of(trait_id);
@@ -255,8 +267,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The library lacks some of std's methods, and an iterator has those of `Iterator`.
-    fn has_only_known_members(&mut self, ty: &Ty) -> bool {
+    /// Whether the library, or the user's source, declares every method of the type. Of an iterator it does not.
+    pub(super) fn has_only_known_members(&mut self, ty: &Ty) -> bool {
         match ty.head() {
             Head::Ref | Head::RefMut | Head::Tuple => true,
             Head::Adt(adt) if self.items.is_any(adt, &[Lang::Option, Lang::Result]) => true,

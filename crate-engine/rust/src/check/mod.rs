@@ -14,6 +14,7 @@ mod operator;
 mod path;
 mod pattern;
 mod place;
+mod real_members;
 mod record;
 mod reuse;
 

@@ -1,11 +1,12 @@
 //! Paths as values, and as the names of structs and variants.
 
+use super::real_members::{Existence, existence_in_trait};
 use super::{Checker, known};
 use crate::items::{DefKind, Namespace, Res};
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, Ident, QualifiedPath, Segment, Shape, Span};
 use crate::tree::{ExprId, ExprKind, LocalId};
-use crate::types::{DefId, Head, Ty};
+use crate::types::{DefId, Head, Predicate, TraitRef, Ty};
 
 /// What a path that is not a local stands for.
 pub(super) enum Value {
@@ -124,7 +125,11 @@ impl Checker<'_> {
         let member = self.items.value_member(trait_id, name).ok_or_else(|| {
             let owner = &self.items.def(trait_id).name;
             let message = format!("no function or constant `{name}` in the trait `{owner}`");
-            Problem::error_if(self.items.is_fully_known(trait_id), *span, message).because_absent(name, owner)
+            // `Trait::name` also finds the members of a supertrait.
+            let implied = self.items.elaborate(vec![Predicate::Implements(TraitRef::new(trait_id, args))]);
+            let is_absent =
+                |bound: &Predicate| existence_in_trait(self.items, bound.trait_ref().id, name) == Existence::Absent;
+            Problem::error_if(implied.iter().all(is_absent), *span, message).because_absent(name, owner)
         })?;
         let args = args.iter().map(|arg| self.declared(arg, *span)).collect();
         Ok(Value::Item(member, self.item_args(member, segment, args)?))

@@ -141,6 +141,18 @@ impl Items {
         self.lexical_scopes(module).any(|scope| self.traits_of(scope).may_have_more)
     }
 
+    /// The traits that Rehearsal knows to be in scope, with those of the prelude.
+    pub fn traits_in_scope(&self, module: ModuleId) -> impl Iterator<Item = DefId> {
+        self.lexical_scopes(module).chain(self.prelude()).flat_map(|scope| &self.traits_of(scope).known).copied()
+    }
+
+    /// Whether real Rust may have a trait in scope that is not among [`Self::traits_in_scope`].
+    pub fn may_have_unlisted_traits(&self, module: ModuleId) -> bool {
+        self.has_unknown_items
+            || self.may_have_unknown_traits(module)
+            || self.lexical_scopes(module).any(|scope| self.traits_of(scope).has_partial_glob)
+    }
+
     fn traits_of(&self, module: ModuleId) -> &TraitsInScope {
         self.module(module).traits.get_or_init(|| {
             let mut traits = TraitsInScope::default();
@@ -166,6 +178,9 @@ impl Items {
         seen.push((at, viewer));
         let scope = self.module(at);
         traits.may_have_more |= scope.is_partial;
+        // `std::collections` exports no trait, and is often imported whole.
+        let may_lack_traits = self.is_library_module(at) && !self.is_module_complete(at);
+        traits.has_partial_glob |= may_lack_traits && &*scope.name != "collections";
         let imported =
             scope.imports.iter().filter_map(|it| Some((self.import_target(at, it, Namespace::Type)?, it.visibility)));
         for (res, visibility) in scope.names[Namespace::Type as usize].values().cloned().chain(imported) {

@@ -66,6 +66,8 @@ pub(super) struct TraitsInScope {
     pub known: FxHashSet<DefId>,
     /// Something is imported that Rehearsal lacks, and it may be a trait.
     pub may_have_more: bool,
+    /// A glob such as `use std::ops::*` imports a module of which the library has only a part.
+    pub has_partial_glob: bool,
 }
 
 impl Module {
