@@ -107,7 +107,7 @@ pub const CASES: &[Case] = &[
         r#"let _ = "1".parse().map_err(|error| format!("{error}"));"#.repeat(20_000)
     }),
     refused("patterns in patterns", "nested levels", || format!("let {} = 1;", nested("a @ ", "_", "", MANY))),
-    refused("a huge array", "memory", || "let a = [1u8; 2_000_000_000]; assert!(a[5] == 1);".into()),
+    refused("a huge array", "server's stack", || "let a = [1u8; 2_000_000_000]; assert!(a[5] == 1);".into()),
     refused("a huge width", "memory", || "drop(\"x\".repeat(60_000).replace('x', &\" \".repeat(60_000)));".into()),
     refused("a constant of itself", "nested 48 deep", || "const A: u8 = B; const B: u8 = A; assert!(A == 0);".into()),
     refused("a match that is a puzzle", "intricate", || {
@@ -139,7 +139,7 @@ pub const CASES: &[Case] = &[
     Case {
         work_cap: 50_000_000,
         ..refused("endless copies", "fuel", || {
-            "let a = [0u8; 1_000_000]; loop { let mut b = a; b[0] = 1; assert!(b[0] != a[0]); }".into()
+            "let a = [0u8; 50_000]; loop { let mut b = a; b[0] = 1; assert!(b[0] != a[0]); }".into()
         })
     },
     Case {
@@ -210,8 +210,30 @@ pub const CASES: &[Case] = &[
         format!("let v0 = String::new(); {}", numbered(5000, |a, b| format!("let v{b} = v{a};")))
     }),
     runs("a long chain of calls", || {
-        format!("fn f0() {{}} {} f4999();", numbered(5000, |a, b| format!("fn f{b}() {{ f{a}() }}")))
+        format!("fn f0() {{}} {} f999();", numbered(1000, |a, b| format!("fn f{b}() {{ f{a}() }}")))
     }),
+    runs("recursion far from the server's limit", || {
+        "fn f(n: u32) -> u32 { if n == 0 { 1 } else { f(n - 1).rotate_left(n) } } f(500);".into()
+    }),
+    refused("recursion near the server's limit", "server's stack", || {
+        "fn f(n: u32) -> u32 { if n == 0 { 1 } else { f(n - 1).rotate_left(n) } } f(4000);".into()
+    }),
+    runs("an array far from the server's limit", || "let mut a = [0u32; 128 * 128]; a[7] = 1;".into()),
+    refused("an array near the server's limit", "server's stack", || "let mut a = [0u8; 600_000]; a[7] = 1;".into()),
+    refused("a struct near the server's limit", "server's stack", || {
+        "#[derive(Clone, Copy)] struct Tile { height: f64, kind: u8 } struct Map([[Tile; 256]; 256]); \
+         Box::new(Map([[Tile { height: 0.0, kind: 0 }; 256]; 256]));"
+            .into()
+    }),
+    refused("small arrays in deep calls", "server's stack", || {
+        "fn f(n: usize) -> u8 { let mut a = [0; 8192]; a[n] = 1; if n == 0 { 0 } else { f(n - 1) + a[9] } } f(130);"
+            .into()
+    }),
+    runs("a large static", || {
+        "const fn make() -> [u32; 400_000] { [7; 400_000] } static ALL: [u32; 400_000] = make(); assert!(ALL[5] == 7);"
+            .into()
+    }),
+    runs("a large vector", || "let mut a = vec![[0u8; 1000]; 5000]; a[7][7] = 1;".into()),
     refused("many arms", "intricate", || {
         format!("match 7 {{ {} 0 | 3000.. | ..0 => {{}} }}", numbered(3000, |_, n| format!("{n} => {{}}")))
     }),
@@ -238,7 +260,10 @@ pub const CASES: &[Case] = &[
         )
     }),
     runs("imports at the limit", || format!("enum E {{ A }} {{ {} let _ = A; }}", "use E::*;".repeat(120))),
-    runs("a long list is dropped", || {
+    runs("a list is dropped", || {
+        "struct L(Option<Box<L>>); let mut l = L(None); for _ in 0..1_000 { l = L(Some(Box::new(l))); }".into()
+    }),
+    refused("a long list is dropped", "server's stack", || {
         "struct L(Option<Box<L>>); let mut l = L(None); for _ in 0..200_000 { l = L(Some(Box::new(l))); }".into()
     }),
 ];

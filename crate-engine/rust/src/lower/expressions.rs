@@ -26,6 +26,11 @@ impl Lowering<'_> {
         }
         let outer = self.move_to(self.body[expr].span);
         let ty = self.ty(expr)?;
+        if let ExprKind::Call(..) | ExprKind::Record { .. } | ExprKind::Array(_) | ExprKind::Repeat(_) =
+            self.body[expr].kind
+        {
+            self.make_room_for(&ty);
+        }
         let value = self.by_kind(expr, &ty, goal)?;
         if ty.head() == Head::Never {
             self.code.diverge();

@@ -4,7 +4,7 @@ use super::assemble::{Assembler, Label, Value};
 use super::facts::Fact;
 use super::locations::Location;
 use super::reach::Reached;
-use super::{Key, Linker, internal};
+use super::{Key, Linker, internal, stack};
 use crate::items::Items;
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{Name, Span};
@@ -28,6 +28,8 @@ pub(super) struct Lowering<'a> {
     /// While a guarded arm's pattern is lowered: where to go if the guard fails, which is to the next alternative.
     pub retry: Option<Label>,
     pub reached: Vec<(Reached, Span)>,
+    /// What its variables and temporaries would take of the compiled module's stack.
+    bytes_on_stack: u64,
 }
 
 /// What is to become of an expression's value.
@@ -75,6 +77,7 @@ pub(super) fn lower(linker: &Linker, key: &Key, generation: u32) -> Checked<(Fun
         exits: Vec::new(),
         retry: None,
         reached: Vec::new(),
+        bytes_on_stack: 0,
     };
     lowering.code.span = owner.map_or_else(Span::default, |def| items.def(def).span);
     let parameters = match key {
@@ -87,7 +90,9 @@ pub(super) fn lower(linker: &Linker, key: &Key, generation: u32) -> Checked<(Fun
         Key::Shim { callee, signature } => lowering.shim(callee, signature)?,
     };
     let name = users.map(|def| name_of(items, def));
-    Ok((lowering.code.finish(name, parameters)?, lowering.reached))
+    let mut function = lowering.code.finish(name, parameters)?;
+    function.stack_share = stack::share(function.registers, lowering.bytes_on_stack, lowering.is_users);
+    Ok((function, lowering.reached))
 }
 
 fn is_generated(items: &Items, def: DefId) -> bool {
@@ -207,7 +212,16 @@ impl Lowering<'_> {
     pub fn declare(&mut self, local: LocalId, register: Reg, ty: &Ty) {
         self.code[register].is_mutable |= self.body[local].is_mutable;
         self.hold(register, ty);
+        self.make_room_for(ty);
         self.locals[local.0 as usize] = Some(Location::register(register));
+    }
+
+    /// Counts a variable or a temporary towards the frame. The compiler inlines the library's functions and leaves out
+    /// most of their copies, so there only the largest counts.
+    pub fn make_room_for(&mut self, ty: &Ty) {
+        let bytes = self.linker.bytes_on_stack(ty);
+        self.bytes_on_stack =
+            if self.is_users { self.bytes_on_stack.saturating_add(bytes) } else { self.bytes_on_stack.max(bytes) };
     }
 
     /// Puts a register in the current scope.

@@ -18,6 +18,7 @@ mod operators;
 mod patterns;
 mod reach;
 mod runtime;
+mod stack;
 
 use super::check::{Instance, Instances};
 use super::problem::{Checked, Problem};
@@ -48,6 +49,7 @@ pub struct Linker {
     objects: RefCell<objects::Objects>,
     facts: RefCell<FxHashMap<(facts::Fact, Ty), bool>>,
     captures: RefCell<FxHashMap<Ty, Rc<[captures::Capture]>>>,
+    sizes: RefCell<FxHashMap<Ty, u64>>,
     folding: Cell<u32>,
 }
 
@@ -74,8 +76,8 @@ struct Entry {
 
 impl Linker {
     pub fn new(instances: Rc<Instances>, map: Rc<SourceMap>) -> Linker {
-        let (functions, ids, entries, objects, facts, captures, folding) = Default::default();
-        Linker { instances, map, functions, ids, entries, objects, facts, captures, folding }
+        let (functions, ids, entries, objects, facts, captures, sizes, folding) = Default::default();
+        Linker { instances, map, functions, ids, entries, objects, facts, captures, sizes, folding }
     }
 
     /// Calls a function, or works out a constant.

@@ -239,6 +239,7 @@ impl Lowering<'_> {
     }
 
     pub fn name(&mut self, local: LocalId, value: Value, ty: &Ty) {
+        self.make_room_for(ty);
         let register = match value {
             Value::Register(register) if !self.code[register].is_mutable && !self.code[register].is_pinned => register,
             _ => self.code.copied(value, self.linker.is_heavy(ty)),

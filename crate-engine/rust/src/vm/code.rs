@@ -122,6 +122,8 @@ pub struct Function {
     /// `None` for a function that the user did not write.
     pub name: Option<Name>,
     pub registers: Reg,
+    /// How much of the server's stack its frame takes, out of [`FULL_STACK`](super::FULL_STACK).
+    pub stack_share: u32,
     pub code: Vec<Instruction>,
     /// Where each instruction comes from.
     pub spans: Vec<Span>,

@@ -5,8 +5,8 @@ use std::cell::{Cell, RefCell};
 use std::mem::take;
 use std::rc::Rc;
 
-/// Every recursive type passes through a record, so here is where dropping a long boxed list is kept from using up
-/// the real stack.
+/// Every recursive type passes through a record, so this is where a drop's depth is bounded. A boxed list of a million
+/// links is dropped 64 links at a time, with the rest put aside until those are gone.
 #[derive(Clone, Debug)]
 pub struct Fields(Rc<[Val]>);
 
@@ -71,8 +71,16 @@ const MAX_DROP_DEPTH: u32 = 64;
 
 thread_local! {
     static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
-    /// What was too deep to drop on the spot.
-    static POSTPONED: RefCell<Vec<Val>> = const { RefCell::new(Vec::new()) };
+    /// What was too deep to drop on the spot, and how deep inside the outermost value it was.
+    static POSTPONED: RefCell<Vec<(Val, u32)>> = const { RefCell::new(Vec::new()) };
+    /// How deep the postponed value was that is being dropped now.
+    static RESUMED_AT: Cell<u32> = const { Cell::new(0) };
+    static DEEPEST_DROP: Cell<u32> = const { Cell::new(0) };
+}
+
+/// How deep any drop has gone since the last call of this, rounded down to a multiple of 64.
+pub(super) fn take_deepest_drop() -> u32 {
+    DEEPEST_DROP.take()
 }
 
 impl Drop for Fields {
@@ -98,14 +106,18 @@ fn drop_nested(value: Val) {
     let depth = DROP_DEPTH.get();
     // While the thread is ending the list may be gone, and then values are dropped on the spot.
     if depth == MAX_DROP_DEPTH {
-        return POSTPONED.try_with(|postponed| postponed.borrow_mut().push(value)).unwrap_or_default();
+        let whole_depth = RESUMED_AT.get().saturating_add(depth);
+        DEEPEST_DROP.set(DEEPEST_DROP.get().max(whole_depth));
+        return POSTPONED.try_with(|postponed| postponed.borrow_mut().push((value, whole_depth))).unwrap_or_default();
     }
     DROP_DEPTH.set(depth + 1);
     drop(value);
     while depth == 0
-        && let Ok(Some(value)) = POSTPONED.try_with(|postponed| postponed.borrow_mut().pop())
+        && let Ok(Some((value, whole_depth))) = POSTPONED.try_with(|postponed| postponed.borrow_mut().pop())
     {
+        RESUMED_AT.set(whole_depth);
         drop(value);
+        RESUMED_AT.set(0);
     }
     DROP_DEPTH.set(depth);
 }

@@ -1,7 +1,12 @@
-//! What one call may use. The server's own limits are not modelled, so passing one of these is no verdict.
+//! What one call may use. Passing one of these limits says nothing of what the server would do, so it is no verdict.
 
 use super::Halt;
 
+/// The sum of the frames' shares beyond which the server's stack may have overflowed.
+pub const FULL_STACK: u32 = 1 << 24;
+/// How many values inside one another may be dropped at once. Compiled code makes a call for each level.
+pub const MAX_DROPPED_DEPTH: u32 = 2_000;
+/// For constants, which the compiler works out, and which so have no share of the server's stack.
 pub const MAX_CALL_DEPTH: usize = 10_000;
 pub const MAX_STACK_SLOTS: usize = 1 << 22;
 /// How often native code may call back into the loop, which uses the real stack.
@@ -18,6 +23,11 @@ pub const TRACED_FRAMES: usize = 32;
 #[cold]
 pub fn exceeded(what: String) -> Box<Halt> {
     Halt::unsupported(format!("{what}, which is past Rehearsal's limit"))
+}
+
+#[cold]
+pub fn stack_in_doubt(what: String) -> Box<Halt> {
+    Halt::unsupported(format!("{what}, which may overflow the server's stack: only the real build can tell"))
 }
 
 pub fn too_much_memory() -> Box<Halt> {

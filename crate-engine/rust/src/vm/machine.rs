@@ -4,8 +4,10 @@ use super::code::{FieldOrder, Function, FunctionId, INDIRECT, Reg, Selector};
 use super::execute::REGISTERS;
 use super::fuel::Fuel;
 use super::functions::{Functions, Link};
-use super::limits::{self, MAX_CALL_DEPTH, MAX_LOG_BYTES, MAX_MEMORY, MAX_REENTRIES, MAX_STACK_SLOTS};
-use super::{Halt, Statics, Val, VmResult, place};
+use super::limits::{
+    self, FULL_STACK, MAX_CALL_DEPTH, MAX_DROPPED_DEPTH, MAX_LOG_BYTES, MAX_MEMORY, MAX_REENTRIES, MAX_STACK_SLOTS,
+};
+use super::{Halt, Statics, Val, VmResult, fields, place};
 use crate::problem::Problem;
 use crate::syntax::ast::Span;
 use rehearsal_database::value::Location;
@@ -28,6 +30,8 @@ pub struct Machine<'a> {
     /// Kept between calls for its allocation.
     pub(super) native_args: Vec<Val>,
     reentries: u32,
+    /// [`FULL_STACK`], or no limit while a constant is worked out.
+    stack_limit: u32,
     logs: Vec<LogLine>,
     log_bytes: usize,
     /// Where the function is that could not be linked.
@@ -47,6 +51,8 @@ pub(super) struct Frame<'a> {
     pub base: usize,
     /// The caller's register for what this returns.
     pub result: Reg,
+    /// The share of the server's stack that this frame and those beneath it take.
+    pub stack_used: u32,
 }
 
 impl Frame<'_> {
@@ -81,11 +87,17 @@ pub fn run(
         fuel: Fuel::new(meter),
         native_args: Vec::new(),
         reentries: 0,
+        stack_limit: FULL_STACK,
         logs: Vec::new(),
         log_bytes: 0,
         lack: None,
     };
+    fields::take_deepest_drop();
     let result = machine.invoke(function, &Vec::from_iter(args));
+    let result = match fields::take_deepest_drop() {
+        depth @ MAX_DROPPED_DEPTH.. => Err(limits::stack_in_doubt(format!("dropping values nested {depth} deep"))),
+        _ => result,
+    };
     machine.finish(result)
 }
 
@@ -179,11 +191,24 @@ impl<'a> Machine<'a> {
             None => self.link(id)?,
         };
         let top = base + usize::from(function.registers);
-        if top > self.high_water || self.frames.len() >= MAX_CALL_DEPTH {
+        if top > self.high_water {
             self.grow_stack(top)?;
         }
-        self.frames.push(Frame { function, pc: 0, base, result });
+        let stack_used = self.frames.last().map_or(0, |caller| caller.stack_used).saturating_add(function.stack_share);
+        self.frames.push(Frame { function, pc: 0, base, result, stack_used });
+        if stack_used > self.stack_limit {
+            return Err(self.stack_in_doubt());
+        }
         Ok(function)
+    }
+
+    #[cold]
+    fn stack_in_doubt(&self) -> Box<Halt> {
+        let has_large_frame = self.frames.iter().any(|frame| frame.function.stack_share > FULL_STACK / 32);
+        limits::stack_in_doubt(match has_large_frame {
+            true => "large arrays or structs in local variables".into(),
+            false => format!("calls nested {} deep", self.frames.len()),
+        })
     }
 
     #[cold]
@@ -234,11 +259,12 @@ impl<'a> Machine<'a> {
         if let Some(value) = constant.or_else(|| self.statics.get(initializer)) {
             return Ok(value.copy());
         }
-        // The compiler would have done this work, so it costs the call nothing.
+        // The compiler would have done this work, so it costs the call neither fuel nor stack.
         let for_constants = self.fuel.for_constants();
         let fuel = replace(&mut self.fuel, for_constants);
+        let stack_limit = replace(&mut self.stack_limit, u32::MAX);
         let value = self.invoke(initializer, &[]);
-        self.fuel = fuel;
+        (self.fuel, self.stack_limit) = (fuel, stack_limit);
         let value = value.map_err(|halt| match *halt {
             Halt::Panic(message) => Halt::unsupported(format!("a constant that panics: {message}")),
             Halt::OutOfFuel => limits::exceeded("a constant that takes this long to work out".into()),

@@ -20,6 +20,7 @@ mod val;
 pub use fields::Fields;
 pub use functions::{Functions, Link};
 pub use halt::{Halt, VmResult};
+pub use limits::FULL_STACK;
 pub use machine::{Machine, run};
 pub use native::{Instantiation, Native};
 pub use place::{Place, Root, in_cell};
