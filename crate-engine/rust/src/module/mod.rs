@@ -4,6 +4,7 @@
 mod environment;
 mod fingerprint;
 mod functions;
+mod http;
 mod program;
 mod reader;
 mod storable;
@@ -69,9 +70,13 @@ impl Compiler {
         });
         let fingerprint = self.fingerprinter.of(source, options);
         let program = krate.map_err(|problem| vec![*problem]).and_then(|krate| reader::read(krate, &map, fingerprint));
+        let program = match program {
+            Ok(module) => http::router_failure(&module).map_or(Ok(module), Err),
+            Err(problems) => Err(failure(problems, &map)),
+        };
         Build {
             assumptions: if config.has_manifest { Vec::new() } else { hidden_by_features(&map) },
-            ..Build::of(program.map(|module| Rc::new(module) as Rc<dyn Program>).map_err(|found| failure(found, &map)))
+            ..Build::of(program.map(|module| Rc::new(module) as Rc<dyn Program>))
         }
     }
 }

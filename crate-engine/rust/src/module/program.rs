@@ -2,6 +2,7 @@
 
 use crate::natives::spacetimedb::{Call, Codec, Layout, ShapeId, cost, identity};
 use crate::syntax::SourceMap;
+use crate::syntax::ast::Span;
 use crate::vm::{Halt, Val, VmResult};
 use crate::{Entry, Krate, Statics};
 use rehearsal_database::schema::{Declarations, ViewShape};
@@ -23,6 +24,7 @@ pub(super) struct Module {
     /// In the order of their declarations.
     pub reducers: Vec<Function>,
     pub views: Vec<Function>,
+    pub router: Option<(Entry, Span)>,
 }
 
 pub(super) struct Function {

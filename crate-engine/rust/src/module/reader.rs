@@ -8,14 +8,14 @@ use crate::syntax::SourceMap;
 use crate::syntax::ast::{Export, Ident, Span};
 use crate::types::{Ty, TyKind};
 use crate::vm::Val;
-use crate::{Krate, ModuleId, Problem, Statics};
+use crate::{Entry, Krate, ModuleId, Problem, Statics};
 use rehearsal_database::schema::{CasePolicy, Declarations, RowFilter};
 use rehearsal_database::value::Location;
 use rehearsal_host::program::{Fingerprint, Meter};
 use std::rc::Rc;
 
-/// The most fuel that a default, filter or setting may take to evaluate.
-const CONSTANT_FUEL: u64 = 50_000_000;
+/// The most fuel that a default, filter, setting or router may take to evaluate.
+pub(super) const CONSTANT_FUEL: u64 = 50_000_000;
 
 pub(super) struct Reader<'a> {
     pub krate: &'a Krate,
@@ -25,6 +25,7 @@ pub(super) struct Reader<'a> {
     pub layout: Layout,
     pub reducers: Vec<Function>,
     pub views: Vec<Function>,
+    pub router: Option<(Entry, Span)>,
 }
 
 pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>, fingerprint: Fingerprint) -> Result<Module, Vec<Problem>> {
@@ -36,6 +37,7 @@ pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>, fingerprint: Fingerpri
         layout: Layout::default(),
         reducers: Vec::new(),
         views: Vec::new(),
+        router: None,
     };
     let exports = krate.exports();
     let mut problems: Vec<Problem> =
@@ -45,8 +47,8 @@ pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>, fingerprint: Fingerpri
     if !problems.is_empty() {
         return Err(problems);
     }
-    let Reader { declarations, layout, reducers, views, .. } = reader;
-    Ok(Module { declarations, layout: Rc::new(layout), reducers, views, map: map.clone(), krate, fingerprint })
+    let Reader { declarations, layout, reducers, views, router, .. } = reader;
+    Ok(Module { declarations, layout: Rc::new(layout), reducers, views, router, map: map.clone(), krate, fingerprint })
 }
 
 impl Reader<'_> {
@@ -55,6 +57,8 @@ impl Reader<'_> {
             Export::Type(declared) => self.check_members(module, declared),
             Export::Table(table) => self.table(module, table),
             Export::Function(function) => self.function(module, function),
+            Export::Handler(handler) => self.handler(module, handler),
+            Export::Router { function, span } => self.router(module, function, *span),
             Export::Environment { keys, .. } => keys.iter().try_for_each(|key| self.environment_key(module, key)),
             Export::EnvironmentValue { .. } => Ok(()),
             Export::Filter(name) => {
@@ -131,6 +135,8 @@ fn repeated_symbols(exports: &[(ModuleId, Rc<Export>)]) -> Vec<Problem> {
     let symbols = exports.iter().filter_map(|(_, export)| match &**export {
         Export::Table(table) => Some(("20_register_describer_", &*table.accessor.name, table.span)),
         Export::Function(function) => Some(("20_register_describer_", function.source_name.as_str(), function.span)),
+        Export::Handler(handler) => Some(("20_register_http_handler_", handler.name.as_str(), handler.span)),
+        Export::Router { span, .. } => Some(("30_register_http_router", "", *span)),
         Export::Environment { span, .. } => Some(("20_register_environment_", "there_can_only_be_one", *span)),
         Export::Filter(name) => Some(("20_register_row_level_security_", &*name.name, name.span)),
         Export::CasePolicy(name) => Some(("05_setting_", &*name.name, name.span)),

@@ -7,6 +7,12 @@ pub enum Export {
     Type(TypeExport),
     Table(TableExport),
     Function(FunctionExport),
+    Handler(HandlerExport),
+    /// The function under `#[router]`.
+    Router {
+        function: Ident,
+        span: Span,
+    },
     Environment {
         keys: Vec<KeyExport>,
         span: Span,
@@ -98,6 +104,16 @@ pub struct FunctionExport {
     pub params: Vec<(Option<String>, Type)>,
     pub output: Option<Type>,
     /// From the attribute to the end of the function.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct HandlerExport {
+    /// As it is written, with any `r#`.
+    pub name: String,
+    pub context: Type,
+    pub request: Type,
+    pub response: Type,
     pub span: Span,
 }
 

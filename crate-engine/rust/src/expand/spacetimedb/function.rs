@@ -1,4 +1,4 @@
-//! `#[reducer]`, `#[view]`, `#[procedure]` and HTTP handlers.
+//! `#[reducer]`, `#[view]` and `#[procedure]`.
 
 use super::arguments::{self, last_name, only_lifetimes, set_once, unknown, value_once};
 use super::export;
@@ -125,25 +125,14 @@ fn query_arguments(output: &syn::Type) -> Option<TokenStream> {
     })
 }
 
-/// A handler is checked like any function, and its name becomes a constant for the router.
-pub(super) fn http_handler(builder: &mut Builder, _: &syn::Attribute, item: syn::Item) -> syn::Result<Vec<Item>> {
-    let mut function = function_of(item, "http handlers")?;
-    let (vis, name) = (&function.vis, &function.sig.ident);
-    let mut items = builder
-        .generated(quote!(#vis const #name: ::spacetimedb::http::Handler = ::spacetimedb::http::Handler::new("");))?;
-    function.sig.ident = format_ident!("__spacetimedb_http_handler_{}", name);
-    items.extend(builder.item(syn::Item::Fn(function))?);
-    Ok(items)
-}
-
-fn function_of(item: syn::Item, owners: &str) -> syn::Result<syn::ItemFn> {
+pub(super) fn function_of(item: syn::Item, owners: &str) -> syn::Result<syn::ItemFn> {
     match item {
         syn::Item::Fn(function) => only_lifetimes(&function.sig.generics, owners).map(|()| function),
         other => Err(Error::new_spanned(other, "expected `fn`")),
     }
 }
 
-fn output_of(function: &syn::ItemFn) -> Option<&syn::Type> {
+pub(super) fn output_of(function: &syn::ItemFn) -> Option<&syn::Type> {
     match &function.sig.output {
         syn::ReturnType::Type(_, output) => Some(output),
         syn::ReturnType::Default => None,

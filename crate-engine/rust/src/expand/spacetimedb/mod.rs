@@ -6,6 +6,7 @@
 mod arguments;
 mod environment;
 mod function;
+mod http;
 mod storable;
 mod table;
 mod table_syntax;
@@ -21,8 +22,8 @@ pub(crate) fn attribute(name: &str) -> Option<AttributeMacro> {
         "reducer" => function::reducer,
         "view" => function::view,
         "procedure" => function::procedure,
-        "handler" => function::http_handler,
-        "router" => |builder, _, item| builder.item(item),
+        "handler" => http::handler,
+        "router" => http::router,
         "env" => environment::declaration,
         "client_visibility_filter" => filter,
         "settings" => setting,
