@@ -1,4 +1,5 @@
-//! Fuel is an estimate, so it is judged over all the recordings at once.
+//! Fuel is an estimate, so it is judged over all the recordings at once: it must be close on most calls, and within the
+//! program's stated band on every one.
 
 use super::Case;
 use libtest_mimic::Failed;
@@ -8,8 +9,25 @@ use std::collections::BTreeMap;
 
 /// Below this, a call's fuel is mostly the bindings' overhead.
 const LEAST_FUEL: f64 = 10_000.0;
-const SUCCESSES: &[&str] =
-    &["Created", "NoUpdateNeeded", "UpdatePerformed", "UpdatePerformedWithClientDisconnect", "Committed", "Ok"];
+
+/// What one function spent in one step.
+struct Sample {
+    place: String,
+    real: f64,
+    estimate: f64,
+}
+
+impl Sample {
+    fn ratio(&self) -> f64 {
+        self.real / self.estimate
+    }
+}
+
+impl std::fmt::Debug for Sample {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.2}: {} spent {} for an estimate of {}", self.ratio(), self.place, self.real, self.estimate)
+    }
+}
 
 /// Each function's fuel in one step.
 fn totals(calls: &Value) -> BTreeMap<&str, f64> {
@@ -20,32 +38,44 @@ fn totals(calls: &Value) -> BTreeMap<&str, f64> {
     totals
 }
 
-fn judged(recorded: &Value) -> BTreeMap<&str, f64> {
-    let mut real = totals(&recorded["info"]["fuel"]);
-    real.retain(|_, fuel| *fuel >= LEAST_FUEL && SUCCESSES.iter().any(|success| recorded["result"] == *success));
-    real
+/// A step that fails may stop anywhere, and one that runs out spends exactly the budget, so only those that pass count.
+fn samples(case: &Case) -> Result<Vec<Sample>, Failed> {
+    let recording: Vec<Value> = serde_json::from_str(&case.recording)?;
+    if recording.iter().all(|recorded| totals(&recorded["info"]["fuel"]).is_empty()) {
+        return Ok(Vec::new());
+    }
+    let (scenario, mut session, mut samples) = (Scenario::from_toml(&case.scenario)?, Session::new(), Vec::new());
+    for (number, (moment, recorded)) in (1..).zip(session.play_all(&scenario).zip(&recording)) {
+        if moment.outcome.result.to_string() != recorded["result"] {
+            break;
+        }
+        let estimates = serde_json::to_value(&moment.outcome.fuel)?;
+        let estimates = totals(&estimates);
+        for (function, real) in totals(&recorded["info"]["fuel"]).into_iter().filter(|_| moment.outcome.result.passed())
+        {
+            let place = format!("{} step {number} `{function}`", case.name);
+            samples.push(Sample { place, real, estimate: estimates.get(function).copied().unwrap_or(0.0) });
+        }
+    }
+    Ok(samples)
 }
 
 pub fn check(cases: &[Case]) -> Result<(), Failed> {
-    let (mut count, mut misses) = (0, Vec::new());
+    let mut all = Vec::new();
     for case in cases {
-        let recording: Vec<Value> = serde_json::from_str(&case.recording)?;
-        if recording.iter().all(|recorded| judged(recorded).is_empty()) {
-            continue;
-        }
-        let scenario = Scenario::from_toml(&case.scenario)?;
-        for (moment, recorded) in Session::new().play_all(&scenario).zip(&recording) {
-            let ours = serde_json::to_value(&moment.outcome.fuel)?;
-            for (function, real) in judged(recorded) {
-                let ratio = totals(&ours).get(function).map_or(0.0, |fuel| fuel / real);
-                count += 1;
-                if !(0.5..=2.0).contains(&ratio) {
-                    misses.push(format!("{} {function}: {ratio:.2}", case.name));
-                }
-            }
-        }
+        all.extend(samples(case)?);
     }
-    println!("fuel is within 2x on {} of {count} calls; not on {misses:#?}", count - misses.len());
-    assert!(count > 0 && misses.len() * 10 <= count);
-    Ok(())
+    all.sort_by(|a, b| a.ratio().total_cmp(&b.ratio()));
+    println!("the lowest of {} calls: {:#?}", all.len(), &all[..20]);
+    println!("the highest: {:#?}", &all[all.len() - 20..]);
+
+    let large: Vec<_> = all.iter().filter(|sample| sample.real >= LEAST_FUEL).collect();
+    let close = large.iter().filter(|sample| (0.5..=2.0).contains(&sample.ratio())).count();
+    println!("fuel is within 2x on {close} of the {} calls that spent {LEAST_FUEL} or more", large.len());
+    assert!(close * 10 >= large.len() * 9);
+
+    let build = rehearsal_engine::languages().build(&"use spacetimedb::*;".into(), &Default::default());
+    let band = build.program.map_err(|failure| format!("{failure:?}"))?.fuel_band();
+    all.retain(|sample| !(band.least..=band.most).contains(&sample.ratio()));
+    if all.is_empty() { Ok(()) } else { Err(format!("outside {band:?}: {all:#?}").into()) }
 }
