@@ -76,7 +76,8 @@ impl Checker<'_> {
         Ok(self.add(ExprKind::Call(callee, values), signature.output.clone(), span))
     }
 
-    /// What the `params` would be if the `output` were what the context would like.
+    /// Hints for the arguments, from the type that the context expects of the result. In `let f: Option<&[u8]> =
+    /// Some(&[1])`, the argument gets the hint `&[u8]`.
     pub(super) fn hints_for(&mut self, params: &[Ty], output: &Ty, hint: Hint<'_>) -> Vec<Ty> {
         let Some(hint) = self.firm(hint).filter(|_| params.iter().any(Ty::has_vars)) else { return params.to_vec() };
         self.solver.probe(|solver| {

@@ -40,7 +40,8 @@ impl Checker<'_> {
     /// If it cannot be done, nothing changes.
     pub(super) fn try_coerce(&mut self, id: ExprId, to: &Ty) -> Checked<bool> {
         let (from, span) = (self.shallow(&self.ty_of(id))?, self.body[id].span);
-        // Solving is dear, and only what may be coerced needs to know more of its target.
+        // Solving bounds is slow, so it is done here only if the value might be coerced, when the target's type
+        // matters.
         let to = if self.may_be_coerced(&from) { self.shallow(to)? } else { self.solver.table.shallow(to) };
         match (from.head(), to.head()) {
             (Head::Never, Head::Never) => Ok(true),
@@ -134,7 +135,8 @@ impl Checker<'_> {
         self.wrap(id, |place| ExprKind::Borrow { mutable, place }, Ty::reference(mutable, self.ty_of(id)));
     }
 
-    /// A hint that values can be coerced to: one that is neither open nor what a reference to them would point at.
+    /// The hint, if values can be coerced to it. An unknown type is no use, and neither is an unsized one: in `let all:
+    /// &[u8] = &[1, 2]` the hint for the array is `[u8]`.
     pub(super) fn firm(&mut self, hint: Hint<'_>) -> Option<Ty> {
         Some(self.solver.table.shallow(hint?)).filter(|ty| !ty.is_unsized() && !self.is_open(ty))
     }

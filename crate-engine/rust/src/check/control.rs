@@ -121,7 +121,8 @@ impl Checker<'_> {
     ) -> Checked<ExprId> {
         let scrutinee = self.scrutinee(scrutinee)?;
         let (scrutinee_diverges, outer_scope) = (self.diverges, self.scope.len());
-        // A later pattern can give the type that an earlier arm needs.
+        // All the patterns are checked before any arm, because a later pattern can reveal the type that an earlier arm
+        // needs.
         let mut patterns = Vec::new();
         for arm in arms {
             patterns.push((self.declare(&arm.pattern, &self.ty_of(scrutinee))?, self.scope.split_off(outer_scope)));

@@ -170,7 +170,7 @@ impl Checker<'_> {
         let mut values =
             start.into_iter().chain(end).map(|bound| self.coerced(bound, &index)).collect::<Checked<Vec<_>>>()?;
         if lang == Lang::RangeInclusive {
-            // It has a flag that says whether it is exhausted.
+            // A `RangeInclusive` has a third field, which says whether it is exhausted.
             values.push(self.add(ExprKind::Int(0), Ty::bool(), span));
         }
         let ty = self.items.lang_type(lang, if values.is_empty() { Vec::new() } else { vec![index] });

@@ -82,7 +82,9 @@ impl Instances {
         body.and_then(|body| flow::check(&self.items, id, &body).map(|()| body))
     }
 
-    /// The item's own parameters, but for those that stand for a family of numbers, which are taken from `args`.
+    /// The arguments that a body is checked for. They are the item's own parameters, except that one bounded by a
+    /// family of numbers is replaced from `args`: `impl<T: Integer>` is checked once for `u8`, once for `i64`, and so
+    /// on.
     fn numbers_among(&self, id: DefId, args: &[Ty]) -> Checked<Tys> {
         let mut params = self.items.generics(id).identity.to_vec();
         for predicate in self.items.predicates(id)? {
@@ -193,7 +195,8 @@ impl Instances {
     }
 }
 
-/// The part of `actual` that stands where `declared` has `head`.
+/// The part of `actual` that stands where `declared` has `head`. For `Vec<T>`, `Vec<u8>` and the head of `T`, that is
+/// `u8`.
 fn counterpart<'t>(declared: &Ty, actual: &'t Ty, head: Head) -> Option<&'t Ty> {
     if declared.head() == head {
         return Some(actual);

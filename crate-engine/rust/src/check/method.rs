@@ -10,7 +10,7 @@ use crate::tree::{Coercion, ExprId, ExprKind};
 use crate::types::{DefId, Head, TraitRef, Ty};
 use rehearsal_host::program::Mistake;
 
-/// Earlier ones win.
+/// How a method is in reach. Where several of one name fit, the earliest rank wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Inherent,
@@ -89,7 +89,8 @@ impl<'a> Checker<'a> {
             },
         };
         let candidate = &candidate[index];
-        // A number of no certain type has only the methods of traits.
+        // rustc refuses `2.0.sqrt()`, since it cannot tell whether `f32` or `f64` is meant. It allows the methods of
+        // traits.
         if is_bare_number && in_reach.iter().all(|it| it.rank == Rank::Inherent) && !self.is_trusted(name) {
             let message = format!("can't call method `{}` on ambiguous numeric type: give it a suffix", name.name);
             return Err(Problem::error(name.span, message));

@@ -46,7 +46,8 @@ struct Checker<'a> {
     returns: Option<Ty>,
     /// Nothing reaches the code that is being checked.
     diverges: bool,
-    /// Variables that took the place of a `!`.
+    /// The variables made for expressions that never finish, such as `return`. One that nothing else constrains gets a
+    /// default at the end.
     diverging_vars: Vec<Ty>,
 }
 
@@ -158,7 +159,7 @@ impl Checker<'_> {
         Ok(self.solver.table.shallow(ty))
     }
 
-    /// The same, where checking cannot go on without the head.
+    /// The type with its head known, as a field access or a call needs it. Fails if inference has not got that far.
     fn settled(&mut self, ty: &Ty, span: Span) -> Checked<Ty> {
         let ty = self.shallow(ty)?;
         known(&ty, span)?;
@@ -204,7 +205,7 @@ fn known(ty: &Ty, span: Span) -> Checked<()> {
     ty.unknown_part().map_or(Ok(()), |reason| Err(Problem::unsupported(span, reason)))
 }
 
-/// rustc may know more by this point, so it is no error.
+/// A type that is still unknown is unsupported and no error, because rustc may have inferred more by this point.
 fn uninferred(span: Span) -> Box<Problem> {
     Problem::unsupported(span, "a type that cannot be inferred here (add an annotation)")
 }

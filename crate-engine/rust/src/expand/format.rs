@@ -28,7 +28,8 @@ pub(super) fn expand(expander: &Expander, call: &MacroCall) -> Result<Vec<Token>
         .map_err(|message| SyntaxError::certain(format!("invalid format string: {message}"), template.span))?;
     let mut call = Call { given, template: &template, span: call.span, tuple: None };
     let used = call.uses(&placeholders)?;
-    // Each argument is evaluated once and in order, so any other pattern of use needs them in a tuple first.
+    // Each argument must be evaluated once, and in order. A format such as `"{1} {0} {0}"` does neither, so its
+    // arguments go into a tuple first.
     if !used.iter().copied().eq(0..given.len()) {
         call.tuple = Some(Token { mark: fresh_mark(), ..Token::new(TokenKind::Ident("arguments".into()), call.span) });
     }

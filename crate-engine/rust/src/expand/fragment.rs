@@ -39,7 +39,7 @@ pub(super) fn length(expander: &Expander, kind: Fragment, tokens: &[Token]) -> R
 
 /// The tokens that stand for a captured fragment in an expansion.
 pub(super) fn capture(kind: Fragment, tokens: &[Token], call: Span) -> Vec<Token> {
-    // A literal acts as an expression does: `-1` stays whole before a method call.
+    // A captured literal is grouped as an expression is, so `$n.abs()` with `-1` means `(-1).abs()`.
     let kind = if kind == Fragment::Literal { Fragment::Expr } else { kind };
     match (kind, tokens) {
         (Fragment::Tree | Fragment::Ident | Fragment::Lifetime, _) => separated(tokens),

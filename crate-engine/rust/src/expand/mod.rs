@@ -76,8 +76,9 @@ impl Expander {
         Expander { config, files, build_env, map, outer_marks, work, surroundings_read }
     }
 
-    /// A macro sees the locals that are in scope where it is defined. If none has the mark `mark`, look among those
-    /// declared before the returned span for one with the returned mark.
+    /// Takes one layer of hygiene off a name. A macro's body sees the locals that are in scope where the macro is
+    /// defined. So if no local has `mark`, the caller looks for one that has the returned mark and is declared before
+    /// the returned span.
     pub fn outer_mark(&self, mark: Mark) -> Option<(Mark, Span)> {
         self.outer_marks.borrow().get(&mark).copied()
     }

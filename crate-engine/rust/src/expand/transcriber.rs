@@ -23,7 +23,8 @@ pub(super) fn transcribe(
     Ok(tokens)
 }
 
-/// A mark that no other expansion in this thread has: trees outlive the compile that expanded them.
+/// A new hygiene mark. It is unique in the thread and not just in this compile, because expanded trees are kept for
+/// later compiles.
 pub(super) fn fresh_mark() -> Mark {
     thread_local!(static LAST: Cell<u32> = const { Cell::new(0) });
     LAST.set(LAST.get().wrapping_add(1).max(1));

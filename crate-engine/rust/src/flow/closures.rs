@@ -24,7 +24,7 @@ struct Capture {
     is_changed: bool,
 }
 
-/// Since this edition a closure captures fields, and not whole variables.
+/// From this edition on, `|| player.name.len()` captures only `player.name`. Before it, that captures all of `player`.
 const PRECISE_CAPTURES: u16 = 2021;
 
 impl Trace<'_> {
@@ -55,7 +55,7 @@ impl Trace<'_> {
         Ok(())
     }
 
-    /// None of them contains another.
+    /// The places that a closure captures. One that uses both `a.b` and `a.b.c` captures only `a.b`.
     fn captures(&self, is_move: bool, uses: &[Event]) -> impl Iterator<Item = Capture> + use<> {
         let is_precise = self.subject.items.edition() >= PRECISE_CAPTURES;
         let capture = |event: &Event| {

@@ -1,7 +1,17 @@
 //! Finds a value that none of a list of patterns matches.
 //!
-//! The patterns are rows of a matrix. The first column's type is split into cases that each row matches wholly or not
-//! at all, and each case is followed with the rows that match it, its parts becoming columns.
+//! The patterns are the rows of a matrix. The search splits the first column's type into cases, such that each row
+//! matches all of a case or none of it. For each case it keeps the rows that match, puts the case's fields in the place
+//! of that column, and goes on. A case that is left with no row is the answer. For a `(Option<u8>, bool)`:
+//!
+//! ```text
+//! rows                the case `Some(_)`    then `0`      then `1..=255`
+//! (Some(0), _    )    0, _                  _
+//! (_,       true )    _, true               true          true
+//! (None,    false)
+//! ```
+//!
+//! Under `1..=255` no row matches `false`, so `(Some(1_u8..=u8::MAX), false)` is not covered.
 
 use crate::items::Items;
 use crate::syntax::ast;
@@ -12,7 +22,8 @@ use std::ops::RangeInclusive;
 /// The problem is NP-complete, so the work has a limit.
 const MAX_WORK: usize = 5_000_000;
 const MAX_DEPTH: usize = 256;
-/// How far into a type's fields an empty one is looked for.
+/// A type with no values needs no arm: `Ok(n)` alone covers a `Result<u8, Infallible>`. This is how many levels of
+/// fields are searched for such a type.
 const EMPTINESS_DEPTH: usize = 3;
 
 pub(super) struct TooComplex;
@@ -20,10 +31,12 @@ pub(super) struct TooComplex;
 /// Integers, characters or booleans, by their [`rank`].
 pub(super) type Numbers = RangeInclusive<u128>;
 
+/// A pattern without its bindings, which say nothing of what it matches.
 pub(super) enum Shape {
     Any,
     OneOf(Vec<Shape>),
-    /// The parts that are left out match anything. A negative position counts from the end of a list.
+    /// A constructor with patterns for some of its fields or elements, by position. The others match anything. A
+    /// negative position counts from the end of a list, so `[.., last]` has one part, at -1.
     Built {
         ty: Ty,
         by: Constructor,
@@ -35,21 +48,24 @@ impl Shape {
     pub const NOTHING: Shape = Shape::OneOf(Vec::new());
 }
 
+/// One case of a type: the outermost form of some of its values.
 #[derive(Clone)]
 pub(super) enum Constructor {
-    /// A reference, tuple or struct has one.
+    /// A variant of an enum, by its index. A reference, tuple or struct is treated as an enum of one variant.
     Variant(u32),
     Numbers(Numbers),
-    /// With `after`, any number of elements may stand between the two runs.
+    /// The lists of some length. `[a, b]` has `before` 2 and no `after`. `[a, .., y, z]` has `before` 1 and `after` 2,
+    /// and stands for every list of three or more.
     List {
         before: usize,
         after: Option<usize>,
     },
-    /// The values that no pattern can list.
+    /// The values that only a wildcard covers, such as all the strings that no arm names.
     Other,
 }
 
-/// A number's place in the order of its type.
+/// Maps a number to a `u128` in a way that keeps the order, so that one kind of range serves every type. A signed
+/// number has its top bit flipped, which puts -1 just below 0.
 pub(super) fn rank(value: i128, ty: &Ty) -> u128 {
     let is_signed = matches!(ty.head(), Head::Int(ty) if ty.is_signed());
     value as u128 ^ u128::from(is_signed) << 127
@@ -64,14 +80,17 @@ pub(super) fn numbers_of(ty: &Ty) -> Option<Numbers> {
     }
 }
 
-/// A pattern for some of the values that are not covered.
+/// A pattern, such as `Some(_)`, for values that none of `shapes` matches. `None` if they cover the type.
+///
+/// # Errors
+/// The search passed its limit on work or depth.
 pub(super) fn uncovered(items: &Items, shapes: &[Shape], ty: &Ty) -> Result<Option<String>, TooComplex> {
     let rows = shapes.iter().map(|shape| vec![shape]).collect();
     let example = Search { items, work: 0 }.columns(rows, std::slice::from_ref(ty), 0)?;
     Ok(example.and_then(|mut example| example.pop()))
 }
 
-/// Rows, types and examples all have their first column last.
+/// Rows, their types and the examples are all stored in reverse, so that taking the first column off is a `pop`.
 type Row<'a> = Vec<&'a Shape>;
 
 struct Search<'a> {
@@ -201,7 +220,7 @@ fn show_number(ranked: u128, ty: &Ty) -> String {
     }
 }
 
-/// Gives each alternative in the first column a row of its own.
+/// Splits a row that starts with alternatives: `(A | B, x)` becomes the rows `(A, x)` and `(B, x)`.
 fn without_alternatives(mut pending: Vec<Row<'_>>) -> Vec<Row<'_>> {
     let mut rows = Vec::with_capacity(pending.len());
     while let Some(row) = pending.pop() {
@@ -215,7 +234,8 @@ fn without_alternatives(mut pending: Vec<Row<'_>>) -> Vec<Row<'_>> {
     rows
 }
 
-/// What a pattern asks of the parts of a case, if it matches that case.
+/// The patterns that `shape` has for the fields of `case`, or `None` if it does not match that case. A wildcard
+/// matches, with no patterns.
 fn parts_in<'a>(case: &Constructor, shape: &'a Shape) -> Option<&'a [(isize, Shape)]> {
     use Constructor::*;
     let Shape::Built { by, parts, .. } = shape else { return Some(&[]) };
@@ -238,7 +258,8 @@ fn position_in(case: &Constructor, at: isize) -> usize {
     }
 }
 
-/// Cuts a type's numbers wherever a pattern's begin or end.
+/// Cuts a type's range wherever a pattern begins or ends. The patterns `0..=9` and `5` cut a `u8` into `0..=4`, `5`,
+/// `6..=9` and `10..=255`.
 fn split_numbers<'s>(ty: &Ty, all: Numbers, named: impl Iterator<Item = &'s Constructor>) -> Vec<Constructor> {
     let surrogates = (ty.head() == Head::Char).then_some(0xD800..=0xDFFF);
     let runs = named.filter_map(|by| if let Constructor::Numbers(run) = by { Some(run) } else { None });
@@ -249,7 +270,8 @@ fn split_numbers<'s>(ty: &Ty, all: Numbers, named: impl Iterator<Item = &'s Cons
     starts.iter().zip(ends).map(|(&start, end)| start..=end).filter(is_value).map(Constructor::Numbers).collect()
 }
 
-/// Each length that a pattern tells apart, then all longer ones as one case.
+/// Gives a case to each length that the patterns tell apart, and one to all longer lists. The patterns `[]` and
+/// `[first, .., last]` give the lengths 0, 1, and 2 or more.
 fn split_lists<'s>(array_length: Option<&Ty>, named: impl Iterator<Item = &'s Constructor>) -> Vec<Constructor> {
     let (mut before, mut after, mut past_fixed) = (0, 0, 0);
     for by in named {

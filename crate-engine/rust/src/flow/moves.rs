@@ -1,6 +1,8 @@
-//! Finds a use of what was moved or never set, and a second assignment to an immutable variable.
+//! Finds a use of a value that was moved or never set, and a second assignment to an immutable variable.
 //!
-//! Each begins with one event, from which a search follows the graph until the variable gets a new value.
+//! Each of these mistakes is a pair of events with a path between them. So a search starts at every move, declaration
+//! and first assignment, and follows the graph until the variable gets a new value. In `loop { drop(name); }` it starts
+//! at the move, goes round the loop, and meets the same move as a use.
 
 use super::graph::{Access, Event, Graph};
 use super::{Subject, permission};
@@ -54,7 +56,7 @@ pub(super) fn check(subject: &Subject<'_>, graph: &Graph) -> Checked<()> {
 
 enum Finding {
     Mistake,
-    /// Nothing after it is affected.
+    /// The event ends the search along this path, as when a moved variable is given a new value.
     Settled,
     Unrelated,
 }
@@ -96,7 +98,8 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn first(&mut self, start: usize, mentions: &Mentions, judge: impl Fn(&Event) -> Finding) -> Option<&'a Event> {
         let graph = self.graph;
-        // No path from beyond this node leads back to a mention.
+        // The search can stop after the last mention of the variable, or after the last loop that leads back to a
+        // mention.
         let repeating = graph.loops.iter().filter(|nodes| (mentions.first..=mentions.last).contains(nodes.start()));
         let horizon = repeating.map(|nodes| *nodes.end()).fold(mentions.last, usize::max);
         self.steps += graph.loops.len();

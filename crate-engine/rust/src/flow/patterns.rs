@@ -52,7 +52,8 @@ fn cover(subject: &Subject<'_>, patterns: &[PatternId], ty: &Ty, span: Span, mis
 /// Reduces patterns to what they match.
 struct Reader<'a> {
     subject: &'a Subject<'a>,
-    /// A constant's value is not known, so it was taken to match nothing.
+    /// A pattern named a constant whose value is not known here. It was taken to match nothing, so a gap in the arms
+    /// may not be real.
     is_unsure: bool,
 }
 

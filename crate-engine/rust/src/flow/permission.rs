@@ -17,7 +17,8 @@ pub(super) fn check(subject: &Subject<'_>, event: &Event) -> Checked<()> {
         Access::Borrow => {
             why_immutable(subject, place).map(|why| format!("cannot borrow {} as mutable, {why}", show()))
         }
-        // Whether it is the first assignment depends on the path to it.
+        // `let x; x = 1;` needs no `mut`. Whether an assignment is the first depends on the path to it, so `moves`
+        // decides that.
         Access::Assign if is_variable => None,
         Access::Update if is_variable => why_immutable(subject, place).map(|_| assigned_twice(subject, place)),
         Access::Assign | Access::Update => {

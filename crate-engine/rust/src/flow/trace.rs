@@ -72,7 +72,7 @@ impl<'a> Trace<'a> {
             Head::Closure(owner, index) if owner == self.subject.def => {
                 self.closures.get(&index).is_some_and(|habits| !habits.is_copy)
             }
-            // Most uses of a `&mut` borrow it again.
+            // Passing a `&mut` on usually reborrows it and leaves it usable, so it is never counted as a move.
             Head::Ref | Head::RefMut | Head::Never => false,
             _ if ty.is_scalar() || ty.is_unsized() => false,
             _ => {
@@ -192,12 +192,13 @@ impl<'a> Trace<'a> {
         Ok(())
     }
 
-    /// Goes on from here and from `others`.
+    /// Joins the current path with `others`, as at the end of an `if` and its `else`.
     fn merge(&mut self, others: impl IntoIterator<Item = Exit>) {
         self.at = self.graph.join(others.into_iter().chain([self.at]));
     }
 
-    /// Goes on where it holds, and returns where it does not.
+    /// Follows a condition. The current path becomes the one on which it is true, and the paths on which it is false
+    /// are returned.
     fn condition(&mut self, id: ExprId) -> Checked<Exit> {
         match self.subject.body[id].kind {
             ExprKind::Binary(BinaryOp::And, left, right) => {
@@ -265,7 +266,8 @@ impl<'a> Trace<'a> {
         })
     }
 
-    /// `start` begins each turn, and returns where the loop ends instead.
+    /// Follows a loop. `start` follows the head of each turn, such as a `while`'s condition, and returns the paths that
+    /// leave the loop there.
     fn repeat(&mut self, label: Label, body: ExprId, start: impl FnOnce(&mut Self) -> Checked<Exit>) -> Checked<()> {
         let head = self.at.map(|at| self.graph.add([at], None));
         self.at = head;
@@ -276,7 +278,8 @@ impl<'a> Trace<'a> {
         Ok(())
     }
 
-    /// Goes on where the value matches, and returns where it does not.
+    /// Follows a pattern. The current path becomes the one on which the value matches, and those on which it does not
+    /// are returned.
     fn destructure(&mut self, pattern: PatternId, value: ExprId) -> Checked<Exit> {
         let place = self.place(value)?;
         let mismatch = self.at;

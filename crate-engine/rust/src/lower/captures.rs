@@ -15,7 +15,8 @@ pub(super) struct Capture {
     pub mode: CaptureMode,
 }
 
-/// A closure is always called by value, so whatever it changes must be somewhere else.
+/// How a closure holds a capture. A call works on a copy of the closure, so what the closure changes must live outside
+/// it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum CaptureMode {
     /// A `&T`, which is the value.

@@ -51,7 +51,8 @@ impl Lowering<'_> {
         Ok(parameters + 1)
     }
 
-    /// A copy of a closure has state of its own. Any other value is given back as it is.
+    /// Copying a closure that changes what it captured also copies those cells, so that the two count apart. Any other
+    /// value is given back as it is.
     pub fn copy_closure(&mut self, original: Value, ty: &Ty) -> Checked<Value> {
         let Head::Closure(..) = ty.head() else { return Ok(original) };
         let captures = self.linker.captures_of(ty)?;

@@ -133,7 +133,8 @@ impl Lowering<'_> {
         Ok(values)
     }
 
-    /// Copies a variable's value aside if the `later` expressions might change the variable.
+    /// Copies a variable's value aside if the `later` expressions might change it: in `(n, bump(&mut n))`, the first
+    /// field is the old `n`.
     pub fn kept_across(&mut self, value: Value, later: &[ExprId]) -> Value {
         match value {
             Value::Register(register) | Value::Moved(register)
@@ -229,7 +230,8 @@ impl Lowering<'_> {
         let first = if is_copy { self.value(item)? } else { Value::UNIT };
         let list = self.runtime(self.native_named("list::filled")?, vec![first, length.clone()], ty, Goal::Any);
         if !is_copy {
-            // It is a constant, and each of its cells must be a new one.
+            // The repeated value is a constant, as in `[const { Cell::new(0) }; 3]`, and each element must get cells of
+            // its own.
             let (list, end) = (self.code.in_register(list.clone()), self.code.in_register(length));
             let index = self.code.copied(Value::Constant(Val::Int(0)), false);
             self.count_up(index, end, |this| {

@@ -16,7 +16,7 @@ pub(super) enum Fact {
     Guard,
     /// The machine's own copy, equality or order is what this trait's impl gives.
     Structural(DefId),
-    /// That holds for each of those traits that the type has, and for `Hash`.
+    /// The type is structural for each of `Clone`, the comparisons and `Hash` that it implements.
     WhollyStructural,
 }
 

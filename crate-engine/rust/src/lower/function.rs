@@ -237,7 +237,8 @@ impl Lowering<'_> {
         Scope(self.held.len())
     }
 
-    /// Lets go of what came into scope since, on the way to somewhere else.
+    /// Releases the variables that came into scope after a given point, for a `break` or `continue` that leaves them.
+    /// They stay in scope for the code that follows.
     pub fn leave(&mut self, Scope(start): Scope) {
         for &register in &self.held[start..] {
             if self.code[register].is_pinned || self.code[register].is_mutable {
@@ -246,7 +247,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// The same value, where closing the scope will not disturb it.
+    /// Moves the value to a register outside the scope if need be, so that closing the scope does not release it.
     pub fn out_of_scope(&mut self, value: Value, Scope(start): Scope) -> Value {
         match value {
             Value::Register(register) | Value::Moved(register) if self.held[start..].contains(&register) => {

@@ -85,7 +85,8 @@ impl Lowering<'_> {
         let is_empty = if is_inclusive { Orderings::GREATER } else { Orderings::AT_LEAST };
         self.compare_and_jump(is_empty, Value::Register(counter), Value::Register(limit), round.end);
         if is_inclusive {
-            // The counter is only tested for equality, and in 64 bits, so the end may be the type's largest value.
+            // The counter has 64 bits and is only tested for equality, so a loop over `0..=u8::MAX` can count to 256
+            // without wrapping.
             let (last, one) = (Value::Register(limit), Value::Constant(Val::Int(1)));
             let after = self.arithmetic(Operator::Add, Scalar::Int(IntTy::I64), last, one, Goal::Any);
             limit = self.code.in_register(after);

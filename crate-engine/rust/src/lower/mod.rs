@@ -58,9 +58,11 @@ pub struct Linker {
 enum Key {
     /// A function, or the initializer of a constant or static.
     Item(DefId, Tys),
-    /// It takes the closure itself after its parameters, so that one without captures is a function pointer as it is.
+    /// A closure's body. It takes the closure itself as a last, extra parameter. One without captures never reads that,
+    /// and so can serve as a function pointer unchanged.
     Closure(Ty),
-    /// Calls a value that has no code of its own, and takes it last too. The signature is a function pointer's type.
+    /// A small function that calls something with no body of its own, such as `Some` in `.map(Some)`. Like a closure,
+    /// it takes that value last. The signature is a function pointer's type.
     Shim { callee: Ty, signature: Ty },
 }
 

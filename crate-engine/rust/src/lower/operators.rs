@@ -180,7 +180,8 @@ impl Lowering<'_> {
         Ok(self.either(Val::bool(true), is_false, Val::bool(false), goal))
     }
 
-    /// The first value for the code that gets here, and the second for that which jumps to the label.
+    /// Ends a condition with a value: the first on the path that falls through to here, and the second on the path that
+    /// jumps to the label.
     pub fn either(&mut self, first: Val, label: Label, second: Val, goal: Goal) -> Value {
         let ((goal, value), end) = (self.joined(goal, &Ty::bool()), self.code.label());
         self.deliver(Value::Constant(first), goal);

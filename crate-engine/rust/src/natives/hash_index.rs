@@ -68,7 +68,7 @@ impl HashIndex {
     }
 }
 
-/// The table looks at both ends of a hash.
+/// The table takes a slot from a hash's low bits and a tag from its high bits, so both halves get the hash.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

@@ -47,7 +47,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
     })
 }
 
-/// A key goes before those to which it compares as `first`. Each comparison costs `fuel`.
+/// Sorts by a key. `first` is `Less` for a rising order and `Greater` for a falling one. Each comparison costs `fuel`.
 fn order_of_keys(machine: &mut Machine, keys: &[Val], first: Ordering, fuel: u64) -> VmResult<Vec<usize>> {
     sorted_order(keys.len(), &mut |a, b| machine.charge(fuel).map(|()| keys[a].compare(&keys[b]) == Some(first)))
 }

@@ -1,6 +1,10 @@
-//! The bridge to syn's tokens, whose spans live in a table of the thread's and have no room for marks.
+//! Converts between our tokens and syn's.
 //!
-//! Every use of syn goes through here, and empties that table afterwards: otherwise each keystroke would leak.
+//! syn's spans are indexes into a table that `proc_macro2` keeps for each thread, and they cannot carry our hygiene
+//! marks. So when syn parses a macro's expansion, each token gets a span whose column is its number, and the builder
+//! finds the original token by that number.
+//!
+//! Every use of syn goes through here and empties that table afterwards. Otherwise each keystroke would leak.
 
 use super::ast::{Depth, Fragment, Mark, Span, Token, TokenKind};
 use super::tokens::{LIBRARY_ROOT, is_keyword};
@@ -220,7 +224,7 @@ impl Bridge {
         stream.push(tree);
     }
 
-    /// Writes a fragment's tokens so that they mean the same wherever rustc would accept the fragment.
+    /// Writes a captured fragment so that it stays one unit: with `1 + 2` for `$x`, `$x * 3` must be 9.
     fn splice(&mut self, kind: Fragment, tokens: &[Token], span: proc_macro2::Span, stream: &mut Vec<TokenTree>) {
         let punct = |symbol, spacing| {
             let mut punct = Punct::new(symbol, spacing);
@@ -250,8 +254,8 @@ impl Bridge {
     }
 }
 
-/// Whether syn is shown what the group at `index` holds. The input of a macro call stays behind, marks, fragments and
-/// all, and the builder finds it again by the group's span.
+/// Whether syn is shown the contents of the group at `index`. The input of a macro call is withheld, since syn would
+/// lose its marks and fragments. The builder finds it again by the group's span.
 fn is_crossed(tokens: &[Token], index: usize, contents: Contents) -> bool {
     let is_macro = |name: &Token| name.ident().is_some_and(|name| !is_keyword(name) && name != "thread_local");
     match &tokens[..index] {

@@ -97,7 +97,8 @@ impl Solver<'_> {
         }
     }
 
-    /// The library may model an iterator or a guard with another type than std's.
+    /// Whether rustc would tell the types apart too. The library's iterators and guards are not always std's own types,
+    /// so a mismatch between two of them proves nothing.
     fn surely_differ(&self, a: &Ty, b: &Ty) -> bool {
         match a.head() == b.head() && a.args().len() == b.args().len() {
             true => a.args().iter().zip(b.args()).any(|(a, b)| a != b && self.surely_differ(a, b)),

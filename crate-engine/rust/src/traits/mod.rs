@@ -93,7 +93,8 @@ impl Cause {
 
 impl<'a> Solver<'a> {
     pub fn new(items: &'a Items, assumed: &[Predicate]) -> Solver<'a> {
-        // A bound on concrete types would hide their impls.
+        // A bound without parameters, such as `where u8: Add`, is not assumed. Assumptions win over impls, so it would
+        // hide the impl that gives the `Output`.
         let mut env = items.elaborate(assumed.to_vec());
         env.retain(|predicate| predicate.trait_ref().args.iter().any(Ty::has_params));
         let (table, pending, proven) = Default::default();
@@ -254,7 +255,8 @@ impl<'a> Solver<'a> {
         match self.select_among(self.declared_candidates(bound), bound, cause).ok().flatten().ok_or_else(lacking)? {
             Candidate::Impl(id) => {
                 let args = self.confirm_impl(id, bound, cause).map_err(|_| lacking())?;
-                // Only an associated type in the impl's bounds can fix a parameter that its header leaves open.
+                // The header may leave a parameter open: `T` in `impl<I: Iterator<Item = T>, T> Trait for I`.
+                // Solving the impl's bounds fills it in.
                 if args.iter().any(|arg| self.table.resolve(arg).has_vars()) {
                     self.solve().map_err(|_| lacking())?;
                 }

@@ -33,7 +33,7 @@ impl Solver<'_> {
         self.candidates(bound, &[bound.self_ty().head()])
     }
 
-    /// Those that look as if they could fit, assumptions first.
+    /// The candidates that pass a quick test of their shape, with assumptions before impls.
     fn candidates(&self, bound: &TraitRef, heads: &[Head]) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for assumption in self.env.iter().chain(&self.own_bounds(bound.self_ty())) {
@@ -57,7 +57,8 @@ impl Solver<'_> {
         candidates
     }
 
-    /// False if the impl is for a family of numbers that `head` is not in. Most traits have such impls.
+    /// A quick test for the library's impls over families of numbers: `impl<T: Float> Display for T` does not admit
+    /// `u8`. Most traits have such impls, so this saves many trials.
     pub fn admits(&self, impl_id: DefId, self_ty: &Ty, head: Head) -> bool {
         let items = self.items;
         let first = items.predicates(impl_id).ok().and_then(|predicates| predicates.first()).map(Predicate::trait_ref);
@@ -76,7 +77,8 @@ impl Solver<'_> {
         cause: Cause,
     ) -> Attempt<Option<Candidate>> {
         let is_settled = !bound.args.iter().any(Ty::has_vars);
-        // Impls for tuples lead from an open type to more open types without end, so deep in a trial it just waits.
+        // Trying the impl for `(A, B)` on an unknown type makes two more unknown types, on which the same impl could be
+        // tried for ever. So beyond a few nested trials, the bound waits for inference.
         if candidates.len() > 1 && !is_settled && self.choices >= MAX_OPEN_CHOICES {
             return Ok(None);
         }
@@ -90,7 +92,8 @@ impl Solver<'_> {
         match candidates.len() {
             0 => Err(Failure::Unimplemented(bound.clone())),
             2.. if !is_settled => Ok(None),
-            // Settled types fit several only where an impl is for a bare parameter: the other is the more specific.
+            // Known types can fit two impls only if one is a blanket impl, `impl<T> Trait for T`. The specific one
+            // comes first, and wins.
             _ => Ok(candidates.into_iter().next()),
         }
     }

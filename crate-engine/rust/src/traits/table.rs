@@ -44,7 +44,7 @@ impl UnifyValue for Value {
     }
 }
 
-/// A type can double with each line of a function, so its size is bounded before it is walked.
+/// `let b = (a, a); let c = (b, b);` doubles a type with each line, so its size is bounded before it is walked.
 pub const MAX_TYPE_SIZE: u32 = 2_000;
 
 #[derive(Default)]

@@ -23,7 +23,7 @@ pub enum Head {
     Ref,
     RefMut,
     Tuple,
-    /// Of the element and the length.
+    /// Its arguments are the element and the length.
     Array,
     Slice,
     /// The argument of a const parameter.
@@ -31,15 +31,15 @@ pub enum Head {
     FnItem(DefId),
     /// The constructor of a tuple struct or variant.
     Constructor(DefId, u32),
-    /// Of the parameters, then the result.
+    /// Its arguments are the parameters, then the result.
     FnPointer,
-    /// The nth closure of a body: of the body's generic arguments, then the signature as a function pointer.
+    /// The nth closure of a body. Its arguments are the body's own, then its signature as a function pointer.
     Closure(DefId, u32),
-    /// Of the trait's arguments after `Self`, then the values of its associated types.
+    /// Its arguments are the trait's after `Self`, then the values of the associated types.
     Dyn(DefId),
     /// The nth `impl Trait` in a function's result.
     Opaque(DefId, u32),
-    /// An associated type, of its trait's arguments.
+    /// An associated type, such as `<T as Iterator>::Item`. Its arguments are the trait's, `Self` first.
     Projection(DefId),
     Param(u32),
     /// An inference variable.

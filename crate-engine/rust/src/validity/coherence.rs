@@ -72,7 +72,8 @@ impl<'a> Coherence<'a> {
     }
 }
 
-/// Whether a type that equals this one in Rehearsal does in rustc too, which tells `dyn T` from `dyn T + Send`.
+/// Whether Rehearsal sees all of the type. It drops auto traits, so it takes `dyn T` and `dyn T + Send` for one type,
+/// and rustc does not.
 fn is_exact(ty: &Ty) -> bool {
     !ty.any(&|part| matches!(part.head(), Head::Unknown | Head::Param(_) | Head::Dyn(_) | Head::FnPointer))
 }

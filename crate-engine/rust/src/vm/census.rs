@@ -9,7 +9,8 @@ const VALUE_BYTES: usize = 16;
 const ALLOCATION_BYTES: usize = 24;
 
 impl Val {
-    /// The address and the number of owners of a value's allocation, if it can be large or hold other values.
+    /// The address of a value's allocation and how many values share it. `None` for one that is small and holds no
+    /// others.
     pub(super) fn allocation(&self) -> Option<(*const (), usize)> {
         fn of<T: ?Sized>(shared: &Rc<T>) -> Option<(*const (), usize)> {
             Some((Rc::as_ptr(shared).cast(), Rc::strong_count(shared)))

@@ -47,8 +47,9 @@ impl Operands {
     }
 }
 
-/// Instructions are not charged one by one: a return pays for all those before it, and a jump corrects that by the
-/// price of those that it repeats or skips.
+/// Instructions are not charged one by one. A return pays for all the instructions above it, as if the function had run
+/// straight through, and each jump corrects that: a jump back pays for the instructions that it repeats, and a jump
+/// forward refunds those that it skips.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub pc: u32,

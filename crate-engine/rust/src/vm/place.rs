@@ -21,8 +21,10 @@ pub enum Root {
     Cell(Rc<RefCell<Val>>),
 }
 
-/// A short path in one word. From the low end, each step is in base 8, a digit to a nibble, whose top bit says that
-/// more digits follow. A single set bit marks the end.
+/// A short path of field and element numbers, packed into one word so that a `&mut` needs no allocation.
+///
+/// Read from the low end, each nibble holds one octal digit of a step, and its top bit says that the step has more
+/// digits. A single set bit marks the end. So the path `[2, 9]`, where 9 is octal 11, is `0x1192`.
 #[derive(Clone, Copy, Debug)]
 pub struct Steps(u64);
 

@@ -79,7 +79,8 @@ fn implement(adt: &Rc<Adt>, trait_path: &str, method: Option<Method>, span: Span
     let items = method.map(|method| function(adt, method, span)).into_iter().collect();
     let block = Impl { generics, of_trait: Some(of_trait), self_ty: self_ty.into(), items };
     let mut item = Item::generated(ItemKind::Impl(Rc::new(block)), span);
-    // Values hold a variant's index, which need not be in the order of its discriminant.
+    // A value holds its variant's index, but variants are ordered by discriminant. In `enum E { A = 2, B = 1 }` the two
+    // orders differ.
     let orders_by_discriminant = [CMP.name, PARTIAL_CMP.name].map(Some).contains(&name)
         && adt.variants.iter().any(|variant| variant.discriminant.is_some());
     if !orders_by_discriminant {

@@ -7,7 +7,8 @@ use crate::syntax::ast::{Export, Item};
 use crate::syntax::export::TypeExport;
 use quote::quote;
 
-/// The real derive is not hygienic, so these hide a type of the same name from its own impls.
+/// The real derive is not hygienic. Its impls have parameters of these names, so a field whose own type has such a name
+/// does not compile.
 const MACROS_OWN_PARAMETERS: [&str; 3] = ["A", "D", "S"];
 
 pub(super) fn derive(builder: &mut Builder, input: &syn::DeriveInput) -> syn::Result<Vec<Item>> {

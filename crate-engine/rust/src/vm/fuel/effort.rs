@@ -28,7 +28,7 @@ impl Machine<'_> {
         let top = base + usize::from(function.registers);
         let (function, code) = match function.code.get(pc.wrapping_sub(1)) {
             Some(Native { .. }) => return Ok(fuel.saturating_mul(NATIVE_FUEL)),
-            // The callee paid as it returned, so its frame is made again to see its code.
+            // The fuel was paid by a function that has just returned, so its frame is rebuilt to see which code it ran.
             Some(&Call { function: id, to, .. }) => {
                 let callee = self.enter(id, top, to)?;
                 self.frames.pop();
