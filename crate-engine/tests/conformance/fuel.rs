@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 /// Below this, a call's fuel is mostly the bindings' overhead.
 const LEAST_FUEL: f64 = 10_000.0;
+/// How many calls are printed from each end of the band.
+const SHOWN: usize = 20;
 
 /// What one function spent in one step.
 struct Sample {
@@ -66,8 +68,8 @@ pub fn check(cases: &[Case]) -> Result<(), Failed> {
         all.extend(samples(case)?);
     }
     all.sort_by(|a, b| a.ratio().total_cmp(&b.ratio()));
-    println!("the lowest of {} calls: {:#?}", all.len(), &all[..20]);
-    println!("the highest: {:#?}", &all[all.len() - 20..]);
+    println!("real fuel over the estimate, in {} calls", all.len());
+    println!("lowest: {:#?}\nhighest: {:#?}", &all[..SHOWN], &all[all.len() - SHOWN..]);
 
     let large: Vec<_> = all.iter().filter(|sample| sample.real >= LEAST_FUEL).collect();
     let close = large.iter().filter(|sample| (0.5..=2.0).contains(&sample.ratio())).count();

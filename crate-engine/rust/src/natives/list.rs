@@ -25,7 +25,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
         },
         "filled" => |machine, _, args| {
             let count = args[1].as_usize()?;
-            allocate(machine, count)?;
+            if is_zero(&args[0]) { allocate_in_bulk(machine, count) } else { allocate(machine, count) }?;
             Ok(Val::List(Rc::new(vec![take(&mut args[0]); count])))
         },
         "repeat" => |machine, _, args| {
@@ -162,6 +162,17 @@ pub(super) fn reserve(machine: &mut Machine, len: usize) -> VmResult<()> {
 pub(super) fn allocate(machine: &mut Machine, len: usize) -> VmResult<()> {
     reserve(machine, len)?;
     machine.charge(cost::ALLOCATION + cost::of(len, cost::ITEM))
+}
+
+/// Pays for a new list that compiled code fills or copies as one block of memory.
+fn allocate_in_bulk(machine: &mut Machine, len: usize) -> VmResult<()> {
+    reserve(machine, len)?;
+    machine.charge(cost::ALLOCATION)?;
+    machine.work_for_free(cost::of(len, cost::ITEM))
+}
+
+fn is_zero(item: &Val) -> bool {
+    matches!(item, Val::Int(0) | Val::U64(0) | Val::F32(0.0) | Val::F64(0.0))
 }
 
 fn grown_by_one(machine: &mut Machine, len: usize) -> VmResult<Val> {

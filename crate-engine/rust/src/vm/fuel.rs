@@ -119,6 +119,18 @@ impl Fuel {
 }
 
 impl Machine<'_> {
+    /// Counts work that is worth `fuel` here and nothing on the server, where filling or copying any amount of memory is
+    /// one instruction. It takes from the work cap and brings the next look at memory nearer, as that much fuel would.
+    pub fn work_for_free(&mut self, fuel: u64) -> VmResult<()> {
+        self.exert(fuel.saturating_mul(EFFORT_PER_FUEL))?;
+        let counter = &mut self.fuel;
+        counter.next_census = counter.next_census.saturating_sub(fuel);
+        let sooner = fuel.min((counter.until_checkpoint + 1).max(0) as u64).min(counter.checkpoint);
+        counter.checkpoint -= sooner;
+        counter.until_checkpoint -= sooner as i64;
+        self.charge(0)
+    }
+
     #[cold]
     pub(super) fn checkpoint(&mut self) -> VmResult<()> {
         self.fuel.settle()?;
