@@ -27,7 +27,9 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
         let cause = cause.ok_or("the failed publish is not explained")?;
         let has_panicked = moment.outcome.logs.last().is_some_and(|line| line.starts_with("Panic"));
         let logged = recorded["info"]["log_places"].as_array().and_then(|places| places.last()?.as_str());
+        // The recording has no place for a panic inside std or the SDK, such as that of `Timestamp::now()`.
         if has_panicked
+            && logged.is_some()
             && moment.outcome.result == Verdict::ErrorExecutingMigration
             && cause.at.clone().map(String::from).as_deref() != logged
         {

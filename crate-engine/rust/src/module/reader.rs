@@ -42,7 +42,7 @@ pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>, fingerprint: Fingerpri
     let exports = krate.exports();
     let mut problems: Vec<Problem> =
         exports.iter().filter_map(|(module, export)| reader.export(*module, export).err().map(|it| *it)).collect();
-    problems.extend(repeated_symbols(exports));
+    problems.extend(repeated_symbols(exports, map));
     problems.extend(krate.errors());
     if !problems.is_empty() {
         return Err(problems);
@@ -129,9 +129,10 @@ pub(super) fn mistake(ty: &Ty, span: Span, message: impl Into<String>) -> Box<Pr
     }
 }
 
-/// Each export registers itself through a linker symbol, which must be unique in the whole crate.
-fn repeated_symbols(exports: &[(ModuleId, Rc<Export>)]) -> Vec<Problem> {
-    let mut seen = rustc_hash::FxHashSet::default();
+/// Each export registers itself through a linker symbol, which must be unique in the whole crate. Of two, rustc blames
+/// the one that it read later.
+fn repeated_symbols(exports: &[(ModuleId, Rc<Export>)], map: &SourceMap) -> Vec<Problem> {
+    let mut seen = rustc_hash::FxHashMap::default();
     let symbols = exports.iter().filter_map(|(_, export)| match &**export {
         Export::Table(table) => Some(("20_register_describer_", &*table.accessor.name, table.span)),
         Export::Function(function) => Some(("20_register_describer_", function.source_name.as_str(), function.span)),
@@ -142,8 +143,10 @@ fn repeated_symbols(exports: &[(ModuleId, Rc<Export>)]) -> Vec<Problem> {
         Export::CasePolicy(name) => Some(("05_setting_", &*name.name, name.span)),
         _ => None,
     });
-    let repeated = symbols.filter(|&(kind, name, _)| !seen.insert((kind, name)));
-    repeated
-        .map(|(kind, name, span)| *Problem::error(span, format!("symbol `__preinit__{kind}{name}` is already defined")))
-        .collect()
+    let repeated = symbols.filter_map(|(kind, name, span)| {
+        let other = seen.insert((kind, name), span)?;
+        let later = std::cmp::max_by_key(other, span, |&span| map.reading_order(span));
+        Some(*Problem::error(later, format!("symbol `__preinit__{kind}{name}` is already defined")))
+    });
+    repeated.collect()
 }

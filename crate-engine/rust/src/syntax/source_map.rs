@@ -11,6 +11,8 @@ use std::rc::Rc;
 pub struct SourceMap {
     /// Each chunk's file, and the number of lines before it.
     chunks: FxHashMap<ChunkId, (Rc<str>, u32)>,
+    /// In the order in which they were read.
+    files: Vec<Rc<str>>,
     pub(super) hidden_by_features: Vec<Span>,
 }
 
@@ -31,12 +33,21 @@ impl SourceMap {
         Some(self.chunks.get(&span.chunk)?.0.clone())
     }
 
+    /// Orders spans as rustc does. It reads all of a file before the modules that the file declares.
+    pub fn reading_order(&self, span: Span) -> Option<(usize, u32)> {
+        let Location { file, line, .. } = self.locate(span)?;
+        Some((self.files.iter().position(|read| *read == file)?, line))
+    }
+
     /// The conditions on features that left out a module, table, view or reducer.
     pub fn hidden_by_features(&self) -> &[Span] {
         &self.hidden_by_features
     }
 
     pub(super) fn place(&mut self, chunk: ChunkId, file: Rc<str>, lines_before: u32) {
+        if self.files.last() != Some(&file) {
+            self.files.push(file.clone());
+        }
         self.chunks.insert(chunk, (file, lines_before));
     }
 
