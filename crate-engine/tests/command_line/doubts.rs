@@ -3,7 +3,7 @@
 use crate::Project;
 use crate::check::{CHECK, MODULE, computing, players, project};
 
-const NOTE: &str = "#[spacetimedb::table(accessor = note)] pub struct Note { id: u32 }\n";
+const NOTE: &str = "#[spacetimedb::table(accessor = note)] pub struct Note { id: u32, stars: u8 }\n";
 const BARE: &str = "check --from old --to new";
 
 fn changing(old: &str, new: &str) -> Project {
@@ -14,9 +14,9 @@ fn changing(old: &str, new: &str) -> Project {
 #[test]
 fn a_step_that_depends_on_rows_needs_them() {
     for (new, failing_rows) in [
-        (String::new(), "id\n1"),
-        (NOTE.replace("id:", "#[unique] id:"), "id\n1\n1"),
-        (NOTE.replace("id:", "#[auto_inc] id:"), "id\n1"),
+        (String::new(), "id,stars\n1,0"),
+        (NOTE.replace("id:", "#[unique] id:"), "id,stars\n1,0\n1,5"),
+        (NOTE.replace("id:", "#[auto_inc] id:"), "id,stars\n1,0"),
     ] {
         let (project, check) = (changing(NOTE, &new), format!("{CHECK} --break-clients"));
         project.write("note.csv", failing_rows);
@@ -43,7 +43,7 @@ fn a_table_cannot_be_both_empty_and_given_rows() {
 
 #[test]
 fn the_verdict_says_which_rows_it_rests_on() {
-    let project = changing(NOTE, &format!("{NOTE}// Later."));
+    let project = changing(NOTE, &format!("{NOTE}{}", NOTE.replace("note", "tag").replace("Note", "Tag")));
     project.rehearse(BARE).is(0, "will pass: UpdatePerformed, on no rows but the 1 from `init`");
     project.rehearse(CHECK).is(0, "on 2 rows of `player`, with none given for `note`");
 }
