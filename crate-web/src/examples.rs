@@ -1,7 +1,7 @@
 //! The examples of `static/examples`, and finding one by a server's message.
 
 use crate::model::Workspace;
-use rehearsal_engine::host::Action;
+use rehearsal_engine::host::{Action, Verdict};
 use rehearsal_engine::scenario::{Scenario, Step};
 use serde::Deserialize;
 use std::rc::Rc;
@@ -47,13 +47,19 @@ impl Example {
         Workspace::from(scenario)
     }
 
+    /// What people call the way in which its publish ends, where the server's message does not say that.
+    fn ending(&self) -> &'static str {
+        let rolls_back = self.scenario.steps.iter().any(|step| step.expect == Some(Verdict::ErrorExecutingMigration));
+        if rolls_back { "rollback, rolls back, rolled back" } else { "" }
+    }
+
     /// A pasted error has the user's own names in it, and often a log line around it, so half of the message will do.
     /// It ranks by pairs of neighbouring words, which tell apart messages that have most of their words in common.
     fn relevance(&self, query: &[String]) -> Option<usize> {
         let message = words(self.message.as_deref().unwrap_or_default());
         let pairs = message.windows(2).filter(|pair| query.windows(2).any(|asked| asked == *pair)).count();
         let shared = message.iter().filter(|word| query.contains(word)).count();
-        let text = [words(&self.scenario.title), words(&self.lesson), message.clone()].concat();
+        let text = [words(&self.scenario.title), words(&self.lesson), words(self.ending()), message.clone()].concat();
         let has_every_word = query.iter().all(|asked| text.iter().any(|word| word.starts_with(asked)));
         let missed = message.windows(2).len() - pairs;
         let is_match = has_every_word || (pairs > 0 && 2 * shared >= message.len());

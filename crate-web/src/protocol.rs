@@ -4,12 +4,14 @@
 //! [`Reply::Progress`], perhaps a [`Reply::Verdict`], and one other reply.
 
 use crate::errand::{Answer, Errand};
+use rehearsal_engine::check::Conclusion;
 use rehearsal_engine::explain::Diagnosis;
 use rehearsal_engine::host::{
     Description, Inspection, ModuleInfo, Outcome, Page, PageRequest, Progress, Report, Verdict,
 };
+use rehearsal_engine::privacy::Mask;
 use rehearsal_engine::program::Source;
-use rehearsal_engine::scenario::Step;
+use rehearsal_engine::scenario::{Exposure, Step};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -21,6 +23,16 @@ pub struct Request {
     /// The point in that timeline, as a number of steps, at which the question is asked.
     pub after: usize,
     pub question: Question,
+    /// The values to cover in whatever text of the answer a module made.
+    #[serde(default)]
+    pub hidden: Mask,
+}
+
+impl Request {
+    /// A request of the page, which has one session.
+    pub fn new(after: usize, question: Question) -> Self {
+        Self { session: 0, after, question, hidden: Mask::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +40,7 @@ pub struct Request {
 pub enum Question {
     /// Plays a step, in place of any that came after this point.
     Play(Rc<Entry>),
-    /// Plays a step on a snapshot.
+    /// Checks a publish, on a snapshot.
     DryRun(Rc<Entry>),
     Describe,
     Page(PageRequest),
@@ -48,7 +60,7 @@ pub struct Entry {
 pub enum Reply {
     Ready,
     Progress(Progress),
-    /// A dry run's result, ahead of its account, which waits until each fix has been tried.
+    /// The result of a dry run that is sure to fail, ahead of its account, which waits until each fix has been tried.
     Verdict(Verdict),
     Account(Rc<Account>),
     Description(Rc<Description>),
@@ -71,6 +83,28 @@ pub struct Account {
     pub comparison: Vec<Comparison>,
     /// What the module of a publish declares, if the publish got as far as running it.
     pub module: Option<ModuleInfo>,
+    /// What the check makes of a publish.
+    pub conclusion: Option<Conclusion>,
+    pub slip: Option<Slip>,
+    pub had_database: bool,
+    /// How far private data has spread by the end of the step.
+    pub exposure: Exposure,
+    /// The identity, as 64 hex digits, and the name of the client who made the step.
+    pub client: (String, String),
+}
+
+impl Account {
+    pub fn rows_deleted(&self) -> u64 {
+        self.conclusion.as_ref().map_or(0, |conclusion| conclusion.rows_deleted)
+    }
+}
+
+/// Why a publish that passes is probably not what its author meant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slip {
+    EmptyModule,
+    UnnamedFile(String),
 }
 
 /// The lengths of an account's lists before they were cut short.

@@ -15,6 +15,12 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// A phrase of the engine's with its capital and full stop.
+pub fn sentence(phrase: &str) -> String {
+    let mut rest = phrase.trim_end_matches('.').chars();
+    format!("{}{}.", rest.next().map(|first| first.to_ascii_uppercase()).unwrap_or_default(), rest.as_str())
+}
+
 const UNITS: [(&str, u64); 4] = [("T", 1_000_000_000_000), ("G", 1_000_000_000), ("M", 1_000_000), ("k", 1000)];
 
 /// `950`, `1.2k`, `33M`, rounded down.

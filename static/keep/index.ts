@@ -2,7 +2,6 @@ export { download, onDrop, pickedFiles } from "./files.ts";
 export { readHash, writeHash } from "./link.ts";
 export { keepOffline } from "./offline.ts";
 export { deleteWork, lastWork, listWork, presentWork, readWork, saveWork, workOn } from "./shelf.ts";
-export { veil } from "./veil.ts";
 
 export async function copyText(text: string): Promise<void> {
   await navigator.clipboard.writeText(text);

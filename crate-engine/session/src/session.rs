@@ -80,7 +80,12 @@ impl Session {
     }
 
     pub fn play(&mut self, step: impl Into<Step>) -> Rc<Moment> {
-        let moment = Rc::new(Moment::play_exposed(&self.server, &self.exposure(), step.into()));
+        self.append(Moment::play_exposed(&self.server, &self.exposure(), step.into()))
+    }
+
+    /// Takes a step that has already been played on this session's server, as by a check, as its next one.
+    pub fn append(&mut self, moment: Moment) -> Rc<Moment> {
+        let moment = Rc::new(moment);
         self.server = moment.after.clone();
         Rc::make_mut(&mut self.timeline).push(moment.clone());
         moment

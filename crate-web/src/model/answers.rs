@@ -70,10 +70,9 @@ impl Answers {
     ///
     /// Steps after the cursor are not played until they are visited, since one of them may be endless.
     pub fn next_request(&self, workspace: &Workspace, interest: &Interest) -> Option<Request> {
-        let ask = |after, question| Request { session: 0, after, question };
         let has_page = |wanted: &&PageRequest| self.page.fresh().is_some_and(|(request, _)| request == *wanted);
         let question = if let Some(entry) = workspace.past().get(self.held) {
-            return Some(ask(self.held, Question::Play(entry.clone())));
+            return Some(Request::new(self.held, Question::Play(entry.clone())));
         } else if self.description.is_wanted() {
             Question::Describe
         } else if let Some(request) = interest.page.as_ref().filter(|wanted| !has_page(wanted)) {
@@ -85,7 +84,7 @@ impl Answers {
         } else {
             return None;
         };
-        Some(ask(workspace.past().len(), question))
+        Some(Request::new(workspace.past().len(), question))
     }
 
     /// Whether this request only brings a new worker up to a step whose account is known.
@@ -169,6 +168,11 @@ impl Difference {
             draft: old.draft != new.draft,
             source: old.draft.source != new.draft.source,
         }
+    }
+
+    /// As if the draft, and all steps but the first so many, had changed.
+    pub fn after(shared_steps: usize, Workspace { cursor, .. }: &Workspace) -> Self {
+        Self { cursor: *cursor, shared_steps, database: shared_steps < *cursor, draft: true, source: false }
     }
 
     /// Whether the answer to a request that was made before this change is of no use after it.

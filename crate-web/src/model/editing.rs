@@ -36,7 +36,7 @@ impl Model {
         }
         let draft = self.workspace.marked_draft(draft);
         let notice = format!("Loaded {} for the next publish, hidden.", count(values.len() as u64, "key"));
-        self.hidden.extend(values.into_keys());
+        self.hide(crate::sorted::names(self.hidden.iter().chain(values.keys())));
         self.announced("loading keys", notice, |workspace| workspace.revise(draft));
     }
 
@@ -60,7 +60,8 @@ impl Model {
 
     pub(super) fn play(&mut self, action: Action) {
         let what = format!("step {}", self.workspace.cursor + 1);
-        self.change(&what, |workspace| workspace.play(action));
+        let step = self.workspace.marked(action, &self.exposure());
+        self.change(&what, |workspace| workspace.play(step));
     }
 
     /// Typing `5M` passes through `5`, and typing `1,5M` through `1`. Neither of those may stay behind as a step.
@@ -69,16 +70,16 @@ impl Model {
             self.travel_by(Changes::retract);
         }
         if let Some(action) = action {
-            self.keystroke(ADJUSTING, now, |workspace| workspace.play(action));
+            self.keystroke(ADJUSTING, now, |workspace| workspace.play(action.into()));
         }
     }
 
     pub(super) fn apply(&mut self, fix: &Fix, diagnosed: &Entry, played: bool) {
         // A step that failed changed nothing and can stay. One that passed is what the fix replaces.
         let replaces = played && self.last_step().is_some_and(|(_, account)| account.outcome.result.passed());
-        let hidden = self.hidden_values();
+        let (before, fix) = (self.workspace.clone(), &self.workspace.marked_fix(fix.clone(), &self.exposure()));
         self.announced("the fix", format!("Applied: {}.", fix.title), |it| it.apply(fix, diagnosed, replaces));
-        self.keep_hidden(&hidden);
+        self.hide_moved_values(&before);
     }
 
     pub(super) fn visit(&mut self, steps: usize) {

@@ -43,7 +43,7 @@ pub enum Command {
 pub struct Job {
     pub request: Request,
     pub progress: Option<Progress>,
-    /// The result of a dry run whose fixes are still being tried.
+    /// The result of a failing dry run whose fixes are still being tried.
     pub verdict: Option<Verdict>,
     pub slow: bool,
     /// The workspace has changed so that the answer will be dropped.
@@ -61,8 +61,9 @@ impl Model {
                 Some(Command::Start)
             }
             Status::Idle => {
-                let request =
+                let mut request =
                     self.next_errand().or_else(|| self.answers.next_request(&self.workspace, &self.interest()))?;
+                request.hidden = self.mask_for(request.after, &request.question);
                 let job = Job {
                     request: request.clone(),
                     progress: None,

@@ -17,7 +17,7 @@ impl Model {
     pub(super) fn next_errand(&self) -> Option<Request> {
         let errand = self.errands.front()?.errand.clone();
         let after = if errand.needs_database() { self.workspace.past().len() } else { 0 };
-        (after <= self.answers.held).then_some(Request { session: 0, after, question: Question::Errand(errand) })
+        (after <= self.answers.held).then_some(Request::new(after, Question::Errand(errand)))
     }
 
     pub(super) fn finish_errand(&mut self, answer: Result<Rc<Answer>, String>) {

@@ -41,7 +41,7 @@ pub enum Message {
     /// Hides or shows the private values of a key.
     ToggleSecret(String),
     Open(Rc<Workspace>),
-    /// Goes on with earlier work, from the shelf or a backup.
+    /// Goes on with work that was made elsewhere: from the shelf, a backup, a link or a scenario file.
     Resume(Rc<Work>, Rc<Arrival>),
     DismissNotice,
 

@@ -13,6 +13,7 @@ mod draft;
 mod editing;
 mod engine;
 mod errands;
+mod hiding;
 mod message;
 mod opening;
 mod privacy;
@@ -33,9 +34,9 @@ pub use errands::Asked;
 pub use message::Message;
 pub use opening::{Arrival, Work};
 pub use screen::{Pane, Screen, Subject, Tab};
-pub use sharing::Consent;
 pub use workspace::{Workspace, entries_of};
 
+use answers::Difference;
 use changes::Keystroke;
 use rehearsal_engine::program::Source;
 use std::collections::{BTreeSet, VecDeque};
@@ -129,11 +130,14 @@ impl Model {
     fn edit(&mut self, edit: impl FnOnce(&mut Workspace)) -> Workspace {
         let old = self.workspace.clone();
         edit(&mut self.workspace);
-        let difference = answers::Difference::between(&old, &self.workspace);
-        self.answers.outdate(&difference);
+        self.outdate(&Difference::between(&old, &self.workspace));
+        old
+    }
+
+    fn outdate(&mut self, difference: &Difference) {
+        self.answers.outdate(difference);
         if let Status::Working(job) = &mut self.engine.status {
             job.outdated |= difference.outdates(&job.request);
         }
-        old
     }
 }

@@ -48,8 +48,15 @@ impl Model {
             Notice { text: "Your earlier work is kept, under Open.".into(), offer: Some(("Go back", back)) }
         });
         self.edit(|present| *present = workspace);
-        (self.changes, self.hidden, self.arrival, self.last_keystroke) = (changes, hidden, arrival, None);
+        self.hide(hidden);
+        (self.changes, self.arrival, self.last_keystroke) = (changes, arrival, None);
         self.answers.forget_other_work();
+
+        let missing = self.workspace.left_out();
+        if !missing.is_empty() && !is_resumed {
+            let text = format!("Whoever shared this left out {}, so steps may end otherwise here.", missing.join(", "));
+            self.notice = Some(Notice { text, offer: self.notice.take().and_then(|notice| notice.offer) });
+        }
 
         let ends_in_publish = self.workspace.past().last().is_some_and(|entry| entry.source.is_some());
         if ends_in_publish && !self.workspace.has_draft() {

@@ -1,25 +1,73 @@
-//! Marks what the user brings in as private, and knows which of it the page hides.
+//! Marks what the user brings in as private.
+//!
+//! Every step that the page makes goes through [`Workspace::marked`], every edited draft through
+//! [`Workspace::marked_draft`], every fix through [`Workspace::marked_fix`], and whatever is opened through
+//! [`Workspace::mark_received`]. So a new control brings its data in as private without knowing of this file. What may
+//! leave is not decided here, but by [`rehearsal_engine::privacy::shareable`].
 
 use super::{Draft, Model, Workspace};
-use rehearsal_engine::host::{Action, Publish};
-use rehearsal_engine::privacy::Mask;
-use rehearsal_engine::scenario::{Marks, Step};
+use crate::protocol::Entry;
+use crate::{examples, sorted};
+use rehearsal_engine::explain::Fix;
+use rehearsal_engine::host::{Action, Publish, Report};
+use rehearsal_engine::privacy::{is_stand_in, marks_of};
+use rehearsal_engine::scenario::{Exposure, Marks, Step};
 use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// A shorter literal, such as `1` or `'eu'`, is in some imported row by chance.
+const TELLING: usize = 4;
 
 fn variables(publish: &Publish) -> impl Iterator<Item = (&String, &String)> {
     publish.env.iter().chain(&publish.build.env)
 }
 
+fn publish_of(step: &Step) -> Option<&Publish> {
+    if let Action::Publish(publish) = &step.action { Some(publish) } else { None }
+}
+
+/// Each private value in these steps, with its key.
+pub(super) fn private_values_in(steps: &[Rc<Entry>]) -> impl Iterator<Item = (&String, &String)> {
+    let publishes = steps.iter().filter_map(|entry| Some((publish_of(&entry.step)?, &entry.step.private)));
+    publishes.flat_map(|(publish, marks)| variables(publish).filter(|(key, _)| marks.keys.contains(*key)))
+}
+
+impl Draft {
+    pub(super) fn private_values(&self) -> impl Iterator<Item = (&String, &String)> {
+        variables(&self.publish).filter(|(key, _)| self.private.keys.contains(*key))
+    }
+}
+
+impl Model {
+    /// How far private data has spread at the cursor. While steps are still to be played, it assumes the worst.
+    pub(super) fn exposure(&self) -> Exposure {
+        let at_worst = || self.workspace.past().iter().fold(Exposure::default(), |so_far, it| spread(&so_far, it));
+        self.last_step().map_or_else(at_worst, |(_, account)| account.exposure.clone())
+    }
+}
+
 impl Workspace {
-    pub(super) fn marked(&self, mut step: Step) -> Step {
-        match &step.action {
-            Action::Import(import) => drop(step.private.tables.insert(import.table.clone())),
-            Action::Edit(edit) if self.private_tables().contains(&edit.table) => {
-                step.private.tables.insert(edit.table.clone());
-            }
+    /// Each private value with its key, in the timeline and the draft.
+    pub fn private_values(&self) -> impl Iterator<Item = (&String, &String)> {
+        private_values_in(&self.timeline).chain(self.draft.private_values())
+    }
+
+    pub fn is_private(&self, key: &str, value: &str) -> bool {
+        self.private_values().any(|private| private.0 == key && private.1 == value)
+    }
+
+    /// An action that the user makes at the cursor, as a step.
+    pub(super) fn marked(&self, action: Action, exposure: &Exposure) -> Step {
+        let mut private = marks_of(&action, exposure);
+        match &action {
+            Action::Sql { statement: text, .. }
+            | Action::Subscribe { query: text, .. }
+            | Action::Unsubscribe { query: text, .. }
+            | Action::ReadAsEveryone(text) => private.absorb(&self.copied_into(text, '\'')),
+            Action::Call { args, .. } | Action::Procedure { args, .. } => private.absorb(&self.copied_into(args, '"')),
             _ => {}
         }
-        step
+        Step { private, ..action.into() }
     }
 
     /// Marks each value that the present draft does not hold as a public one.
@@ -27,52 +75,74 @@ impl Workspace {
         let is_public = |(key, value): &(&String, &String)| {
             !self.draft.private.keys.contains(*key) && variables(&self.draft.publish).any(|old| old == (*key, *value))
         };
-        let keys = variables(&draft.publish).filter(|it| !is_public(it)).map(|(key, _)| key.clone()).collect();
-        draft.private = Marks { keys, ..draft.private };
+        draft.private.keys = sorted::names(variables(&draft.publish).filter(|it| !is_public(it)).map(|it| it.0));
         draft
     }
 
-    /// Each private value with its key, in the timeline and the draft.
-    pub fn private_values(&self) -> impl Iterator<Item = (&String, &String)> {
-        let published = self.timeline.iter().filter_map(|entry| match &entry.step.action {
-            Action::Publish(publish) => Some((publish, &entry.step.private)),
-            _ => None,
-        });
-        let publishes = published.chain([(&self.draft.publish, &self.draft.private)]);
-        publishes.flat_map(|(publish, marks)| variables(publish).filter(|(key, _)| marks.keys.contains(*key)))
+    /// Marks steps that were made elsewhere as if the user had just made them, on top of the marks that they bring.
+    ///
+    /// A file that was written by hand, or by release 0.1, has no marks, and may hold secrets all the same.
+    pub(super) fn mark_received(&mut self) {
+        let (cursor, mut exposure) = (self.cursor, Exposure::default());
+        for position in 0..self.timeline.len() {
+            self.cursor = position;
+            let marks = self.marks_of_foreign(&self.timeline[position].step.action, &exposure);
+            Rc::make_mut(&mut self.timeline[position]).step.private.absorb(&marks);
+            exposure = spread(&exposure, &self.timeline[position]);
+        }
+        self.cursor = cursor;
+        self.draft.private.keys.extend(secret_keys(&self.draft.publish));
     }
 
-    pub fn is_private(&self, key: &str, value: &str) -> bool {
-        self.private_values().any(|private| private.0 == key && private.1 == value)
+    /// A fix that is applied at the cursor, with its steps marked like any others that the user did not write.
+    pub(super) fn marked_fix(&self, mut fix: Fix, exposure: &Exposure) -> Fix {
+        fix.steps.iter_mut().for_each(|step| step.private.absorb(&self.marks_of_foreign(&step.action, exposure)));
+        fix
+    }
+
+    fn marks_of_foreign(&self, action: &Action, exposure: &Exposure) -> Marks {
+        let picks_rows = |sql: &str| !sql.starts_with("SELECT") && sql.contains("WHERE");
+        match action {
+            Action::Publish(publish) => Marks { keys: secret_keys(publish), ..Marks::default() },
+            // A fix may have written it from any rows, however short their values are.
+            Action::Sql { statement, .. } if picks_rows(statement) => exposure.rows.clone(),
+            _ => self.marked(action.clone(), exposure).private,
+        }
+    }
+
+    /// The private data that the user may have copied into a text, as into `WHERE email = 'kit@example.com'`.
+    ///
+    /// No mark can follow the clipboard, so this one way in has to be searched.
+    fn copied_into(&self, text: &str, quote: char) -> Marks {
+        let numbers = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| it.starts_with(char::is_numeric));
+        let literals = text.split(quote).skip(1).step_by(2).chain(numbers).map(|it| it.trim_start_matches("0x"));
+        let literals: Vec<&str> = literals.filter(|literal| literal.len() >= TELLING).collect();
+        let mut marks = Marks::default();
+        for Step { action, private, .. } in self.past().iter().map(|entry| &entry.step) {
+            let rows = match action {
+                Action::Import(import) => std::slice::from_ref(&import.text),
+                Action::Edit(edit) => &edit.insert,
+                _ => continue,
+            };
+            if rows.iter().any(|rows| literals.iter().any(|literal| rows.contains(literal))) {
+                marks.absorb(private);
+            }
+        }
+        let values = self.private_values().filter(|(_, value)| value.len() >= TELLING && text.contains(*value));
+        marks.keys.extend(values.map(|(key, _)| key.clone()));
+        marks
     }
 }
 
-impl Model {
-    pub fn hides(&self, key: &str, value: &str) -> bool {
-        self.hidden.contains(key) && self.workspace.is_private(key, value)
-    }
+/// How far private data may have spread after a step that has not been played.
+fn spread(before: &Exposure, entry: &Entry) -> Exposure {
+    before.after(&entry.step, &Report::default(), |_| true).at_worst()
+}
 
-    pub fn mask(&self) -> Mask {
-        self.hidden_values().iter().collect()
-    }
-
-    pub(super) fn hidden_values(&self) -> BTreeSet<String> {
-        let hidden = self.workspace.private_values().filter(|(key, _)| self.hidden.contains(*key));
-        crate::sorted::names(hidden.map(|(_, value)| value))
-    }
-
-    /// Hides these values under whatever keys they now have, as after a fix that renames a key.
-    pub(super) fn keep_hidden(&mut self, values: &BTreeSet<String>) {
-        let draft = &mut self.workspace.draft;
-        for (key, _) in variables(&draft.publish).filter(|(_, value)| values.contains(*value)) {
-            self.hidden.insert(key.clone());
-        }
-    }
-
-    pub(super) fn toggle_secret(&mut self, key: String) {
-        self.revision += 1;
-        if !self.hidden.remove(&key) {
-            self.hidden.insert(key);
-        }
-    }
+/// The keys whose values may be secrets. A stand-in is none, and nor is a value that an example gives the same key.
+fn secret_keys(publish: &Publish) -> BTreeSet<String> {
+    let examples = examples::all();
+    let given = || examples.iter().flat_map(|it| &it.scenario.steps).filter_map(publish_of).flat_map(variables);
+    let secrets = variables(publish).filter(|it| !is_stand_in(it.1) && given().all(|public| public != *it));
+    sorted::names(secrets.map(|(key, _)| key))
 }

@@ -3,6 +3,7 @@
 use super::answers::Interest;
 use super::{Model, Tab};
 use crate::protocol::{Account, Entry};
+use crate::wording::short_sender;
 use rehearsal_engine::host::{DatabaseInfo, Description, ModuleInfo};
 use rehearsal_engine::program::Source;
 use std::rc::Rc;
@@ -41,6 +42,19 @@ impl Model {
     pub fn declarations(&self) -> Option<&ModuleInfo> {
         let drafted = self.answers.forecast.last.as_ref().and_then(|(_, account)| account.module.as_ref());
         drafted.or(self.database().map(|database| &database.module))
+    }
+
+    /// A text in which the identity of each client who has a name reads as `alice (c200f1a3b4…beef)`.
+    pub fn named(&self, text: &str) -> String {
+        let identities = text.split(|it: char| !it.is_ascii_hexdigit()).filter(|digits| digits.len() == 64);
+        identities.fold(text.into(), |text: String, identity| {
+            let mut clients = self.answers.accounts.iter().map(|account| &account.client);
+            let Some((_, name)) = clients.find(|(known, name)| known == identity && !name.contains(identity)) else {
+                return text;
+            };
+            let named = format!("{name} ({})", short_sender(identity));
+            text.replace(&format!("0x{identity}"), &named).replace(identity, &named)
+        })
     }
 
     pub(super) fn interest(&self) -> Interest {

@@ -1,64 +1,56 @@
 //! A workspace as a scenario for someone else, and back.
 
-use super::{Draft, Workspace};
-use crate::sorted;
+use super::{Draft, Work, Workspace};
 use rehearsal_engine::host::Action;
-use rehearsal_engine::scenario::Scenario;
-use std::collections::BTreeSet;
+use rehearsal_engine::privacy::{left_out, shareable};
+use rehearsal_engine::scenario::{Marks, Scenario};
 
-/// The private things that the user has ticked.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Consent {
-    pub keys: BTreeSet<String>,
-    /// The tables whose imported rows go along.
-    pub tables: BTreeSet<String>,
+impl Work {
+    /// A scenario from a link or a file. If it `ends_in_draft`, its last publish has not been made.
+    ///
+    /// The values that its sender marked start hidden. Any others are private too, but are shown.
+    pub fn received(scenario: Scenario, ends_in_draft: bool) -> Self {
+        let mut work = Self::from(Workspace::from(scenario));
+        let workspace = &mut work.workspace;
+        if let Some(draft) = workspace.timeline.last().filter(|_| ends_in_draft).and_then(|last| Draft::of(last)) {
+            workspace.timeline.pop();
+            (workspace.draft, workspace.cursor, workspace.sent) = (draft, workspace.timeline.len(), None);
+        }
+        workspace.mark_received();
+        work
+    }
 }
 
 impl Workspace {
-    /// Takes the last step back, where it stands for a draft.
-    pub fn with_last_step_as_draft(mut self) -> Self {
-        if let Some(draft) = self.timeline.last().and_then(|last| Draft::of(last)) {
-            self.timeline.pop();
-            (self.draft, self.cursor, self.sent) = (draft, self.timeline.len(), None);
+    /// All that [`scenario`](Self::scenario) leaves out, unless there is consent.
+    pub fn private(&self) -> Marks {
+        let mut marks = Marks::default();
+        self.with_draft_published().past().iter().for_each(|entry| marks.absorb(&entry.step.private));
+        marks
+    }
+
+    /// The steps up to the cursor and then any draft, less the private data that `consent` does not name.
+    pub fn scenario(&self, consent: &Marks) -> Scenario {
+        let mut scenario = Scenario { title: self.title.clone(), ..Scenario::default() };
+        for entry in self.with_draft_published().past() {
+            if let (Action::Publish(publish), Some(source)) = (&entry.step.action, &entry.source) {
+                scenario.modules.insert(publish.module.clone(), source.clone().into());
+            }
+            scenario.steps.push(entry.step.clone());
         }
-        self
+        shareable(&scenario, consent)
     }
 
-    /// The tables into which the user has imported rows.
-    pub fn private_tables(&self) -> BTreeSet<String> {
-        sorted::names(self.past().iter().flat_map(|entry| &entry.step.private.tables))
+    /// What the sender of this work kept back, such as "rows of `player`".
+    pub(super) fn left_out(&self) -> Vec<String> {
+        left_out(self.with_draft_published().timeline.iter().map(|entry| &entry.step))
     }
 
-    /// The steps up to the cursor and then any draft, less what is private.
-    pub fn scenario(&self, consent: &Consent) -> Scenario {
+    fn with_draft_published(&self) -> Self {
         let mut whole = self.clone();
         if self.has_draft() {
             whole.publish();
         }
-        let mut withheld_values: Vec<String> = Vec::new();
-
-        let mut scenario = Scenario { title: self.title.clone(), ..Scenario::default() };
-        for entry in whole.past().iter().filter(|entry| entry.step.private.tables.is_subset(&consent.tables)) {
-            let mut step = entry.step.clone();
-            if let (Action::Publish(publish), Some(source)) = (&mut step.action, &entry.source) {
-                scenario.modules.insert(publish.module.clone(), source.clone().into());
-                for (key, value) in publish.env.iter_mut().chain(&mut publish.build.env) {
-                    if step.private.keys.contains(key) && !consent.keys.contains(key) {
-                        *value = stand_in(value, &mut withheld_values);
-                    }
-                }
-            }
-            scenario.steps.push(step);
-        }
-        scenario
+        whole
     }
-}
-
-/// The key stays set, and equal values stay equal, so that the same publishes change the environment.
-fn stand_in(value: &str, withheld: &mut Vec<String>) -> String {
-    let position = withheld.iter().position(|earlier| earlier == value).unwrap_or_else(|| {
-        withheld.push(value.into());
-        withheld.len() - 1
-    });
-    format!("(left out {})", position + 1)
 }

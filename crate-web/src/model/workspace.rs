@@ -61,8 +61,8 @@ impl Workspace {
     }
 
     /// Plays any step but a publish.
-    pub(super) fn play(&mut self, action: Action) {
-        self.push(Entry { step: self.marked(action.into()), source: None });
+    pub(super) fn play(&mut self, step: Step) {
+        self.push(Entry { step, source: None });
     }
 
     /// Plays the steps of a fix for `diagnosed`. If the last is a publish, it is left in the editor for the user to make.
@@ -84,7 +84,7 @@ impl Workspace {
             if let (Action::Publish(publish), Some(source)) = (&mut entry.step.action, &entry.source) {
                 publish.module = self.name_for(source);
             }
-            self.push(Entry { step: self.marked(entry.step), ..entry });
+            self.push(entry);
         }
     }
 

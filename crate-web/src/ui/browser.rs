@@ -1,6 +1,6 @@
 //! Files, links and storage, as `static/keep` provides them.
 
-use js_sys::{Array, Error, Function, Promise};
+use js_sys::{Array, Error, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlInputElement;
@@ -77,7 +77,6 @@ extern "C" {
     #[wasm_bindgen(js_name = deleteWork)]
     pub fn delete_work(id: &str) -> Promise;
 
-    pub fn veil(mask: Option<&Function>);
     #[wasm_bindgen(js_name = keepOffline)]
     pub fn keep_offline(on_update: JsValue) -> Promise;
 }

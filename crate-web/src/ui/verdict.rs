@@ -1,44 +1,22 @@
-//! A publish's result in a few words, and the bar that always shows the draft's.
+//! The bar that always shows the verdict on the draft.
 
 use super::icon::Icon;
 use super::text::{Tone, prose};
 use super::{Ui, with};
 use crate::model::{Freshness, Job, Message, Status};
-use crate::protocol::{Account, Question};
-use crate::wording::{brief, count};
-use rehearsal_engine::host::Verdict;
+use crate::protocol::Question;
+use crate::summary::{Light, Summary, reason};
+use crate::wording::brief;
 use yew::prelude::*;
 
-pub struct Summary {
-    pub tone: Tone,
-    pub icon: Icon,
-    /// Of a dry run.
-    pub future: &'static str,
-    /// Of a step that has been played.
-    pub past: &'static str,
-}
-
-impl Summary {
-    pub fn of(account: &Account) -> Self {
-        Self::new(account.outcome.result, !account.diagnoses.is_empty())
-    }
-
-    fn new(result: Verdict, warned: bool) -> Self {
-        let (tone, icon, future, past) = match result {
-            Verdict::NoUpdateNeeded => (Tone::Plain, Icon::Check, "Nothing to publish", "Nothing changed"),
-            Verdict::UpdatePerformedWithClientDisconnect => {
-                (Tone::Warn, Icon::Alert, "Will disconnect clients", "Published, and clients disconnected")
-            }
-            result if result.passed() && warned => {
-                (Tone::Warn, Icon::Alert, "Will pass, with warnings", "Published, with warnings")
-            }
-            result if result.passed() => (Tone::Good, Icon::Check, "Will pass", "Published"),
-            Verdict::ErrorExecutingMigration => (Tone::Bad, Icon::Undo, "Will roll back", "Rolled back"),
-            Verdict::CompileError => (Tone::Bad, Icon::Close, "Will not compile", "Did not compile"),
-            Verdict::Unsupported => (Tone::Warn, Icon::Question, "Cannot tell", "Cannot tell"),
-            _ => (Tone::Bad, Icon::Close, "Will be refused", "Refused"),
-        };
-        Self { tone, icon, future, past }
+pub fn look(light: Light) -> (Tone, Icon) {
+    match light {
+        Light::Green => (Tone::Good, Icon::Check),
+        Light::Unlit => (Tone::Plain, Icon::Dash),
+        Light::Warning => (Tone::Warn, Icon::Alert),
+        Light::Unknown => (Tone::Warn, Icon::Question),
+        Light::RolledBack => (Tone::Bad, Icon::Undo),
+        Light::Refused => (Tone::Bad, Icon::Close),
     }
 }
 
@@ -63,18 +41,19 @@ pub fn bar(ui: &Ui) -> Html {
     }
 }
 
-fn state(ui: &Ui) -> (Tone, Icon, &'static str, String) {
+fn state(ui: &Ui) -> (Tone, Icon, String, String) {
     if let Some(account) = ui.forecast() {
-        let Summary { tone, icon, future, .. } = Summary::of(account);
-        return (tone, icon, future, reason(account));
+        let Summary { light, title } = Summary::of_forecast(account);
+        let (tone, icon) = look(light);
+        return (tone, icon, title, ui.named(&reason(account)));
     }
-    let busy = |title, detail: String| (Tone::Plain, Icon::Spinner, title, detail);
+    let busy = |title: &str, detail: String| (Tone::Plain, Icon::Spinner, title.into(), detail);
+    let unknown = |detail: &str| (Tone::Warn, Icon::Question, "Cannot tell".into(), detail.into());
     match &ui.engine.status {
-        Status::Down(_) => (Tone::Warn, Icon::Question, "Cannot tell", "The engine is not running.".into()),
-        // A pass is not shown this early, since its warnings may say that it is not what it seems.
-        Status::Working(Job { verdict: Some(result), outdated: false, .. }) if !result.passed() => {
-            let Summary { tone, future, .. } = Summary::new(*result, false);
-            (tone, Icon::Spinner, future, "Looking for the cause, and trying fixes.".into())
+        Status::Down(_) => unknown("The engine is not running."),
+        Status::Working(Job { verdict: Some(result), outdated: false, .. }) => {
+            let title = Summary::of_failure(*result, false).title;
+            (Tone::Bad, Icon::Spinner, title, "Looking for the cause, and trying fixes.".into())
         }
         Status::Working(Job { request, progress, slow: true, outdated: false, .. }) => {
             let progress = progress.as_ref().map(|it| format!("`{}` has spent {} fuel.", it.function, brief(it.fuel)));
@@ -86,19 +65,9 @@ fn state(ui: &Ui) -> (Tone, Icon, &'static str, String) {
             }
         }
         _ if ui.answers.forecast.state == Freshness::Abandoned => {
-            (Tone::Warn, Icon::Question, "Cannot tell", "The dry run was stopped. An edit starts another.".into())
+            unknown("The dry run was stopped. An edit starts another.")
         }
         Status::Absent | Status::Loading => busy("Checking…", "Starting the engine.".into()),
         _ => busy("Checking…", "Trying the publish on a snapshot.".into()),
     }
-}
-
-fn reason(Account { outcome, diagnoses, .. }: &Account) -> String {
-    let explained = diagnoses.first().map(|diagnosis| &diagnosis.message).or(outcome.errors.first());
-    explained.cloned().unwrap_or_else(|| match (outcome.result, outcome.steps.len()) {
-        (Verdict::NoUpdateNeeded, _) => "Edit the source or the environment.".into(),
-        (Verdict::Created, _) => "Creates the database, if `cargo build` passes.".into(),
-        (_, 0) => "No migration is needed, if `cargo build` passes.".into(),
-        (_, steps) => format!("{}, if `cargo build` passes.", count(steps as u64, "migration step")),
-    })
 }

@@ -1,9 +1,12 @@
 //! A played step, at a size that the page can show.
 
 use super::comparison::compare;
+use super::slips;
 use crate::protocol::{Account, Totals};
-use rehearsal_engine::explain::diagnose;
-use rehearsal_engine::host::{Action, Call, Ending, Outcome, Report, Sent};
+use rehearsal_engine::check::Conclusion;
+use rehearsal_engine::explain::diagnose_behind;
+use rehearsal_engine::host::{Action, Call, Ending, OWNER, Outcome, Report, Sent, identity_of};
+use rehearsal_engine::privacy::Veil;
 use rehearsal_engine::scenario::Moment;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -12,12 +15,12 @@ const MAX_ROWS: usize = 200;
 const MAX_LOG_LINES: usize = 200;
 const MAX_CALLS_OF_A_FUNCTION: usize = 3;
 
-pub(super) fn of(moment: &Moment) -> Account {
+pub(super) fn of(moment: &Moment, conclusion: Option<Conclusion>, veil: &Veil) -> Account {
     let Moment { outcome, report, after, .. } = moment;
     let mut account = Account {
-        outcome: abridge(outcome),
+        outcome: if veil.hidden.is_empty() { abridge(outcome) } else { abridge(&veil.outcome(moment)) },
         report: Report { calls: notable(&report.calls), ..report.clone() },
-        diagnoses: diagnose(moment),
+        diagnoses: diagnose_behind(veil, moment),
         totals: Totals {
             rows: outcome.rows.len(),
             logs: outcome.logs.len(),
@@ -26,6 +29,11 @@ pub(super) fn of(moment: &Moment) -> Account {
         },
         comparison: Vec::new(),
         module: None,
+        conclusion,
+        slip: None,
+        had_database: moment.before.store().is_some(),
+        exposure: moment.exposure.clone(),
+        client: client(&moment.step.action),
     };
     if let Action::Publish(_) = moment.step.action {
         let attempt = if outcome.result.passed() { Some(after) } else { moment.evidence.attempt.as_ref() };
@@ -33,8 +41,20 @@ pub(super) fn of(moment: &Moment) -> Account {
             [&moment.before, attempt.unwrap_or(after), after].map(|server| server.describe().database);
         account.comparison = compare([&before, &during, &after].map(Option::as_ref));
         account.module = attempt.and(during).map(|database| database.module);
+        account.slip = slips::find(moment, account.module.as_ref());
     }
     account
+}
+
+fn client(action: &Action) -> (String, String) {
+    let name = match action {
+        Action::Call { client, .. }
+        | Action::Sql { client, .. }
+        | Action::Subscribe { client, .. }
+        | Action::Connect { client } => client,
+        _ => OWNER,
+    };
+    (format!("{:064x}", identity_of(name)), name.into())
 }
 
 /// The first rows, and the last log lines, where a panic is.

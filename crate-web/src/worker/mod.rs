@@ -5,6 +5,7 @@ mod comparison;
 mod errands;
 mod script;
 mod service;
+mod slips;
 
 pub use service::Service;
 

@@ -17,5 +17,5 @@ mod veil;
 
 pub use mask::Mask;
 pub(crate) use steps::is_identity;
-pub use steps::{left_out, marks_of, shareable};
+pub use steps::{is_stand_in, left_out, marks_of, shareable};
 pub use veil::Veil;

@@ -91,3 +91,53 @@ fn work_with_a_draft_opens_on_the_draft() {
     workspace.draft.source = "// newer".into();
     assert_eq!(bench.send(Message::Open(workspace.into())).model.screen.subject, Subject::Forecast);
 }
+
+#[test]
+fn a_pass_says_what_rows_it_rests_on_and_how_many_it_deletes() {
+    let mut bench = Bench::open("leaderboard");
+    let (summary, line) = bench.retype("p.wins * 100,", "p.wins,").summary();
+    assert_eq!((summary.light, &*summary.title), (Light::Green, "Will pass"));
+    assert!(line.starts_with("Tried on 3 rows of `player`."), "{line}");
+
+    let (summary, _) = bench
+        .revise(|draft| draft.publish.delete_data = true)
+        .revise(|draft| draft.set_key("SEASON", Some("Fall"), None))
+        .summary();
+    assert_eq!((summary.light, &*summary.title), (Light::Warning, "Will delete 3 rows"));
+}
+
+#[test]
+fn a_reader_who_has_not_read_the_view_here_is_a_doubt_that_one_step_settles() {
+    let mut bench = Bench::members();
+    bench.send(Message::Play(import_members(1))).retype("it.level < 100", "100 / it.level > 1");
+    assert_eq!(bench.summary().0.title, "Cannot tell");
+    let read = bench.model.forecast().unwrap().conclusion.as_ref().unwrap().doubts[0].action().unwrap();
+    assert_eq!(bench.send(Message::Play(read)).summary().0.title, "Will roll back");
+}
+
+#[test]
+fn what_is_no_migration_gets_no_green_light() {
+    let title = |files: &[(&str, &str)]| {
+        let source = Source::from_iter(files.iter().copied());
+        Bench::with(Workspace::deployed(String::new(), "does not compile".into()))
+            .revise(|draft| draft.source = source)
+            .summary()
+            .0
+            .title
+    };
+    let table = "#[spacetimedb::table(accessor = t)] pub struct T { n: u32 }";
+    assert_eq!(title(&[("lib.rs", table)]), "Nothing to compare with");
+    assert_eq!(title(&[("lib.rs", "")]), "The module is empty");
+    assert_eq!(title(&[("lib.rs", table), ("views.rs", "fn lost() {}")]), "A file is not in the module");
+}
+
+#[test]
+fn a_client_who_has_a_name_goes_by_it() {
+    let model = Bench::open("leaderboard").model;
+    let [alice, stranger] =
+        ["alice", "stranger"].map(|name| format!("{:064x}", rehearsal_engine::host::identity_of(name)));
+    assert_eq!(
+        model.named(&format!("0x{alice}, {stranger}")),
+        format!("alice ({}…{}), {stranger}", &alice[..10], &alice[60..])
+    );
+}

@@ -16,5 +16,5 @@ use yew::prelude::*;
 
 /// What watches over the work, and is seen only when it has something to say.
 pub fn keepers(ui: &Ui) -> Html {
-    html! { <><saving::Saving ui={ui.clone()} /><secrets::Veil ui={ui.clone()} /><update::Update /></> }
+    html! { <><saving::Saving ui={ui.clone()} /><update::Update /></> }
 }

@@ -1,10 +1,10 @@
-//! Opens whatever is picked or dropped: a module, a scenario, a backup, a backup, a `.env` file or rows.
+//! Opens whatever is picked or dropped: a module, a scenario, a backup, a `.env` file or rows.
 
 use super::secrets::load_env;
 use super::share::BACKUP_EXTENSION;
 use super::shelf::Shelf;
 use crate::errand::{FindModule, ReadScenario};
-use crate::model::{Arrival, Message, Workspace, saved};
+use crate::model::{Arrival, Message, Work, Workspace, saved};
 use crate::ui::browser::{Files, Pick, Picked, on_drop, picker};
 use crate::ui::controls::button;
 use crate::ui::icon::Icon;
@@ -122,7 +122,8 @@ async fn open(ui: Ui, picked: Picked) -> Result<Opened, String> {
         "rs" => Ok(Opened::Module { source: files.text().await?.as_str().into(), name }),
         "toml" => {
             let read = ui.ask(ReadScenario(files.text().await?)).await;
-            ui.send(Message::Open(Workspace::from(read.map_err(|cause| format!("{name}: {cause}"))?).into()));
+            let work = Work::received(read.map_err(|cause| format!("{name}: {cause}"))?, false);
+            ui.send(Message::Resume(work.into(), Arrival::default().into()));
             Ok(Opened::Done)
         }
         BACKUP_EXTENSION => {

@@ -4,7 +4,7 @@ use super::share::ShareDialog;
 use super::shelf::resume;
 use crate::errand::ReadScenario;
 use crate::model::saved::{Ledger, Update};
-use crate::model::{Arrival, Message, Workspace};
+use crate::model::{Arrival, Message, Work, Workspace};
 use crate::ui::browser::{self, Linked, settled};
 use crate::ui::controls::{button, icon_button};
 use crate::ui::icon::Icon;
@@ -106,8 +106,8 @@ async fn open_link(ui: Ui) -> Result<(), String> {
     }
     let linked: Linked = linked.unchecked_into();
     let read = ui.ask(ReadScenario(linked.toml())).await;
-    let workspace = Workspace::from(read.map_err(|cause| format!("This link's scenario cannot be read: {cause}"))?);
-    ui.send(Message::Open(if linked.ends_in_draft() { workspace.with_last_step_as_draft() } else { workspace }.into()));
+    let scenario = read.map_err(|cause| format!("This link's scenario cannot be read: {cause}"))?;
+    ui.send(Message::Resume(Work::received(scenario, linked.ends_in_draft()).into(), Rc::default()));
     // A reload should bring back the work as it is by then, and not the link again.
     history().replace_state_with_url(&JsValue::NULL, "", location.pathname().ok().as_deref()).ok();
     Ok(())

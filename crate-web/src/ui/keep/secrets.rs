@@ -2,25 +2,14 @@
 
 use crate::errand::ReadEnv;
 use crate::model::Message;
-use crate::ui::browser::{Files, Pick, Picked, picker, veil};
+use crate::ui::browser::{Files, Pick, Picked, picker};
 use crate::ui::controls::icon_button;
 use crate::ui::icon::Icon;
 use crate::ui::task::use_task;
 use crate::ui::{Ui, UiProps, with};
-use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-/// Masks the hidden values in all of the page's text.
-#[component]
-pub fn Veil(UiProps { ui }: &UiProps) -> Html {
-    use_effect_with(ui.mask(), |mask| {
-        let apply = with!(mask => Closure::<dyn Fn(String) -> String>::new(move |text: String| mask.apply(&text)));
-        veil((!mask.is_empty()).then_some(apply.into_js_value().unchecked_ref()));
-    });
-    Html::default()
-}
-
-/// Hides or shows a value, unless it came with the scenario.
+/// Hides or shows a value, if it is private.
 pub fn eye(ui: &Ui, key: &str, value: Option<&str>) -> Html {
     let Some(value) = value.filter(|value| ui.workspace.is_private(key, value)) else { return Html::default() };
     let (icon, verb) = if ui.hides(key, value) { (Icon::EyeShut, "Show") } else { (Icon::Eye, "Hide") };

@@ -1,8 +1,8 @@
-//! The work as a link, a file or an embed, with only those private things that the user ticks.
+//! The Share dialog. It gives a link, a scenario file and an embed, which hold private values and rows only where the
+//! user ticks them, and a backup, which holds everything.
 
 use crate::errand::WriteScenario;
-use crate::model::{Consent, saved};
-use crate::sorted;
+use crate::model::saved;
 use crate::ui::browser::{copy_text, download, settled, write_hash};
 use crate::ui::controls::{button, checkbox, complaint, field};
 use crate::ui::icon::Icon;
@@ -11,18 +11,20 @@ use crate::ui::task::use_task;
 use crate::ui::text::{disclosure, hint, section};
 use crate::ui::{Ui, UiProps, with};
 use gloo::utils::window;
+use rehearsal_engine::scenario::Marks;
 use std::collections::BTreeSet;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-/// Chat programs and issue trackers cut links from about this length.
+/// Chat programs and issue trackers often cut off a link that has more characters than this, so it gets a warning.
 const LONG_LINK: usize = 8000;
 
 pub const BACKUP_EXTENSION: &str = "rehearsal";
 
+/// The scenario, ready to leave.
 struct Packed {
     toml: String,
-    /// A scenario that is too large for a link can still be downloaded.
+    /// The part of the link from its `#` on, or why there is none. A scenario that is too large for a link still has its file.
     hash: Result<String, String>,
 }
 
@@ -41,10 +43,10 @@ pub fn ShareButton(UiProps { ui }: &UiProps) -> Html {
 
 #[component]
 pub fn ShareDialog(DialogProps { ui, on_close }: &DialogProps) -> Html {
-    let (consent, packing, copying) = (use_state(Consent::default), use_task(), use_task());
+    let (consent, packing, copying) = (use_state(Marks::default), use_task(), use_task());
     use_effect_with(
         (*consent).clone(),
-        with!(ui, packing, copying => move |consent: &Consent| {
+        with!(ui, packing, copying => move |consent: &Marks| {
             copying.clear();
             packing.run(pack(ui, consent.clone()));
         }),
@@ -98,7 +100,7 @@ pub fn ShareDialog(DialogProps { ui, on_close }: &DialogProps) -> Html {
     }
 }
 
-/// It needs no engine, so it is on offer also when the engine cannot run.
+/// The page writes a backup by itself, so one can be downloaded even while the engine is not running.
 fn backup(ui: &Ui) -> Html {
     let name = format!("{}.{BACKUP_EXTENSION}", file_stem(&ui.workspace.title));
     let onclick = with!(ui => move |_| download(&name, &saved::backup(&ui.work())));
@@ -111,37 +113,42 @@ fn backup(ui: &Ui) -> Html {
     section("For yourself", body)
 }
 
-fn private_things(ui: &Ui, consent: &UseStateHandle<Consent>) -> Html {
-    let tick = |label: String, name: &String, list: fn(&mut Consent) -> &mut BTreeSet<String>| {
+/// A checkbox for each private key and table.
+fn private_things(ui: &Ui, consent: &UseStateHandle<Marks>) -> Html {
+    let tick = |label: String, name: &String, list: fn(&mut Marks) -> &mut BTreeSet<String>| {
         let mut toggled = (**consent).clone();
-        let is_ticked = list(&mut toggled).remove(name) || !list(&mut toggled).insert(name.clone());
+        let is_ticked = list(&mut toggled).remove(name);
+        if !is_ticked {
+            list(&mut toggled).insert(name.clone());
+        }
         html! { <li>{checkbox(&label, is_ticked, with!(consent => move |_| consent.set(toggled.clone())).into())}</li> }
     };
-    let keys = sorted::names(ui.workspace.private_values().map(|(key, _)| key));
+    let Marks { keys, tables } = ui.workspace.private();
     let keys = keys.iter().map(|key| tick(format!("The value of {key}"), key, |it| &mut it.keys));
-    let tables = ui.workspace.private_tables().into_iter();
-    let tables = tables.map(|table| tick(format!("The rows imported into {table}"), &table, |it| &mut it.tables));
+    let tables = tables.iter().map(|table| tick(format!("The rows imported into {table}"), table, |it| &mut it.tables));
     let ticks: Vec<Html> = keys.chain(tables).collect();
     if ticks.is_empty() {
         return hint("The source and every step up to here go along. The link holds them itself: nothing is uploaded.");
     }
-    let warning = hint("Without them the steps may end otherwise. The source, arguments and SQL always go along.");
-    section("Left out, unless you tick it", html! { <><ul>{for ticks}</ul>{warning}</> })
+    let explanation = "A step that shows any of them is left out too, and the recipient is told what is missing. \
+                       The source always goes along.";
+    section("Left out, unless you tick it", html! { <><ul>{for ticks}</ul>{hint(explanation)}</> })
 }
 
-async fn pack(ui: Ui, consent: Consent) -> Result<Packed, String> {
+async fn pack(ui: Ui, consent: Marks) -> Result<Packed, String> {
     let toml = ui.ask(WriteScenario(ui.workspace.scenario(&consent))).await?;
     let hash = settled(write_hash(&toml, ui.workspace.has_draft())).await;
     Ok(Packed { hash: hash.map(|hash| hash.as_string().unwrap_or_default()), toml })
 }
 
-/// The address of the folder that the page is served from.
+/// The address of the folder that the page is served from: `https://example.com/tools/` for `…/tools/index.html`.
 fn site() -> String {
     let location = window().location();
     let path = location.pathname().unwrap_or_default();
     format!("{}{}", location.origin().unwrap_or_default(), path.trim_end_matches(|last| last != '/'))
 }
 
+/// `A view panics!` gives `a-view-panics`.
 fn file_stem(title: &str) -> String {
     let words: Vec<&str> =
         title.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -9,24 +9,27 @@ use crate::ui::text::{Tone, badge, hint, place, prose, section};
 use crate::wording;
 use rehearsal_engine::explain::{Diagnosis, Fact, Fix, Severity};
 use rehearsal_engine::host::{Action, Publish};
+use rehearsal_engine::privacy::{Mask, Veil};
 use rehearsal_engine::program::Source;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use yew::prelude::*;
 
 pub fn view(ui: &Ui, told: Told) -> Html {
-    match told.account.diagnoses.as_slice() {
-        [] => Html::default(),
-        diagnoses => section("Rehearsal explains", diagnoses.iter().map(|it| diagnosis(ui, told, it)).collect()),
-    }
+    // The check's doubts already give each assumption of a publish that passes.
+    let is_a_doubt = |it: &Diagnosis| it.code == "assumption" && told.account.outcome.result.passed();
+    let shown: Vec<Html> =
+        told.account.diagnoses.iter().filter(|it| !is_a_doubt(it)).map(|it| diagnosis(ui, told, it)).collect();
+    if shown.is_empty() { Html::default() } else { section("Rehearsal explains", shown.into_iter().collect()) }
 }
 
 fn diagnosis(ui: &Ui, told: Told, Diagnosis { code, severity, message, at, evidence, fixes }: &Diagnosis) -> Html {
     let tone = if *severity == Severity::Error { Tone::Bad } else { Tone::Warn };
-    let fact = |Fact { label, text, at }: &Fact| html! { <><dt>{prose(label)}</dt><dd>{prose(text)}{" "}{place(ui, at.clone())}</dd></> };
+    let fact = |Fact { label, text, at }: &Fact| html! { <><dt>{prose(label)}</dt><dd>{prose(&ui.named(text))}{" "}{place(ui, at.clone())}</dd></> };
     html! {
         <div class={classes!("diagnosis", "card", "stack", tone)}>
             <div class="row">{badge(tone, code)}{place(ui, at.clone())}</div>
-            <p>{prose(message)}</p>
+            <p>{prose(&ui.named(message))}</p>
             if !evidence.is_empty() { <dl class="evidence">{for evidence.iter().map(fact)}</dl> }
             {for fixes.iter().map(|it| fix(ui, told, it))}
         </div>
@@ -43,7 +46,7 @@ fn fix(ui: &Ui, Told { entry, played, .. }: Told, fix: &Fix) -> Html {
                 <h4 class="grow">{prose(&fix.title)}</h4>
                 <button class="button" aria-label={format!("Apply: {}", fix.title)} onclick={ui.on_click(apply)}>{"Apply"}</button>
             </div>
-            <FixDiff fix={fix.clone()} diagnosed={entry.clone()} />
+            <FixDiff fix={fix.clone()} diagnosed={entry.clone()} hidden={ui.hidden_values()} />
             {for fix.costs.iter().map(|cost| html! { <p class="note warn">{prose(cost)}</p> })}
             if leaves_work { {hint("Any later steps or newer edits that it replaces are kept as a branch.")} }
         </div>
@@ -54,22 +57,25 @@ fn fix(ui: &Ui, Told { entry, played, .. }: Told, fix: &Fix) -> Html {
 struct FixDiffProps {
     fix: Rc<Fix>,
     diagnosed: Rc<Entry>,
+    hidden: BTreeSet<String>,
 }
 
 /// A component, so that the texts are compared only when they change.
 #[component]
-fn FixDiff(FixDiffProps { fix, diagnosed }: &FixDiffProps) -> Html {
+fn FixDiff(FixDiffProps { fix, diagnosed, hidden }: &FixDiffProps) -> Html {
     let mut entries = entries_of(fix, diagnosed);
     let retried = entries.pop();
     let change = |entry: &Entry| match (&diagnosed.step.action, &entry.step.action, &diagnosed.source, &entry.source) {
         (Action::Publish(old), Action::Publish(new), Some(old_source), Some(new_source)) => html! {
-            <>{hunks("options", &options(old), &options(new), false)}{files(old_source, new_source)}</>
+            <>{hunks("options", &options(old, hidden), &options(new, hidden), false)}{files(old_source, new_source)}</>
         },
         _ => Html::default(),
     };
+    let veil = Veil { hidden: hidden.iter().collect(), ..Veil::default() };
     let first = |entry: &Entry| {
+        let words = veil.text(&entry.step.private, &wording::step(&entry.step.action).1);
         html! {
-            <><span class="place">{"first"}</span><ins>{"+ "}{wording::step(&entry.step.action).1}</ins>{change(entry)}</>
+            <><span class="place">{"first"}</span><ins>{"+ "}{words}</ins>{change(entry)}</>
         }
     };
     html! {
@@ -84,7 +90,8 @@ fn FixDiff(FixDiffProps { fix, diagnosed }: &FixDiffProps) -> Html {
 }
 
 /// A publish's options, one a line.
-fn options(publish: &Publish) -> String {
+fn options(publish: &Publish, hidden: &BTreeSet<String>) -> String {
+    let shown = |value: &String| if hidden.contains(value) { Mask::COVER.into() } else { format!("{value:?}") };
     let flags = [
         (publish.break_clients, "disconnect clients"),
         (publish.delete_data, "delete data"),
@@ -92,9 +99,9 @@ fn options(publish: &Publish) -> String {
         (publish.skip_init, "skip init"),
     ];
     let flags = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| format!("{name}\n"));
-    let set = publish.env.iter().map(|(key, value)| format!("set {key} = {value:?}\n"));
+    let set = publish.env.iter().map(|(key, value)| format!("set {key} = {}\n", shown(value)));
     let unset = publish.unset_env.iter().map(|key| format!("unset {key}\n"));
-    let built = publish.build.env.iter().map(|(key, value)| format!("build with {key} = {value:?}\n"));
+    let built = publish.build.env.iter().map(|(key, value)| format!("build with {key} = {}\n", shown(value)));
     flags.chain(set).chain(unset).chain(built).collect()
 }
 

@@ -1,6 +1,7 @@
 //! What any step may give: rows, fuel, logs and messages to clients.
 
 use crate::protocol::Account;
+use crate::ui::Ui;
 use crate::ui::text::{Tone, badge, code, disclosure, hint, row_of, section, sheet, shortened};
 use crate::wording::{brief, count, grouped, short_sender};
 use rehearsal_engine::host::{Call, Cells, Ending, Sent};
@@ -25,7 +26,7 @@ pub fn rows(Account { outcome, totals, .. }: &Account) -> Html {
     )
 }
 
-pub fn fuel(Account { report, totals, .. }: &Account) -> Html {
+pub fn fuel(ui: &Ui, Account { report, totals, .. }: &Account) -> Html {
     if report.calls.is_empty() {
         return Html::default();
     }
@@ -33,14 +34,14 @@ pub fn fuel(Account { report, totals, .. }: &Account) -> Html {
         "Fuel",
         html! {
             <>
-                <ul class="stack">{for report.calls.iter().map(fuel_bar)}</ul>
+                <ul class="stack">{for report.calls.iter().map(|call| fuel_bar(ui, call))}</ul>
                 {shortened(report.calls.len(), totals.calls, "calls")}
             </>
         },
     )
 }
 
-fn fuel_bar(call: &Call) -> Html {
+fn fuel_bar(ui: &Ui, call: &Call) -> Html {
     let share = call.fuel as f64 / call.budget.max(1) as f64;
     let (tone, ending) = match &call.ending {
         Ending::Returned if share >= CLOSE_TO_BUDGET => (Tone::Warn, None),
@@ -56,7 +57,7 @@ fn fuel_bar(call: &Call) -> Html {
             <div class="row">
                 <span class="grow">
                     {code(&format!("{}{args}", call.function))}
-                    if let Some(sender) = &call.sender { <span class="hint" title={sender.clone()}>{" for "}{short_sender(sender)}</span> }
+                    if let Some(sender) = &call.sender { <span class="hint" title={sender.clone()}>{" for "}{short_sender(&ui.named(sender))}</span> }
                 </span>
                 {ending.map(|ending| badge(tone, ending))}
                 <span class="hint">{format!("{} of {}", grouped(call.fuel), brief(call.budget))}</span>

@@ -1,6 +1,7 @@
 //! The account of a step: the server's words first, and then Rehearsal's.
 
 mod diagnoses;
+mod doubts;
 mod effects;
 mod publish;
 
@@ -8,11 +9,12 @@ pub use effects::sent_rows;
 
 use super::controls::button;
 use super::icon::Icon;
-use super::text::{Tone, badge, empty, section};
-use super::verdict::Summary;
+use super::text::{Tone, badge, empty, hint, prose, section};
+use super::verdict::look;
 use super::{Ui, examples};
 use crate::model::{Draft, Freshness, Message, Status, Subject};
 use crate::protocol::{Account, Entry};
+use crate::summary::{Light, Summary, of_basis, of_creation, of_slip};
 use crate::wording;
 use rehearsal_engine::host::Verdict;
 use std::rc::Rc;
@@ -69,13 +71,14 @@ fn of_publish(ui: &Ui, told: Told) -> Html {
     let is_outdated = !played && ui.forecast().is_none();
     html! {
         <article class="report stack loose" aria-busy={is_outdated.to_string()} inert={is_outdated}>
-            {headline(ui, told)}
+            {headline(ui, told, is_outdated)}
+            {doubts::view(ui, told)}
             {publish::stages(account, played)}
             {server_message(account)}
             {diagnoses::view(ui, told)}
             {publish::plan(account, played)}
-            {publish::comparison(account, played)}
-            {effects::fuel(account)}
+            {publish::comparison(ui, account, played)}
+            {effects::fuel(ui, account)}
             {effects::logs(account)}
             {effects::clients(account)}
         </article>
@@ -87,29 +90,39 @@ pub fn of_step(ui: &Ui, entry: &Rc<Entry>, account: &Account) -> Html {
     html! {
         <article class="card stack loose" aria-label="Result">
             <div class="row" role="status">
-                {badge(Summary::of(account).tone, &account.outcome.result.to_string())}
+                {badge(look(Summary::of_step(account).light).0, &account.outcome.result.to_string())}
                 <p class="grow mono">{wording::step(&entry.step.action).1}</p>
             </div>
             {server_message(account)}
             {diagnoses::view(ui, Told { entry, account, played: true })}
             {effects::rows(account)}
-            {effects::fuel(account)}
+            {effects::fuel(ui, account)}
             {effects::logs(account)}
             {effects::clients(account)}
         </article>
     }
 }
 
-fn headline(ui: &Ui, Told { entry, account, played }: Told) -> Html {
-    let Summary { tone, icon, future, past } = Summary::of(account);
-    let result = account.outcome.result;
+/// The report of an outdated dry run stays in view, so that the page does not flicker, but its verdict does not.
+fn headline(ui: &Ui, Told { entry, account, played }: Told, is_outdated: bool) -> Html {
+    let Summary { light, title } = match played {
+        _ if is_outdated => Summary { light: Light::Unlit, title: "Checking…".into() },
+        true => Summary::of_step(account),
+        false => Summary::of_forecast(account),
+    };
+    let ((tone, icon), result) = (look(light), account.outcome.result);
     let consequence = match result {
+        _ if result.passed() && !account.report.refusals.is_empty() => {
+            "The server would take it, but `spacetime publish` does not send it."
+        }
         Verdict::NoUpdateNeeded => "The module and the environment are those that the database has.",
         _ if result.passed() => "This assumes that `cargo build` passes: lifetimes and borrows are not checked here.",
         _ if !played => "This is a dry run on a snapshot. Nothing has been published.",
+        _ if account.rows_deleted() > 0 => "The old database was deleted all the same.",
         Verdict::ErrorExecutingMigration => "The schema, rows, views and environment are as they were.",
         _ => "The database has not changed.",
     };
+    let cautions = account.slip.iter().map(of_slip).chain(of_creation(account));
     let earlier = Draft::of(entry).filter(|draft| played && draft.source != ui.workspace.draft.source);
     // A version is its source and its build. Flags such as Delete data were consent to one publish.
     let restore = |Draft { source, publish, .. }: Draft| {
@@ -122,10 +135,12 @@ fn headline(ui: &Ui, Told { entry, account, played }: Told) -> Html {
             {icon.view()}
             <div class="stack grow">
                 <div class="row">
-                    <h2 class="grow">{if played { past } else { future }}</h2>
+                    <h2 class="grow">{title}</h2>
                     <code class="toned">{result.to_string()}</code>
                 </div>
-                <p>{super::text::prose(consequence)}</p>
+                {for cautions.map(|caution| html! { <p>{prose(&caution)}</p> })}
+                <p>{prose(consequence)}</p>
+                {of_basis(account).map(|basis| hint(&basis))}
                 {earlier.map(restore)}
             </div>
         </div>

@@ -1,6 +1,7 @@
 //! How far a publish got, and what it did on the way.
 
 use crate::protocol::{Account, Comparison, Part};
+use crate::ui::Ui;
 use crate::ui::icon::Icon;
 use crate::ui::text::{Tone, badge, disclosure, section, sheet};
 use crate::wording::count;
@@ -88,7 +89,7 @@ pub fn plan(Account { outcome, report, .. }: &Account, played: bool) -> Html {
     )
 }
 
-pub fn comparison(account: &Account, played: bool) -> Html {
+pub fn comparison(ui: &Ui, account: &Account, played: bool) -> Html {
     if account.comparison.is_empty() || account.outcome.result == Verdict::CompileError {
         return Html::default();
     }
@@ -100,8 +101,9 @@ pub fn comparison(account: &Account, played: bool) -> Html {
     if unchanged.len() <= MAX_UNCHANGED_SHOWN {
         shown.append(&mut unchanged);
     }
-    let table =
-        |label, parts: &[&Comparison]| sheet(label, headings, parts.iter().map(|part| row(part, was_undone)).collect());
+    let table = |label, parts: &[&Comparison]| {
+        sheet(label, headings, parts.iter().map(|part| row(ui, part, was_undone)).collect())
+    };
     section(
         "The database",
         html! {
@@ -115,7 +117,7 @@ pub fn comparison(account: &Account, played: bool) -> Html {
     )
 }
 
-fn row(Comparison { part, name, before, during, after }: &Comparison, was_undone: bool) -> Html {
+fn row(ui: &Ui, Comparison { part, name, before, during, after }: &Comparison, was_undone: bool) -> Html {
     let kind = match part {
         Part::Table => "table ",
         Part::Column => "column ",
@@ -124,6 +126,7 @@ fn row(Comparison { part, name, before, during, after }: &Comparison, was_undone
     };
     let cell = |state: &Option<String>, tone: Tone| {
         let class = (state != before).then(|| classes!("differs", tone));
+        let state = state.as_deref().map(|state| if *part == Part::Key { ui.shown_value(name, state) } else { state });
         html! { <td {class}>if let Some(state) = state { {state} } else { <i class="muted">{"none"}</i> }</td> }
     };
     html! {

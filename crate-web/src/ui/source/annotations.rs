@@ -1,7 +1,8 @@
 //! What the editor shows beside the text: marks, fuel and names to complete.
 
 use crate::model::Model;
-use crate::wording::{self, brief};
+use crate::wording::{self, brief, sentence};
+use rehearsal_engine::check::Doubt;
 use rehearsal_engine::explain::Severity;
 use rehearsal_engine::host::{Call, ModuleInfo, Verdict};
 use serde::Serialize;
@@ -50,7 +51,16 @@ pub fn marks(model: &Model) -> Vec<Mark> {
             message: diagnosis.message.clone(),
         })
     };
-    account.diagnoses.iter().filter_map(mark).collect()
+    let doubt = |Doubt { message, at, .. }: &Doubt| {
+        at.as_ref().map(|at| Mark {
+            file: at.file.to_string(),
+            line: at.line,
+            severity: Severity::Warning,
+            message: sentence(message),
+        })
+    };
+    let doubts = account.conclusion.iter().flat_map(|conclusion| &conclusion.doubts).filter_map(doubt);
+    account.diagnoses.iter().filter(|it| it.code != "assumption").filter_map(mark).chain(doubts).collect()
 }
 
 /// Fuel by line in `file`, from the costliest run of each function.

@@ -78,7 +78,8 @@ fn row(ui: &Ui, key: &str, declared: Option<&EnvKeyInfo>) -> Html {
         (None, None) => html! { <span /> },
     };
     let allowed = declared.map(|key| key.allowed.join(" | ")).unwrap_or_default();
-    let placeholder = if value.is_none() { stored.map_or(allowed, str::to_owned) } else { allowed };
+    let placeholder =
+        if value.is_none() { stored.map_or(allowed, |stored| ui.shown_value(key, stored).into()) } else { allowed };
     let key_typed = key.to_owned();
     let oninput = with!(ui => move |event: InputEvent| ui.send(set(&ui, &key_typed, Some(&typed(&event)))));
     html! {
