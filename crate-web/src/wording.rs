@@ -1,6 +1,6 @@
 //! Numbers, columns and steps, as people read and type them.
 
-use rehearsal_engine::host::{Action, ColumnInfo, OWNER, Runner};
+use rehearsal_engine::host::{Action, ColumnInfo};
 
 /// `1,234,567`.
 pub fn grouped(number: u64) -> String {
@@ -74,41 +74,20 @@ pub fn column(column: &ColumnInfo) -> String {
     format!("{}{role}{}", column.ty, if column.auto_inc { ", auto_inc" } else { "" })
 }
 
-/// A step in a few words, and then in full.
+/// A step in the few words that the timeline has room for, and then in full.
 pub fn step(action: &Action) -> (String, String) {
-    let by = |client: &str| if client == OWNER { String::new() } else { format!(" as {client}") };
-    let alone = |words: String| (words.clone(), words);
-    match action {
-        Action::Publish(publish) => alone(format!("publish {}", publish.module)),
-        Action::Call { reducer, args, client } => (reducer.clone(), format!("call {reducer} {args}{}", by(client))),
-        Action::Procedure { procedure, .. } => (procedure.clone(), action.to_string()),
-        Action::Sql { statement, client } => (statement.clone(), format!("{statement}{}", by(client))),
-        Action::Subscribe { query, client } => ("subscribe".into(), format!("subscribe to {query}{}", by(client))),
-        Action::Unsubscribe { query, client } => {
-            ("unsubscribe".into(), format!("unsubscribe from {query}{}", by(client)))
-        }
-        Action::Connect { client } => alone(format!("connect {client}")),
-        Action::Disconnect { client } => alone(format!("disconnect {client}")),
-        Action::Budget(fuel) => (format!("budget {}", brief(*fuel)), format!("set the budget to {}", grouped(*fuel))),
-        Action::WorkCap(fuel) => {
-            (format!("work cap {}", brief(*fuel)), format!("set the work cap to {}", grouped(*fuel)))
-        }
-        Action::Runner(Runner::Wasm) => alone("Wasm runner".into()),
-        Action::Runner(Runner::JavaScript) => alone("JavaScript runner".into()),
-        Action::Advance(by) => {
-            ("advance".into(), format!("advance the clock by {} ms", grouped(by.as_millis() as u64)))
-        }
-        Action::DropView(view) => (format!("drop {view}"), format!("drop the view {view} behind the module's back")),
-        Action::Reconcile => {
-            ("reconcile".into(), "reconcile the views (Rehearsal's own: the server has no such command)".into())
-        }
-        Action::Edit(edit) => alone(format!("edit {}", edit.table)),
-        Action::Import(import) => alone(format!("import into {}", import.table)),
-        Action::Generate(generate) => alone(format!("generate {} in {}", count(generate.rows, "row"), generate.table)),
-        Action::LeftOut(what) => alone(format!("left out: {what}")),
-        Action::Empty(table) => alone(format!("empty {table}")),
-        Action::ReadAsEveryone(view) => alone(format!("read {} as everyone", view.trim_matches('"'))),
-    }
+    let label = match action {
+        Action::Publish(publish) => format!("publish {}", publish.module),
+        Action::Call { reducer: text, .. }
+        | Action::Procedure { procedure: text, .. }
+        | Action::Sql { statement: text, .. } => text.clone(),
+        Action::Subscribe { .. } => "subscribe".into(),
+        Action::Unsubscribe { .. } => "unsubscribe".into(),
+        Action::Budget(fuel) => format!("budget {}", brief(*fuel)),
+        Action::WorkCap(fuel) => format!("work cap {}", brief(*fuel)),
+        _ => action.to_string(),
+    };
+    (label, action.to_string())
 }
 
 #[cfg(test)]

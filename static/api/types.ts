@@ -43,6 +43,7 @@ export type Step = { expect?: Verdict } & (
   | { runner: "wasm" | "javascript" }
   | { advance: string }
   | { drop_view: string }
+  | { deduplicate: string; by: string }
   | { reconcile: true }
   | { edit: string; delete?: string[]; insert?: string[] }
   | { import: string; data: string; dates?: "day-first" | "month-first"; skip_columns?: string[] }
@@ -86,14 +87,23 @@ export interface Diagnosis {
   message: string;
   /** `file:line`. */
   at?: string | null;
-  evidence: { label: string; text: string; at?: string | null }[];
+  /** The same place, for a program to read. */
+  place?: Place | null;
+  evidence: { label: string; text: string; at?: string | null; place?: Place | null }[];
   fixes: Fix[];
+}
+
+export interface Place {
+  file: string;
+  line: number;
 }
 
 /** A remedy that has been tried. Define its modules, and play its steps in place of the diagnosed one. */
 export interface Fix {
   title: string;
   costs: string[];
+  /** Each table that it deletes rows of, and how many those are here. That is 0 for a table that is empty here. */
+  deletes: { table: string; rows: number }[];
   steps: Step[];
   modules: Record<string, Source>;
   /** What its last step gave. */

@@ -111,10 +111,9 @@ export class Playground extends Base {
 
   #showSteps(outcomes: Outcome[], status: string): void {
     const actions = (position: number): Actions => ({
-      showPlace: (at) => {
-        const [, file = ROOT, line] = /(.*):(\d+)$/.exec(at) ?? [];
+      showPlace: ({ file, line }) => {
         this.#showFile(this.#moduleAt(position), file);
-        this.#code.selectLine(Number(line));
+        this.#code.selectLine(line);
       },
       apply: (fix) => this.#apply(position, fix),
     });

@@ -1,6 +1,6 @@
 // A scenario's steps and, once they have been played, their outcomes.
 
-import type { Diagnosis, Fix, Outcome, Step, Verdict } from "../api/types.ts";
+import type { Diagnosis, Fix, Outcome, Place, Step, Verdict } from "../api/types.ts";
 import { type Child, element, scrolling } from "./dom.ts";
 
 const MAX_LINES = 20;
@@ -17,7 +17,7 @@ const TONES: Partial<Record<Verdict, string>> = {
 
 /** What the reader can do from a diagnosis of one step. */
 export interface Actions {
-  showPlace(at: string): void;
+  showPlace(place: Place): void;
   apply(fix: Fix): void;
 }
 
@@ -42,13 +42,13 @@ function details({ errors, logs, columns, rows = [], diagnoses = [] }: Outcome, 
   ];
 }
 
-function explanation({ severity, message, at, fixes }: Diagnosis, actions: Actions): Node {
+function explanation({ severity, message, at, place, fixes }: Diagnosis, actions: Actions): Node {
   const prose = (text: string): Child[] => text.split("`").map((piece, position) => (position % 2 ? element("code", "", piece) : piece));
-  const place = at ? Object.assign(element("button", "link", at), { onclick: () => actions.showPlace(at) }) : undefined;
+  const link = place ? Object.assign(element("button", "link", at ?? ""), { onclick: () => actions.showPlace(place) }) : undefined;
   const offer = (fix: Fix): Node => {
     const button = Object.assign(element("button", "", "Try: ", ...prose(fix.title)), { onclick: () => actions.apply(fix) });
     return element("p", "", button, " ", element("span", "comment", ...prose(fix.costs.join(" "))));
   };
   const tone = severity === "error" ? "bad" : "warn";
-  return element("div", `diagnosis ${tone}`, element("p", "", ...prose(message), " ", place), ...fixes.map(offer));
+  return element("div", `diagnosis ${tone}`, element("p", "", ...prose(message), " ", link), ...fixes.map(offer));
 }

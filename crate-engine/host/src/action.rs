@@ -63,6 +63,11 @@ pub enum Action {
     Generate(Generate),
     /// Deletes any rows of a table, as `Edit` would, and so states that the real one is empty.
     Empty(String),
+    /// Deletes each row that repeats an earlier row's value in a column, as `Edit` would.
+    Deduplicate {
+        table: String,
+        column: String,
+    },
     /// Materializes a view, written as after `FROM`, for each identity that is found in the rows.
     ReadAsEveryone(String),
     /// Does nothing. It stands where a step with private data was, and says what that was, such as "rows of `player`".
@@ -104,7 +109,7 @@ impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let by = |client: &str| if client == OWNER { String::new() } else { format!(" as {client}") };
         match self {
-            Self::Publish(publish) => write!(f, "publish {}", publish.module),
+            Self::Publish(publish) => publish.fmt(f),
             Self::Call { reducer, args, client } => write!(f, "call {reducer} {args}{}", by(client)),
             Self::Procedure { procedure, args, client } => write!(f, "procedure {procedure} {args}{}", by(client)),
             Self::Sql { statement, client } => write!(f, "sql {statement}{}", by(client)),
@@ -118,13 +123,36 @@ impl fmt::Display for Action {
             Self::Runner(Runner::JavaScript) => write!(f, "runner javascript"),
             Self::Advance(by) => write!(f, "advance {}", humantime::format_duration(*by)),
             Self::DropView(view) => write!(f, "drop_view {view}"),
-            Self::Reconcile => write!(f, "reconcile"),
+            Self::Reconcile => write!(f, "reconcile (only in Rehearsal)"),
             Self::Edit(edit) => write!(f, "edit {}", edit.table),
             Self::Import(import) => write!(f, "import {}", import.table),
             Self::Generate(generate) => write!(f, "generate {} rows of {}", generate.rows, generate.table),
             Self::Empty(table) => write!(f, "empty {table}"),
+            Self::Deduplicate { table, column } => write!(f, "deduplicate {table} by {column}"),
             Self::LeftOut(what) => write!(f, "left_out {what}"),
             Self::ReadAsEveryone(view) => write!(f, "read_as_everyone {view}"),
         }
+    }
+}
+
+/// Such as `publish v2 with break_clients, env MOTD`. It names keys and never their values, which may be secret.
+impl fmt::Display for Publish {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let flags = [
+            ("break_clients", self.break_clients),
+            ("delete_data", self.delete_data),
+            ("replace_env", self.replace_env),
+            ("skip_init", self.skip_init),
+        ];
+        let lists: [(&str, Vec<String>); _] = [
+            ("env", self.env.keys().cloned().collect()),
+            ("unset_env", self.unset_env.clone()),
+            ("build_env", self.build.env.keys().cloned().collect()),
+            ("features", self.build.features.iter().cloned().collect()),
+        ];
+        let flags = flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned());
+        let lists = lists.iter().filter(|(_, names)| !names.is_empty());
+        let options: Vec<_> = flags.chain(lists.map(|(key, names)| format!("{key} {}", names.join(" ")))).collect();
+        write!(f, "publish {}{}{}", self.module, if options.is_empty() { "" } else { " with " }, options.join(", "))
     }
 }

@@ -4,7 +4,7 @@ use super::clients::Sender;
 use super::database::Database;
 use super::turn::{CallFailure, Fault, Result, Turn};
 use super::{Call, Cause, Cells, Ending, FunctionKind, LastRow, Progress, Runner, TableRead};
-use crate::program::{Callee, Context, Effects, Instance, Meter, Program, Reads, Returned, Stop};
+use crate::program::{Callee, Context, Effects, Instance, Meter, Program, Reads, Returned, Stop, Unsupported};
 use rehearsal_database::schema::Function;
 use rehearsal_database::store::Store;
 use rehearsal_database::value::{Value, cells};
@@ -120,11 +120,10 @@ impl Turn {
                 CallFailure::Failed("The instance encountered a fatal error.".into())
             }
             Stop::BudgetExceeded { .. } => CallFailure::BudgetExceeded,
-            Stop::WorkCap { .. } => {
+            Stop::WorkCap { stack } => {
                 let fuel = self.report.calls.iter().map(|call| call.fuel).fold(0, u64::saturating_add);
-                return Fault::unsupported(format!(
-                    "stopped after {fuel} fuel, within the budget: raise `work_cap` to go on"
-                ));
+                let reason = format!("stopped at the work cap after {fuel} fuel, within the budget");
+                return Fault::Unsupported(Unsupported { reason, at: stack.into_iter().find_map(|frame| frame.at) });
             }
             Stop::Unsupported(unsupported) => return Fault::Unsupported(unsupported),
         };

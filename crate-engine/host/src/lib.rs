@@ -2,6 +2,7 @@
 //!
 //! A transaction is a clone of the database. To commit is to keep the clone, and to roll back is to drop it.
 
+mod access;
 mod action;
 mod broadcast;
 mod bulk;
@@ -35,6 +36,7 @@ mod unrestored;
 mod update;
 mod views;
 
+pub use access::Access;
 pub use action::{Action, OWNER, Publish};
 pub use description::{
     ClientInfo, ColumnInfo, DatabaseInfo, Description, EnvKeyInfo, InstanceInfo, ModuleInfo, ParamInfo, ReducerInfo,

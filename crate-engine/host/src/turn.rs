@@ -126,6 +126,9 @@ impl Turn {
             Action::Import(import) => self.import(import)?,
             Action::Generate(generate) => self.write_rows(|store| generate.apply(store))?,
             Action::Empty(table) => self.write_rows(|store| rehearsal_database::data::empty(store, table))?,
+            Action::Deduplicate { table, column } => {
+                self.write_rows(|store| rehearsal_database::data::deduplicate(store, table, column))?
+            }
             Action::LeftOut(_) => {}
             Action::ReadAsEveryone(view) => self.read_as_everyone(view)?,
             Action::Subscribe { query, client } => self.subscribe(query, client)?,

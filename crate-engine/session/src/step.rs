@@ -60,6 +60,7 @@ keys! {
     import "import": String,
     generate "generate": String,
     empty "empty": String,
+    deduplicate "deduplicate": String,
     left_out "left_out": String,
     read_as_everyone "read_as_everyone": String,
     env "env": BTreeMap<String, String>,
@@ -79,6 +80,7 @@ keys! {
     data "data": String,
     rows "rows": u64,
     seed "seed": u64,
+    by "by": String,
     expect "expect": Verdict,
     private_keys "private_keys": BTreeSet<String>,
     private_rows "private_rows": BTreeSet<String>,
@@ -143,6 +145,8 @@ impl Keys {
             Action::Generate(Generate { table, rows, seed: self.seed.take().unwrap_or_default() })
         } else if let Some(table) = self.empty.take() {
             Action::Empty(table)
+        } else if let Some(table) = self.deduplicate.take() {
+            Action::Deduplicate { table, column: self.by.take().ok_or("`deduplicate` needs `by`, a column")? }
         } else if let Some(what) = self.left_out.take() {
             Action::LeftOut(what)
         } else if let Some(view) = self.read_as_everyone.take() {
@@ -233,6 +237,7 @@ impl From<Step> for Keys {
                 Self { generate: Some(table), rows: Some(rows), seed: unless_default(seed), ..keys }
             }
             Action::Empty(table) => Self { empty: Some(table), ..keys },
+            Action::Deduplicate { table, column } => Self { deduplicate: Some(table), by: Some(column), ..keys },
             Action::LeftOut(what) => Self { left_out: Some(what), ..keys },
             Action::ReadAsEveryone(view) => Self { read_as_everyone: Some(view), ..keys },
         }

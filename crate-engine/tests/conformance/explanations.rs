@@ -31,7 +31,7 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
         if has_panicked
             && logged.is_some()
             && moment.outcome.result == Verdict::ErrorExecutingMigration
-            && cause.at.clone().map(String::from).as_deref() != logged
+            && cause.at.as_deref() != logged
         {
             return Err(format!("the panic is placed at {:?}, and the server logged {logged:?}", cause.at));
         }
@@ -50,13 +50,7 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
 
 /// `twins` is how many of the step's diagnoses have this one's message.
 fn apply(mut session: Session, diagnosis: &Diagnosis, twins: usize, fix: &Fix) -> Result<(), String> {
-    let played = fix.to_apply().map(|(step, module)| {
-        if let Some((name, source)) = module {
-            session.define(name, source.clone().into());
-        }
-        session.play(step.clone())
-    });
-    let mut played: Vec<_> = played.collect();
+    let mut played = fix.play_on(&mut session);
     let retried = played.pop().ok_or("has no steps")?;
     if !played.iter().all(|moment| moment.outcome.result.passed()) {
         return Err("fails before its last step".into());

@@ -41,7 +41,7 @@ const fn runs(name: &'static str, body: fn() -> String) -> Case {
 
 /// Its fuel is within the cap, so only the interpreter's own effort can stop it.
 const fn laborious(name: &'static str, body: fn() -> String) -> Case {
-    Case { work_cap: SMALL_CAP, ..refused(name, "raise `work_cap`", body) }
+    Case { work_cap: SMALL_CAP, ..refused(name, "at the work cap", body) }
 }
 
 pub const CASES: &[Case] = &[

@@ -1,11 +1,11 @@
-//! A played step, as those who look for a cause see it.
+//! A played step, with the questions that every cause asks of it.
 
-use super::finding::Remedy;
+use super::remedy::{Remedy, Request};
 use crate::privacy::Veil;
 use rehearsal_database::schema::{Schema, TableSchema};
 use rehearsal_host::program::{Change, Editor, Mention, Rewrite, Source, Term, Usage};
 use rehearsal_host::{Action, Publish, Server};
-use rehearsal_session::{Exposure, Moment};
+use rehearsal_session::{Marks, Moment};
 use std::ops::Deref;
 
 pub struct Case<'a> {
@@ -13,8 +13,6 @@ pub struct Case<'a> {
     /// The step was played to try a remedy, so only the identities and messages of its findings matter.
     pub is_trial: bool,
     pub veil: &'a Veil,
-    /// How far private data has spread. In a trial, that goes by the diagnosed step.
-    pub exposure: Exposure,
 }
 
 impl Deref for Case<'_> {
@@ -27,11 +25,11 @@ impl Deref for Case<'_> {
 
 impl<'a> Case<'a> {
     pub fn new(moment: &'a Moment, veil: &'a Veil) -> Self {
-        Self { moment, is_trial: false, veil, exposure: moment.exposure.clone() }
+        Self { moment, is_trial: false, veil }
     }
 
     pub fn trial<'t>(&'t self, moment: &'t Moment) -> Case<'t> {
-        Case { moment, is_trial: true, veil: self.veil, exposure: self.exposure.at_worst() }
+        Case { moment, is_trial: true, veil: self.veil }
     }
 
     pub fn publish(&self) -> Option<&'a Publish> {
@@ -62,8 +60,10 @@ impl<'a> Case<'a> {
         Some((self.moment.before.languages().of(artifact)?.editor()?, artifact.source()?))
     }
 
-    /// A copy of `remedy` for each way in which the editor can make the change. If there is no source to edit, or none
-    /// to copy from, it is `remedy` alone, to be told in words.
+    /// A copy of `remedy`, with the edited source, for each way in which the editor can make the change.
+    ///
+    /// A binary has no source to edit, and a column cannot be put back if the running module has no source to copy it
+    /// from. The result is then `remedy` alone, which is only described.
     pub fn changing(&self, change: Change<'_>, remedy: Remedy) -> Vec<Remedy> {
         let published = self.moment.before.running_source();
         let Some((editor, source)) = self.editor().filter(|_| published.is_some() || !change.copies_published_text())
@@ -95,10 +95,29 @@ impl<'a> Case<'a> {
     }
 
     /// The same publish with other options. `None` if they are no different.
+    ///
+    /// A value that stays keeps its mark. A new one is taken to come from the stored environment, and so is private if
+    /// its key has ever had a private value. [`Remedy::marking`] says otherwise.
     pub fn republish(&self, title: impl Into<String>, change: impl FnOnce(&mut Publish)) -> Option<Remedy> {
-        let mut publish = self.publish()?.clone();
+        let (diagnosed, mut publish) = (self.publish()?, self.publish()?.clone());
         change(&mut publish);
-        (Some(&publish) != self.publish()).then(|| Remedy { publish: Some(publish), ..Remedy::new(title) })
+        let is_private = |key: &&String| {
+            let is_new = publish.env.get(*key) != diagnosed.env.get(*key);
+            self.step.private.keys.contains(*key) || (is_new && self.exposure.keys.contains(*key))
+        };
+        let keys = publish.env.keys().chain(publish.build.env.keys()).filter(is_private).cloned().collect();
+        let request = Request { private: Marks { keys, ..Marks::default() }, publish };
+        (request.publish != *diagnosed).then(|| Remedy { request: Some(request), ..Remedy::new(title) })
+    }
+
+    /// The step's publish or, for any other step, one of the running module.
+    pub fn request(&self) -> Option<Request> {
+        if let Some(publish) = self.publish() {
+            return Some(Request { publish: publish.clone(), private: self.step.private.clone() });
+        }
+        let publish = self.before.running_publish()?;
+        let keys = publish.build.env.keys().filter(|key| self.exposure.keys.contains(*key)).cloned().collect();
+        Some(Request { publish, private: Marks { keys, ..Marks::default() } })
     }
 }
 

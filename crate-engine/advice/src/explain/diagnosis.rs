@@ -4,9 +4,10 @@ use crate::privacy::Veil;
 use rehearsal_database::value::Place;
 use rehearsal_host::program::Source;
 use rehearsal_host::{Action, Outcome, Verdict};
-use rehearsal_session::{Moment, Step};
+use rehearsal_session::{Moment, Session, Step};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// An outcome with its diagnoses. As JSON it is one object, which has the key `diagnoses` if there are any.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +43,9 @@ pub struct Diagnosis {
     pub severity: Severity,
     /// Plain English, with code between backticks.
     pub message: String,
-    pub at: Option<Place>,
+    /// The place as people read it: `file:line`.
+    pub at: Option<String>,
+    pub place: Option<Place>,
     pub evidence: Vec<Fact>,
     pub fixes: Vec<Fix>,
 }
@@ -59,7 +62,9 @@ pub enum Severity {
 pub struct Fact {
     pub label: String,
     pub text: String,
-    pub at: Option<Place>,
+    /// The place as people read it: `file:line`.
+    pub at: Option<String>,
+    pub place: Option<Place>,
 }
 
 /// A remedy that has been played on a snapshot, and removed the failure there.
@@ -68,6 +73,8 @@ pub struct Fix {
     pub title: String,
     /// What else it does, such as the rows that it loses.
     pub costs: Vec<String>,
+    /// Each table that it deletes rows of. A program that applies fixes unseen should leave those that have any.
+    pub deletes: Vec<Deletion>,
     /// What to play instead of the diagnosed step. The last one is that step, tried again.
     pub steps: Vec<Step>,
     /// The edited sources that those steps publish, under names that were free. Any other name keeps its meaning.
@@ -76,7 +83,26 @@ pub struct Fix {
     pub result: Verdict,
 }
 
+/// The rows that a fix deletes from one table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Deletion {
+    pub table: String,
+    /// How many they are here. It is 0 if the table is empty here, which the real one need not be.
+    pub rows: u64,
+}
+
 impl Fix {
+    /// Applies the fix to a session that stands just before the diagnosed step, and gives the steps as they went.
+    pub fn play_on(&self, session: &mut Session) -> Vec<Rc<Moment>> {
+        let played = self.to_apply().map(|(step, module)| {
+            if let Some((name, source)) = module {
+                session.define(name, source.clone().into());
+            }
+            session.play(step.clone())
+        });
+        played.collect()
+    }
+
     /// How to apply the fix: in place of the diagnosed step, play each of these, after defining the module that comes
     /// with it under its name.
     pub fn to_apply(&self) -> impl Iterator<Item = (&Step, Option<(&String, &Source)>)> {

@@ -2,12 +2,19 @@
 //!
 //! Each file of `causes` recognises one cause, and proposes remedies without knowing whether they work. `trial` plays
 //! each on a snapshot, and only those that remove the cause there become fixes.
+//!
+//! A cause takes each row, value and message that it shows from `quote`, which passes it through the audience's veil.
+//! No finished sentence is ever searched for private data.
 
 mod case;
 mod causes;
 mod diagnosis;
 mod finding;
+#[cfg(test)]
+mod leaks;
 mod preview;
+mod quote;
+mod remedy;
 #[cfg(feature = "render")]
 mod render;
 #[cfg(test)]
@@ -15,7 +22,7 @@ mod testing;
 mod trial;
 pub(crate) mod words;
 
-pub use diagnosis::{Diagnosis, Explained, Fact, Fix, Severity};
+pub use diagnosis::{Deletion, Diagnosis, Explained, Fact, Fix, Severity};
 #[cfg(feature = "render")]
 pub use render::render;
 
@@ -25,7 +32,8 @@ use rehearsal_session::Moment;
 
 /// Playing a remedy costs as much as a publish, so a long list of findings has fixes only at its top.
 const FINDINGS_WITH_FIXES: usize = 6;
-/// The outcome still has every error. A step that passed keeps all its warnings, since nothing else tells of them.
+/// A failed step's errors are cut at this many, since its outcome still lists them all. The warnings of a step that
+/// passed are never cut, since nothing else would tell of them.
 const FINDINGS_OF_A_FAILURE: usize = 100;
 
 /// What went wrong in a step, the cause first, and then what it leaves behind.

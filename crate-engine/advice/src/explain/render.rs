@@ -1,5 +1,6 @@
 //! A diagnosis as text for a terminal, laid out as rustc lays out its own.
 
+use super::words::{clipped, count};
 use super::{Diagnosis, Fact, Fix, Severity};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use rehearsal_database::value::Place;
@@ -11,17 +12,19 @@ use std::time::Duration;
 
 /// The shortest diff of a large edit takes quadratic time. After this, a longer one will do.
 const DIFF_TIME: Duration = Duration::from_secs(1);
+/// Of one file. The fix itself has the whole edited module.
+const DIFF_LINES: usize = 200;
 
 /// `source` is the module that the diagnosed step published or, for any other step, the running one.
 pub fn render(diagnosis: &Diagnosis, source: &Source) -> String {
     let level = if diagnosis.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(&diagnosis.message).id(&diagnosis.code));
 
-    let primary = diagnosis.at.iter().filter_map(|at| locate(source, at));
+    let primary = diagnosis.place.iter().filter_map(|at| locate(source, at));
     let mut marks: Vec<_> = primary.map(|(file, line)| (file, AnnotationKind::Primary.span(line))).collect();
     let mut notes = Vec::new();
-    for Fact { label, text, at } in &diagnosis.evidence {
-        match at.as_ref().and_then(|at| locate(source, at)) {
+    for Fact { label, text, place, .. } in &diagnosis.evidence {
+        match place.as_ref().and_then(|at| locate(source, at)) {
             Some((file, line)) => {
                 marks.push((file, AnnotationKind::Context.span(line).label(format!("{label}: {text}"))))
             }
@@ -50,15 +53,17 @@ fn locate<'a>(source: &'a Source, at: &Place) -> Option<((&'a str, &'a str), Ran
 
 fn describe(fix: &Fix, source: &Source) -> String {
     let mut lines: Vec<String> = fix.costs.iter().map(|cost| format!("cost: {cost}")).collect();
-    for step in &fix.steps {
-        lines.extend(toml::Value::try_from(step).map(|step| format!("step: {step}")));
-    }
+    lines.extend(fix.steps.iter().map(|step| format!("step: {}", clipped(&step.action.to_string()))));
     for (module, edited) in &fix.modules {
         for (path, text) in edited.files.iter().filter(|(path, text)| source.file(path) != Some(text)) {
             let original = source.file(path).map_or("", |text| text);
             let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(original, &**text);
             lines.push(format!("{path} of {module}:"));
-            lines.extend(diff.unified_diff().context_radius(1).to_string().lines().map(String::from));
+            let diff = diff.unified_diff().context_radius(1).to_string();
+            lines.extend(diff.lines().take(DIFF_LINES).map(clipped));
+            if let more @ 1.. = diff.lines().count().saturating_sub(DIFF_LINES) {
+                lines.push(format!("… and {}", count(more, "more line")));
+            }
         }
     }
     lines.iter().fold(format!("fix: {}\n", fix.title), |text, line| format!("{text}    {line}\n"))

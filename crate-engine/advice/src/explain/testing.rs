@@ -1,7 +1,7 @@
 //! What the tests of each cause are written with.
 
-use super::{Diagnosis, Fix, diagnose};
-use rehearsal_database::value::Place;
+use super::{Diagnosis, Fix, diagnose, diagnose_behind};
+use crate::privacy::Veil;
 use rehearsal_host::program::Source;
 use rehearsal_host::program::{Artifact, Build, BuildOptions, Language, Languages};
 use rehearsal_rust::Rust;
@@ -10,11 +10,25 @@ use std::fmt::Write;
 
 /// The diagnoses of the last step of a scenario in `static/examples`, in whose text each pair is first replaced.
 pub fn example(name: &str, replacements: &[(&str, &str)]) -> Vec<Diagnosis> {
+    example_behind(&Veil::default(), name, replacements)
+}
+
+pub fn example_behind(veil: &Veil, name: &str, replacements: &[(&str, &str)]) -> Vec<Diagnosis> {
     let text = replacements.iter().fold(read(&format!("static/examples/{name}")), |text, (from, to)| {
         assert!(text.contains(from), "{name} does not have {from}");
         text.replace(from, to)
     });
-    diagnose_step(&text, usize::MAX)
+    diagnose_behind(veil, &session().play_all(&Scenario::from_toml(&text).unwrap()).last().unwrap())
+}
+
+/// The diagnoses of the last of these steps, which may publish the modules as `v1`, `v2` and so on.
+pub fn played(steps: &str, modules: &[&str]) -> Vec<Diagnosis> {
+    let module = |(number, text)| format!("modules.v{number} = '''use spacetimedb::*; {text}'''\n");
+    diagnose_step(&format!("steps = [{steps}]\n{}", (1..).zip(modules).map(module).collect::<String>()), usize::MAX)
+}
+
+pub fn session() -> Session {
+    Session::with_languages(Languages::only(Rust::default()))
 }
 
 /// The diagnoses of a step, counted from 1, of a scenario in `conformance`.
@@ -56,7 +70,7 @@ pub fn example_without_editor(name: &str) -> Vec<Diagnosis> {
 /// A last resort is left out unless it is the best fix: those have tests of their own.
 #[track_caller]
 pub fn check(diagnoses: &[Diagnosis], expected: &str) {
-    let place = |at: &Option<Place>| at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
+    let place = |at: &Option<String>| at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
     let Diagnosis { code, message, at, evidence, fixes, .. } = &diagnoses[0];
     let mut text = format!("{code}{}: {message}\n", place(at));
     evidence.iter().for_each(|fact| writeln!(text, "{}{}: {}", fact.label, place(&fact.at), fact.text).unwrap());

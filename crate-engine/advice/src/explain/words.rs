@@ -1,6 +1,9 @@
-//! Numbers, lists and rows as a sentence has them.
+//! Numbers, lists and texts as a sentence has them.
 
 use std::fmt::Display;
+
+/// In characters.
+pub const LONGEST_TEXT: usize = 4_000;
 
 /// With a comma between thousands.
 pub fn number(value: impl Display) -> String {
@@ -34,17 +37,17 @@ pub fn names(items: impl IntoIterator<Item = impl Display>) -> String {
     listed(items.into_iter().map(|item| format!("`{item}`")))
 }
 
-/// "id = 1, name = "Ada"".
-pub fn row(columns: impl IntoIterator<Item = impl Display>, cells: &[String]) -> String {
-    let pairs = columns.into_iter().zip(cells).map(|(column, cell)| format!("{column} = {}", brief(cell)));
-    pairs.collect::<Vec<_>>().join(", ")
-}
-
 /// The first line of a user's text, and not too much of that.
 pub fn brief(text: &str) -> String {
     const LONGEST: usize = 160;
     let start: String = text.chars().take_while(|&it| it != '\n').take(LONGEST).collect();
     if start.len() < text.trim_end().len() { start + "…" } else { start }
+}
+
+/// A text with all its lines, unless it is longer than anyone would read.
+pub fn clipped(text: &str) -> String {
+    let start: String = text.chars().take(LONGEST_TEXT).collect();
+    if start.len() < text.len() { start + "…" } else { start }
 }
 
 #[cfg(test)]

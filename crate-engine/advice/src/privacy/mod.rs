@@ -19,3 +19,4 @@ pub use mask::Mask;
 pub(crate) use steps::is_identity;
 pub use steps::{is_stand_in, left_out, marks_of, shareable};
 pub use veil::Veil;
+pub(crate) use veil::built_with;

@@ -102,6 +102,12 @@ impl Veil {
         let everything = exposure.all();
         rows.flatten().for_each(|cell| *cell = self.text(&everything, cell));
         outcome.disconnected.iter_mut().for_each(|client| *client = self.client(exposure, client));
+        // Clients are keys here, so those whose names are withheld are numbered to keep them apart.
+        let rename = |(number, (client, tables)): (u32, (String, _))| match self.client(exposure, &client) {
+            shown if shown == client => (client, tables),
+            cover => (format!("{cover} {number}"), tables),
+        };
+        outcome.sent = (1..).zip(outcome.sent).map(rename).collect();
         outcome
     }
 

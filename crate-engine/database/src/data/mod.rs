@@ -87,6 +87,22 @@ pub fn empty(store: &mut Store, table: &str) -> Result<usize, DataError> {
     Ok(target.commit(store))
 }
 
+/// Keeps the first row of each value in a column, deletes the others, and returns the table's position.
+///
+/// # Errors
+///
+/// If the store has no such table that keeps rows, or the table has no such column.
+pub fn deduplicate(store: &mut Store, table: &str, column: &str) -> Result<usize, DataError> {
+    let mut target = Target::find(store, table)?;
+    let position = target.table.schema().column_position(column);
+    let position = position.ok_or_else(|| DataError::new(format!("`{table}` has no column `{column}`")))?;
+    let mut seen = std::collections::BTreeSet::new();
+    for repeat in target.table.scan().filter(|row| !seen.insert(row.get(position).cloned())) {
+        target.table.delete(&repeat);
+    }
+    Ok(target.commit(store))
+}
+
 /// Whether the column at this position is `auto_inc`.
 fn is_numbered(table: &TableSchema, position: usize) -> bool {
     table.sequences.iter().any(|sequence| sequence.column == position)

@@ -19,10 +19,8 @@ impl fmt::Display for Location {
     }
 }
 
-/// A line of the user's source: the part of a [`Location`] that people are shown. It prints, and is serialized, as
-/// `file:line`.
+/// A line of the user's source: the part of a [`Location`] that people are shown. It prints as `file:line`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-#[serde(into = "String", try_from = "String")]
 pub struct Place {
     pub file: Rc<str>,
     /// Counted from 1.
@@ -38,21 +36,5 @@ impl From<&Location> for Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
-    }
-}
-
-impl From<Place> for String {
-    fn from(place: Place) -> Self {
-        place.to_string()
-    }
-}
-
-/// For deserializing. It fails unless the text ends in a colon and a number.
-impl TryFrom<String> for Place {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let place = text.rsplit_once(':').and_then(|(file, line)| Some((file.into(), line.parse().ok()?)));
-        place.map(|(file, line)| Self { file, line }).ok_or_else(|| format!("`{text}` is not `file:line`"))
     }
 }

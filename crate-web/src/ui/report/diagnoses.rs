@@ -23,9 +23,13 @@ pub fn view(ui: &Ui, told: Told) -> Html {
     if shown.is_empty() { Html::default() } else { section("Rehearsal explains", shown.into_iter().collect()) }
 }
 
-fn diagnosis(ui: &Ui, told: Told, Diagnosis { code, severity, message, at, evidence, fixes }: &Diagnosis) -> Html {
+fn diagnosis(
+    ui: &Ui,
+    told: Told,
+    Diagnosis { code, severity, message, place: at, evidence, fixes, .. }: &Diagnosis,
+) -> Html {
     let tone = if *severity == Severity::Error { Tone::Bad } else { Tone::Warn };
-    let fact = |Fact { label, text, at }: &Fact| html! { <><dt>{prose(label)}</dt><dd>{prose(&ui.named(text))}{" "}{place(ui, at.clone())}</dd></> };
+    let fact = |Fact { label, text, place: at, .. }: &Fact| html! { <><dt>{prose(label)}</dt><dd>{prose(&ui.named(text))}{" "}{place(ui, at.clone())}</dd></> };
     html! {
         <div class={classes!("diagnosis", "card", "stack", tone)}>
             <div class="row">{badge(tone, code)}{place(ui, at.clone())}</div>

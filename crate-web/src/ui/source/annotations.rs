@@ -43,7 +43,7 @@ impl Mark {
 pub fn marks(model: &Model) -> Vec<Mark> {
     let Some((_, account)) = &model.answers.forecast.last else { return Vec::new() };
     let mark = |diagnosis: &rehearsal_engine::explain::Diagnosis| {
-        let at = diagnosis.at.as_ref()?;
+        let at = diagnosis.place.as_ref()?;
         Some(Mark {
             file: at.file.to_string(),
             line: at.line,

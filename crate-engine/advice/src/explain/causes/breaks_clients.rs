@@ -3,7 +3,8 @@
 use super::table_not_empty;
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::{count, listed};
 use rehearsal_database::migrate::{Plan, Step, StepKind};
 use rehearsal_database::value::Location;
@@ -23,7 +24,7 @@ pub fn warn(case: &Case) -> Option<Finding> {
     let message = |why| format!("This publish disconnects {}, because {why}.", count(clients.len(), "client"));
     let finding = explain(plan, |why| Finding::warning("clients-disconnected", "", message(why)));
     let remedies = plan.steps.iter().filter_map(|step| keep_name(case, plan, step)).flatten();
-    Some(finding.fact("Clients", listed(clients)).remedies(remedies))
+    Some(finding.fact("Clients", listed(clients.iter().map(|client| case.client(client)))).remedies(remedies))
 }
 
 /// Makes a finding of the first reason, and gives it the others as evidence.

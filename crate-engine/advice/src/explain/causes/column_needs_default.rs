@@ -2,14 +2,15 @@
 
 use super::column_removed::successor;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::count;
 use rehearsal_database::schema::TableSchema;
 use rehearsal_host::program::{Change, Term};
 
 pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> Option<Finding> {
     let position = new.column_position(column)?;
-    // A renamed column is one finding, and not two.
+    // The server refuses a renamed column twice, as removed and as added. `column_removed` explains both.
     if successor(old, new, position).is_some() {
         return None;
     }

@@ -1,8 +1,9 @@
-//! A column is gone. To the server, so is one that was renamed.
+//! A column is gone. The server knows columns by name, so a renamed one counts as gone too.
 
 use super::table_not_empty::rows_in_the_way;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use rehearsal_database::schema::{Column, TableSchema};
 use rehearsal_host::program::Change;
 

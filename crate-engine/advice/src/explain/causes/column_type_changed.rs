@@ -3,7 +3,8 @@
 use super::columns_reordered::restore_order;
 use super::table_not_empty::rows_in_the_way;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::names;
 use rehearsal_database::migrate::{TypeChange, TypeChangeKind};
 use rehearsal_database::schema::TableSchema;
@@ -13,6 +14,13 @@ use rehearsal_host::program::{Change, Term};
 pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str, change: &TypeChange) -> Option<Finding> {
     let (before, after) =
         (old.columns.get(old.column_position(column)?)?, new.columns.get(new.column_position(column)?)?);
+    let replacement = replaced_wrapper(&before.ty, &after.ty).map(|(old, new)| TypeChange {
+        kind: TypeChangeKind::Replaced,
+        old: old.clone(),
+        new: new.clone(),
+        ..change.clone()
+    });
+    let change = replacement.as_ref().unwrap_or(change);
     let (table, ty) = (&new.name, case.spell(Term::Type(&change.new)));
     let (was, is) = (member_names(&change.old), member_names(&change.new));
     let what = match change.kind {
@@ -49,6 +57,22 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str, cha
         case.changing(Change::RestoreType { column: after, published: before }, keep)
     };
     Some(finding.remedies(order).remedies(restore_name(case, change).into_iter().flatten()).remedies(restored))
+}
+
+/// An identity, a time or the like that has become another type, or has taken the place of one.
+///
+/// The server sees these as structs. To it, an `Identity` that becomes a `Timestamp` is a `U256` field that becomes an
+/// `I64` and changes its name, which is nothing that the module's author wrote.
+fn replaced_wrapper<'a>(old: &'a Type, new: &'a Type) -> Option<(&'a Type, &'a Type)> {
+    match (old, new) {
+        _ if old.same_shape(new) => None,
+        _ if old.wrapped().or(new.wrapped()).is_some() => Some((old, new)),
+        (Type::Array(old), Type::Array(new)) => replaced_wrapper(old, new),
+        _ => {
+            let mut kept = old.members().iter().zip(new.members()).filter(|(old, new)| old.name == new.name);
+            kept.find_map(|(old, new)| replaced_wrapper(&old.ty, &new.ty))
+        }
+    }
 }
 
 fn member_names(ty: &Type) -> Vec<Name> {
@@ -98,5 +122,19 @@ mod tests {
             In the way: 2 rows of `player`
             Fix: Keep `level` as `u8` => NoUpdateNeeded",
         );
+    }
+
+    #[test]
+    fn a_type_is_spelled_as_the_module_spells_it() {
+        let module = |ty: &str| format!("#[table(accessor = seat)] pub struct Seat {{ owner: {ty} }}");
+        for (old, new, words) in [
+            ("Identity", "String", "`Identity` became `String`"),
+            ("u64", "Timestamp", "`u64` became `Timestamp`"),
+            ("Vec<Identity>", "Vec<Timestamp>", "`Identity` became `Timestamp`"),
+        ] {
+            let diagnosis = played("{ publish = 'v1' }, { publish = 'v2' }", &[&module(old), &module(new)]).remove(0);
+            assert!(diagnosis.message.contains(words), "{}", diagnosis.message);
+            assert_eq!(diagnosis.fixes[0].title, format!("Keep `owner` as `{old}`"));
+        }
     }
 }

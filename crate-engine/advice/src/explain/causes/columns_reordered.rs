@@ -1,7 +1,8 @@
 //! The columns that a table had are no longer its first ones, in their order.
 
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::names;
 use rehearsal_database::schema::TableSchema;
 use rehearsal_database::value::{Location, Name};
@@ -10,7 +11,7 @@ use rehearsal_host::program::Change;
 pub fn find(case: &Case, old: &TableSchema, new: &TableSchema) -> Option<Finding> {
     let order_of = |table: &TableSchema| table.columns.iter().map(|it| it.name.clone()).collect::<Vec<_>>();
     let (table, before, after) = (&new.name, order_of(old), order_of(new));
-    // Columns that only close the gap of a removed one are that column's finding.
+    // Removing `b` from `a, b, c` also moves `c`. That is explained with `b`, so only the kept columns are compared.
     let kept: Vec<&Name> = before.iter().filter(|name| after.contains(name)).collect();
     let (_, stray) = kept.iter().zip(&new.columns).find(|(name, column)| ***name != column.name)?;
     let (message, title) = match before.contains(&stray.name) {

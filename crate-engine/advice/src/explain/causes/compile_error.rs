@@ -1,36 +1,34 @@
 //! The module does not compile. What to do about that is for its language's editor to say.
 
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use rehearsal_host::program::{BuildAdvice, BuildMessage};
 use rustc_hash::FxHashMap;
 
-/// Advice reads the whole source.
+/// Each piece of advice reads the whole source, which is too slow for thousands of messages.
 const MESSAGES_WITH_ADVICE: usize = 20;
 
 pub fn find(case: &Case) -> Vec<Finding> {
-    findings(case, "compile-error", &case.report.compile_errors, |error| error.message.clone())
+    findings(case, "compile-error", &case.report.compile_errors, |error| error.into())
 }
 
-/// A finding for each message of a build, with the editor's advice.
-pub fn findings(
-    case: &Case,
-    code: &str,
-    messages: &[BuildMessage],
-    words: fn(&BuildMessage) -> String,
-) -> Vec<Finding> {
+/// A finding for each message of a build, with the editor's advice. `words` makes a sentence of the message.
+pub fn findings(case: &Case, code: &str, messages: &[BuildMessage], words: fn(&str) -> String) -> Vec<Finding> {
     let mut counts: FxHashMap<String, usize> = FxHashMap::default();
     let finding = |(position, message): (usize, &BuildMessage)| {
-        // Lines move with an edit, so a message is known by its words and by how many later ones have them too.
+        // An edit moves lines, so a place cannot tell equal messages apart. They are numbered from the last instead:
+        // the first of three is number 3, and once it is mended no message has that number.
         let repeats = counts.entry(message.message.clone()).and_modify(|count| *count += 1).or_insert(1);
-        let finding = Finding::error(code, format_args!("{} {repeats}", message.message), words(message));
+        let finding =
+            Finding::error(code, format_args!("{} {repeats}", message.message), words(&case.built(&message.message)));
         let editor = case.editor().filter(|_| !case.is_trial && position < MESSAGES_WITH_ADVICE);
         match (editor.and_then(|(editor, source)| editor.advise(message, source)), &message.help) {
             (Some(BuildAdvice { help, rewrites }), _) => {
                 let remedy = |(title, source): (String, _)| Remedy { source: Some(source), ..Remedy::new(title) };
-                finding.fact("Help", help).remedies(rewrites.into_iter().map(remedy))
+                finding.fact("Help", case.built(&help)).remedies(rewrites.into_iter().map(remedy))
             }
-            (None, Some(help)) => finding.fact("Help", help),
+            (None, Some(help)) => finding.fact("Help", case.built(help)),
             (None, None) => finding,
         }
         .at(&message.at)

@@ -1,11 +1,10 @@
 //! A view fails because the publish changes a key that it reads.
 
 use super::env_unset::{readers, restore};
-use super::run;
 use crate::explain::Fact;
 use crate::explain::case::Case;
 use crate::explain::finding::Finding;
-use crate::explain::words::{brief, listed};
+use crate::explain::words::listed;
 use rehearsal_host::{Action, Call, Ending, EnvChange};
 use rehearsal_session::Moment;
 use std::collections::BTreeSet;
@@ -26,13 +25,8 @@ pub fn blame(case: &Case, call: &Call, mut failure: Finding) -> Finding {
     let deeds = culprits.iter().map(|change| format!("{} `{}`", verb(change), change.key));
     let diagnosis = &mut failure.diagnosis;
     diagnosis.code = "env-breaks-view".into();
-    diagnosis.message = format!(
-        "The publish {}, which the view `{}` reads. {}",
-        listed(deeds),
-        call.function,
-        diagnosis.message.replacen(&run::subject(call), "The view", 1),
-    );
-    let changes = culprits.iter().map(|change| Fact::new(format!("`{}`", change.key), transition(change)));
+    diagnosis.message = format!("The publish {}, which a view reads. {}", listed(deeds), diagnosis.message);
+    let changes = culprits.iter().map(|change| Fact::new(format!("`{}`", change.key), transition(case, change)));
     let reads =
         culprits.iter().flat_map(|change| readers(case, &case.report.calls.iter().collect::<Vec<_>>(), &change.key));
     diagnosis.evidence.splice(..0, changes.chain(reads).collect::<Vec<_>>());
@@ -41,8 +35,8 @@ pub fn blame(case: &Case, call: &Call, mut failure: Finding) -> Finding {
 }
 
 fn passes_without(case: &Case, call: &Call, changes: &[&EnvChange]) -> bool {
-    let Some(publish) = restore(case, changes).and_then(|remedy| remedy.publish) else { return false };
-    let replayed = Moment::play(&case.before, Action::Publish(publish).into());
+    let Some(request) = restore(case, changes).and_then(|remedy| remedy.request) else { return false };
+    let replayed = Moment::play(&case.before, Action::Publish(request.publish).into());
     replayed.report.calls.iter().all(|other| other.function != call.function || other.ending == Ending::Returned)
 }
 
@@ -54,9 +48,9 @@ fn verb(change: &EnvChange) -> &'static str {
     }
 }
 
-fn transition(change: &EnvChange) -> String {
+fn transition(case: &Case, change: &EnvChange) -> String {
     let state =
-        |value: &Option<String>| value.as_ref().map_or("not set".into(), |value| format!("\"{}\"", brief(value)));
+        |value: &Option<String>| value.as_ref().map_or("not set".into(), |value| case.value(&change.key, value));
     format!("{} before, {} after", state(&change.before), state(&change.after))
 }
 
@@ -70,7 +64,7 @@ mod tests {
         check(
             &diagnoses,
             r#"
-            env-breaks-view (lib.rs:16): The publish unsets `MOTD`, which the view `banner` reads. The view
+            env-breaks-view (lib.rs:16): The publish unsets `MOTD`, which a view reads. The view `banner`
               panicked: called `Option::unwrap()` on a `None` value. A publish runs every view that has been read,
               so it is rolled back.
             `MOTD`: "Welcome" before, not set after

@@ -2,7 +2,8 @@
 
 use super::env_unset::{readers, restore};
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::{brief, listed};
 use rehearsal_database::schema::EnvironmentVariable;
 use rehearsal_host::program::Change;
@@ -26,7 +27,7 @@ pub fn find(case: &Case, EnvRefusal { key, problem }: &EnvRefusal) -> Finding {
             let whose = if given.is_some() { "The value given for" } else { "The stored value of" };
             let allowed = declared.iter().flat_map(|it| it.allowed.iter().flatten()).map(|it| format!("\"{it}\""));
             Finding::error("env-not-allowed", key, format!("{whose} `{key}` is not one that the module allows."))
-                .fact("Value", format!("\"{}\"", brief(given.or(stored).map_or("", String::as_str))))
+                .fact("Value", case.value(key, given.or(stored).map_or("", String::as_str)))
                 .fact("Allowed", listed(allowed))
                 .remedies(undo)
                 .remedies(choose(case, declared))
@@ -50,21 +51,28 @@ fn carry_over(case: &Case, key: &str) -> Option<Remedy> {
     let mut dropped = old.iter().filter(|it| new.iter().all(|kept| kept.name != it.name));
     let (Some(EnvironmentVariable { name, .. }), None) = (dropped.next(), dropped.next()) else { return None };
     let value = case.before.environment()?.get(&**name)?;
-    case.republish(format!("Give `{key}` the value of `{name}`"), |it| drop(it.env.insert(key.into(), value.clone())))
+    let title = format!("Give `{key}` the value of `{name}`");
+    let remedy = case.republish(title, |publish| drop(publish.env.insert(key.into(), value.clone())))?;
+    Some(remedy.marking(key, case.exposure.keys.contains(&**name)))
 }
 
 /// The allowed value that differs from the given one only in case, or else each of the first few.
 fn choose(case: &Case, declared: Option<&EnvironmentVariable>) -> Vec<Remedy> {
     let Some(EnvironmentVariable { name, allowed: Some(allowed), .. }) = declared else { return Vec::new() };
-    let given = case.publish().and_then(|publish| publish.env.get(&**name));
-    let meant = allowed.iter().find(|value| given.is_some_and(|given| given.trim().eq_ignore_ascii_case(value)));
-    let set = |value: &String| {
-        case.republish(format!("Set `{name}` to \"{}\"", brief(value)), |publish| {
+    let setting = |title: String, value: &String| {
+        case.republish(title, |publish| {
             publish.unset_env.retain(|unset| **unset != **name);
             publish.env.insert(name.to_string(), value.clone());
         })
     };
-    allowed.iter().filter(|value| meant.is_none_or(|meant| meant == *value)).take(3).filter_map(set).collect()
+    let given = case.publish().and_then(|publish| publish.env.get(&**name));
+    // An allowed value is in the source for all to see. The one that was meant, though, tells what was given.
+    if let Some(meant) = allowed.iter().find(|value| given.is_some_and(|it| it.trim().eq_ignore_ascii_case(value))) {
+        return Vec::from_iter(setting(format!("Correct the spelling of the value of `{name}`"), meant));
+    }
+    let any =
+        |value: &String| Some(setting(format!("Set `{name}` to \"{}\"", brief(value)), value)?.marking(name, false));
+    allowed.iter().take(3).filter_map(any).collect()
 }
 
 fn make_optional(case: &Case, key: &EnvironmentVariable) -> Vec<Remedy> {
@@ -74,6 +82,7 @@ fn make_optional(case: &Case, key: &EnvironmentVariable) -> Vec<Remedy> {
 #[cfg(test)]
 mod tests {
     use crate::explain::testing::*;
+    use crate::privacy::Veil;
 
     #[test]
     fn a_renamed_key_takes_over_the_value() {
@@ -88,6 +97,15 @@ mod tests {
             - While it is not set, it reads as empty.",
         );
         check_edit(&diagnoses, "ctx.env.MAIL_RELAY().unwrap_or_default()");
+    }
+
+    #[test]
+    fn a_hidden_value_stays_hidden_under_its_new_key() {
+        let veil = Veil { hidden: ["mail.example.com"].into_iter().collect(), ..Veil::default() };
+        let marked = (r#"example.com" }"#, r#"example.com" }, private_keys = ["MAIL_HOST"]"#);
+        let fix = example_behind(&veil, "env-key-renamed", &[marked]).remove(0).fixes.remove(0);
+        assert_eq!(Vec::from_iter(&fix.steps[0].private.keys), ["MAIL_RELAY"]);
+        assert_eq!(serde_json::json!(veil.steps(&fix.steps))[0]["env"]["MAIL_RELAY"], "(left out 1)");
     }
 
     #[test]

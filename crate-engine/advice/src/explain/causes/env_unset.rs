@@ -2,7 +2,8 @@
 
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::names;
 use rehearsal_host::program::{Mention, Term, Usage};
 use rehearsal_host::{Call, EnvChange};
@@ -16,8 +17,7 @@ pub fn find(case: &Case, calls: &[&Call]) -> Vec<Finding> {
         let readers = readers(case, calls, &key.name);
         let message =
             format!("The module reads `{}`, which is not set, so it gets {}.", key.name, case.spell(Term::Absent));
-        let mut finding = Finding::warning("env-unset", &key.name, message);
-        finding.diagnosis.at.clone_from(&readers.first()?.at);
+        let finding = Finding::warning("env-unset", &key.name, message).at_line(readers.first()?.place.clone());
         let change = case.report.env_changes.iter().find(|change| *change.key == *key.name);
         Some(finding.facts(readers).remedies(change.and_then(|change| restore(case, &[change]))))
     });
@@ -36,7 +36,9 @@ pub fn readers(case: &Case, calls: &[&Call], key: &str) -> Vec<Fact> {
     }
     for Mention { function, at } in case.mentions(Usage::Key(key), MOST_READERS) {
         let fact = Fact::new("Read by", format!("`{function}`")).placed(&at);
-        facts.extend((facts.len() < MOST_READERS && facts.iter().all(|known| known.at != fact.at)).then_some(fact));
+        facts.extend(
+            (facts.len() < MOST_READERS && facts.iter().all(|known| known.place != fact.place)).then_some(fact),
+        );
     }
     facts
 }

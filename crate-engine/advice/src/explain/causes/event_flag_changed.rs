@@ -1,7 +1,8 @@
 //! A table becomes an event table, or stops being one.
 
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use rehearsal_database::schema::TableSchema;
 use rehearsal_host::program::Change;
 

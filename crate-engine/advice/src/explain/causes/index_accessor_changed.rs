@@ -1,7 +1,8 @@
 //! An index keeps its name and has another accessor.
 
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use rehearsal_database::schema::{Index, TableSchema};
 use rehearsal_host::program::Change;
 

@@ -1,7 +1,8 @@
 //! A rule of row-level security cannot be applied. The server checks every rule again at every update.
 
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::brief;
 use rehearsal_database::schema::TableSchema;
 use rehearsal_database::sql::FilterTables;
@@ -15,13 +16,14 @@ pub fn find(case: &Case, sql: &str, error: &str) -> Finding {
             "A visibility filter selects from `{}`, which is private. Filters are for public tables.",
             table.name
         ),
-        None => format!("The SQL of a visibility filter does not fit the new schema: {}", brief(error)),
+        None => format!("The SQL of a visibility filter does not fit the new schema: {}", brief(&case.built(error))),
     };
     let finding = Finding::error("invalid-filter", sql, message).at(filter.and_then(|filter| filter.at.as_ref()));
-    finding.fact("Filter", sql).remedies(private.into_iter().flat_map(|table| make_public(case, table)))
+    finding.fact("Filter", case.built(sql)).remedies(private.into_iter().flat_map(|table| make_public(case, table)))
 }
 
-/// Filters are added before a table's access changes, so the publish that makes one private gets through.
+/// The server checks the filters before it changes a table's access, so the publish that makes a filtered table private
+/// passes, and only the next one fails.
 pub fn warn(case: &Case) -> Vec<Finding> {
     let filters = case.schema().into_iter().flat_map(|schema| &schema.filters);
     let findings = filters.filter_map(|filter| {

@@ -7,7 +7,7 @@ use rehearsal_host::program::{BuildMessage, Term};
 
 pub fn find(case: &Case, invalid: &Invalid) -> Vec<Finding> {
     let finding = |ValidationError { problem, at }: &ValidationError| {
-        Finding::error("invalid-module", problem, explain(case, problem)).at(at)
+        Finding::error("invalid-module", problem, case.built(&explain(case, problem))).at(at)
     };
     invalid.errors.iter().map(finding).collect()
 }

@@ -1,7 +1,8 @@
 //! Remedies that help with many causes, by giving something up.
 
 use crate::explain::case::Case;
-use crate::explain::finding::Remedy;
+use crate::explain::remedy::Remedy;
+use rehearsal_database::schema::TableSchema;
 use rehearsal_host::Action;
 use rehearsal_host::program::Change;
 
@@ -18,8 +19,21 @@ pub fn delete_data(case: &Case) -> Option<Remedy> {
     })
 }
 
-pub fn clear(table: &str) -> Action {
-    Action::sql(&format!("DELETE FROM {}", sql_name(table)))
+/// Deletes all rows of a table first. It does so even if there are none here, since the real table may have some.
+pub fn clear(title: impl Into<String>, table: &TableSchema) -> Remedy {
+    let action = match table.schedule {
+        _ if table.is_event => return Remedy::new(title),
+        Some(_) => Action::Empty(table.name.to_string()),
+        None => Action::sql(&format!("DELETE FROM {}", sql_name(&table.name))),
+    };
+    let costs = Vec::from_iter(only_by_a_reducer(table));
+    Remedy { costs, empties: Some(table.name.clone()), ..Remedy::first(title, action) }
+}
+
+/// The cost of deleting rows from a scheduled table, which Rehearsal does with a step of its own.
+pub fn only_by_a_reducer(table: &TableSchema) -> Option<String> {
+    let cost = "SQL cannot write to a scheduled table, so on the real server a reducer has to delete the rows.";
+    table.schedule.as_ref().map(|_| cost.into())
 }
 
 /// Quoted where the name would otherwise be read as a keyword.
@@ -28,15 +42,14 @@ pub fn sql_name(name: &str) -> String {
     if is_keyword { format!("\"{name}\"") } else { name.into() }
 }
 
-/// The server never changes such a table in place, but it does drop an empty table and create a new one. Under another
-/// name for one publish, the table is both, and no code that uses it has to change.
+/// Drops a table and creates it anew, for a change that the server never makes in place.
+///
+/// The first publish calls the table `player_interim` with `name =`, which drops `player`. The second is the module as
+/// it was written, which drops `player_interim` and creates `player`. The accessor stays, so no code has to change.
 pub fn recreate_table(case: &Case, table: &str) -> Vec<Remedy> {
-    let Some((_, new)) = case.table(table) else { return Vec::new() };
-    let split = Remedy {
-        preparation: Vec::from_iter((case.row_count(table) > 0).then(|| clear(table))),
-        costs: vec!["A row written to the table between the two publishes makes the second one fail.".into()],
-        ..Remedy::new(format!("Split the publish in two: drop `{table}`, then create it anew"))
-    };
+    let Some((old, new)) = case.table(table) else { return Vec::new() };
+    let split = clear(format!("Split the publish in two: drop `{table}`, then create it anew"), old)
+        .costing("A row written to the table between the two publishes makes the second one fail.");
     let renamed = case.changing(Change::NameTable { table: new, name: &format!("{table}_interim") }, split.clone());
     let on_the_way = |it: Remedy| Remedy { interim: it.source, is_only_told: it.is_only_told, ..split.clone() };
     renamed.into_iter().map(on_the_way).collect()
@@ -52,7 +65,8 @@ pub fn keep_published_view(case: &Case, name: &str) -> Vec<Remedy> {
 
 #[cfg(test)]
 mod tests {
-    use crate::explain::testing::example;
+    use crate::explain::Deletion;
+    use crate::explain::testing::*;
 
     #[test]
     fn they_come_last_and_say_what_is_lost() {
@@ -69,5 +83,16 @@ mod tests {
         for fix in &fixes[1..] {
             assert_eq!(fix.costs[..2], ["Deletes 2 rows of `player`.", "Disconnects alice."]);
         }
+    }
+
+    #[test]
+    fn they_say_that_they_delete_rows_even_if_there_are_none_here() {
+        let fixes = recorded("reports/empty-table-columns-still-fixed", 3).remove(0).fixes;
+        assert_eq!((fixes.len(), &*fixes[0].deletes), (3, &[][..]));
+        for fix in &fixes[1..] {
+            assert_eq!(fix.deletes, [Deletion { table: "flight".into(), rows: 0 }]);
+            assert_eq!(fix.costs[0], "Deletes every row of `flight`, though there are none here.");
+        }
+        assert_eq!(fixes[1].steps[0].action.to_string(), "sql DELETE FROM flight");
     }
 }

@@ -5,12 +5,14 @@ mod column_needs_default;
 mod column_removed;
 mod column_type_changed;
 mod columns_reordered;
+mod command_refuses;
 mod compile_error;
 mod duplicate_values;
 mod env_breaks_view;
 mod env_refused;
 mod env_unset;
 mod event_flag_changed;
+mod filter_locks_out;
 mod index_accessor_changed;
 mod invalid_filter;
 mod invalid_module;
@@ -25,6 +27,7 @@ mod subscription_deaf;
 mod table_not_empty;
 mod unique_constraint_changed;
 mod unsupported;
+mod update_reducer;
 mod view_bad_query;
 mod view_blocks_writes;
 mod view_drift;
@@ -39,17 +42,23 @@ use super::finding::Finding;
 use super::preview;
 use rehearsal_database::migrate::{Failure, Refusal};
 use rehearsal_host::program::Stop;
-use rehearsal_host::{Call, Cause, Ending, FunctionKind, Verdict};
-use std::collections::BTreeSet;
+use rehearsal_host::{Call, Cause, Cells, Ending, FunctionKind, Verdict};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Each scheduled row that fails is explained, up to this many of one reducer.
+const FAILURES_OF_A_REDUCER: usize = 10;
 
 /// Errors come before warnings, and each identity stands once.
 pub fn find(case: &Case) -> Vec<Finding> {
     let mut findings = errors(case);
     if case.publish().is_some() {
+        if !case.outcome.result.passed() && findings.is_empty() {
+            let errors = case.veil.outcome(case).errors;
+            findings.push(Finding::error("refused", "", format!("The server says: {}", errors.join(" "))));
+        }
+        findings.extend(command_refuses::find(case));
         if case.outcome.result.passed() {
             findings.extend(harms(case));
-        } else if findings.is_empty() {
-            findings.push(Finding::error("refused", "", format!("The server says: {}", case.outcome.errors.join(" "))));
         }
         findings.extend(unsupported::doubts(case));
     }
@@ -60,7 +69,7 @@ pub fn find(case: &Case) -> Vec<Finding> {
 
 /// Whether a fix that brings this warning about should count it among its costs.
 pub fn is_harm(finding: &Finding) -> bool {
-    [view_will_fail::CODE, view_stale::CODE, view_drift::CODE, subscription_deaf::CODE]
+    [view_will_fail::CODE, view_stale::CODE, view_drift::CODE, subscription_deaf::CODE, filter_locks_out::CODE]
         .contains(&&*finding.diagnosis.code)
 }
 
@@ -77,12 +86,8 @@ fn errors(case: &Case) -> Vec<Finding> {
         (_, Some(Cause::Filter { sql, error })) => Some(invalid_filter::find(case, sql, error)),
         (_, Some(Cause::LostView(view))) => Some(view_drift::find(case, view)),
         (_, Some(Cause::OrphanedReadSet(view))) => Some(view_blocks_writes::find(case, view)),
-        // A view that fails at its first read fails no step, so there is no cause to go by.
-        _ => {
-            let mut is_new = new_failures();
-            let calls = case.report.calls.iter().rev().filter(|call| is_new(call));
-            return calls.filter_map(|call| failed_call(case, call)).collect();
-        }
+        // A step passes although a timer fails in it, or a view at its first read, so there may be no cause to go by.
+        _ => return failed_calls(case),
     };
     Vec::from_iter(finding)
 }
@@ -133,23 +138,38 @@ fn failed_migration(case: &Case, failure: &Failure) -> Option<Finding> {
     }
 }
 
-/// Leaves out a call whose finding would have the identity of an earlier one's, since making it may replay the step.
+/// In the order in which they ran, unless the step failed. Then the last call is the cause, and comes first.
+fn failed_calls(case: &Case) -> Vec<Finding> {
+    let mut calls: Vec<&Call> = case.report.calls.iter().collect();
+    if !case.outcome.result.passed() {
+        calls.reverse();
+    }
+    let mut is_new = new_failures();
+    calls.into_iter().filter(|call| is_new(call)).filter_map(|call| failed_call(case, call)).collect()
+}
+
+/// Picks the failed calls that deserve a finding, before any is made: making one may replay the whole step.
+///
+/// A view that fails for a thousand readers is one failure. A reducer fails once for each list of arguments, so that
+/// two scheduled rows are two failures, and a row that fails at every tick is one.
 fn new_failures() -> impl FnMut(&Call) -> bool {
-    let mut seen = BTreeSet::new();
-    move |call| match (call.kind, &call.ending) {
-        (_, Ending::Returned | Ending::Stopped(Stop::WorkCap { .. } | Stop::Unsupported(_))) => true,
-        (FunctionKind::View, _) | (_, Ending::Stopped(Stop::BudgetExceeded { .. })) => {
-            seen.insert(call.function.clone())
-        }
-        _ => true,
+    let mut seen: BTreeMap<String, BTreeSet<Option<Cells>>> = BTreeMap::new();
+    move |call| {
+        let arguments = match (call.kind, &call.ending) {
+            (_, Ending::Returned | Ending::Stopped(Stop::WorkCap { .. } | Stop::Unsupported(_))) => return false,
+            (FunctionKind::View, _) | (_, Ending::Stopped(Stop::BudgetExceeded { .. })) => None,
+            _ => Some(call.args.clone()),
+        };
+        let known = seen.entry(call.function.clone()).or_default();
+        known.len() < FAILURES_OF_A_REDUCER && known.insert(arguments)
     }
 }
 
 fn failed_call(case: &Case, call: &Call) -> Option<Finding> {
     match (call.kind, &call.ending) {
-        (FunctionKind::Reducer, Ending::Stopped(Stop::BudgetExceeded { .. })) => Some(over_budget::find(case, call)),
-        (FunctionKind::Reducer | FunctionKind::Procedure, _) => reducer_failed::find(case, call),
         (FunctionKind::View, _) => Some(env_breaks_view::blame(case, call, failed_view(case, call)?)),
+        (_, Ending::Stopped(Stop::BudgetExceeded { .. })) => Some(over_budget::find(case, call)),
+        _ => reducer_failed::find(case, call),
     }
 }
 
@@ -165,7 +185,8 @@ fn failed_view(case: &Case, call: &Call) -> Option<Finding> {
             return None;
         }
     };
-    // To turn a panic into an endless loop is no fix, so a view's failures are all one.
+    // All failures of a view share one identity. Otherwise an edit that turns its panic into an endless loop would
+    // make the panic's finding go, and count as a fix.
     let finding = Finding { identity: format!("failing view {}", call.function), ..finding };
     Some(finding.remedies(last_resorts::keep_published_view(case, &call.function)))
 }
@@ -178,13 +199,15 @@ fn harms(case: &Case) -> Vec<Finding> {
     let failing = previews
         .iter()
         .filter(|it| is_new(&it.call))
-        .filter_map(|it| Some(view_will_fail::find(it, failed_view(case, &it.call)?)));
+        .filter_map(|it| Some(view_will_fail::find(case, it, failed_view(case, &it.call)?)));
     failing
         .chain(view_drift::warn(case))
         .chain(previews.iter().filter_map(|preview| view_stale::find(case, preview)))
         .chain(view_not_tried::find(case, &previews))
         .chain(subscription_deaf::warn(case))
         .chain(invalid_filter::warn(case))
+        .chain(filter_locks_out::warn(case))
+        .chain(update_reducer::warn(case))
         .chain(calls().filter_map(|call| over_budget::warn(case, call)))
         .chain(env_unset::find(case, &calls().collect::<Vec<_>>()))
         .chain(breaks_clients::warn(case))

@@ -1,10 +1,11 @@
 //! A function runs out of fuel, or a view comes close to that.
 
-use super::run;
+use super::run::{self, percent};
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
 use crate::explain::preview;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::{count, number};
 use rehearsal_host::program::Stop;
 use rehearsal_host::{Action, Call, Ending, FunctionKind};
@@ -12,10 +13,12 @@ use rehearsal_session::Moment;
 
 /// A view that spends this share of its budget, in percent, is warned of.
 const CLOSE: u128 = 80;
-/// How long the search for a budget that would do may run: an endless loop has none.
+/// To learn what a function needs, the step is played again with this budget, or with [`SEARCH_FACTOR`] times its own if
+/// that is more. There has to be a limit, since no budget is enough for an endless loop.
 const SEARCH_FUEL: u64 = 100_000_000;
 const SEARCH_FACTOR: u64 = 10;
-/// The search as a whole may spend what this many calls may. The readers that fit in that stand for the rest.
+/// That replay may spend this many such budgets in all. If a view has more readers than that pays for, those who were
+/// played stand for the rest.
 const SEARCH_CALLS: u64 = 2;
 
 /// What a function that ran out of fuel would need.
@@ -36,7 +39,7 @@ pub fn find(case: &Case, call: &Call) -> Finding {
     let limit = SEARCH_FUEL.max(call.budget.saturating_mul(SEARCH_FACTOR)).min(case.before.work_cap());
     let need = if case.is_trial { Need::Unknown } else { fuel_needed(case, call, limit) };
     let (outlook, remedy) = match need {
-        Need::About(fuel) => (format!(" It needs about {}.", number(round_up(fuel))), Some(raise(fuel))),
+        Need::About(fuel) => (format!(" It needs about {}.", number(round_up(fuel))), Some(raise(case, fuel))),
         Need::MoreThan(fuel) => (format!(" Nor does it finish with {}.", number(fuel)), None),
         Need::ForEach { fuel, readers } => {
             let (fuel, readers) = (number(round_up(fuel)), count(readers, "reader"));
@@ -59,7 +62,7 @@ pub fn warn(case: &Case, call: &Call) -> Option<Finding> {
             "{} spends {share}% of its budget. Once it runs out, the writes that it follows fail.",
             run::subject(call)
         );
-        account(case, call, Finding::warning("near-budget", &call.function, message)).remedies([raise(call.fuel)])
+        account(case, call, Finding::warning("near-budget", &call.function, message)).remedies([raise(case, call.fuel)])
     })
 }
 
@@ -71,18 +74,13 @@ fn account(case: &Case, call: &Call, finding: Finding) -> Finding {
     let mut others: Vec<&Call> = case.report.calls.iter().filter(|other| other.function != call.function).collect();
     others.sort_by_key(|other| (&other.function, std::cmp::Reverse(other.fuel)));
     others.dedup_by_key(|other| &other.function);
-    let sampled = call.fuel_by_line.iter().map(|(_, fuel)| fuel).sum();
-    let shares = call.fuel_by_line.iter().take(3).map(|(at, fuel)| (at, percent(*fuel, sampled)));
-    let lines = shares
-        .filter(|(_, share)| *share > 0)
-        .map(|(at, share)| Fact::new("Spent here", format!("{share}%")).placed(at));
     finding
         .at(call.fuel_by_line.first().map(|(at, _)| at))
         .at(run::stopped_at(call))
         .at(run::definition(case, call))
-        .facts(run::caller(call))
+        .facts(run::caller(case, call))
         .facts([call].into_iter().chain(others).map(spent))
-        .facts(lines)
+        .facts(run::costliest_lines(call))
         .facts(run::rows_scanned(call))
 }
 
@@ -98,7 +96,7 @@ fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
     if case.publish().is_some() && case.outcome.result.passed() {
         let view = case.schema().and_then(|schema| schema.view(&call.function));
         let previews = preview::run(case, &replayed.after, view.map(|view| &**view).into_iter(), limit);
-        // Readers share the limit, so one that got only the rest of it shows nothing.
+        // The readers share the limit. One who was stopped because the others had spent most of it may well be cheap.
         let is_cut_short =
             |call: &Call| matches!(call.ending, Ending::Stopped(Stop::WorkCap { .. })) && call.fuel < limit;
         calls.extend(previews.into_iter().map(|it| it.call).filter(|call| !is_cut_short(call)));
@@ -130,9 +128,11 @@ fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
     }
 }
 
-/// Leaves room, because fuel is an estimate and tables grow.
-fn raise(needed: u64) -> Remedy {
-    let budget = round_up(needed.saturating_mul(2));
+/// Twice the most that the server may charge where Rehearsal has counted `needed`, so that the tables can grow.
+fn raise(case: &Case, needed: u64) -> Remedy {
+    let program = case.evidence.attempt.as_ref().unwrap_or(&case.after).program();
+    let most = needed as f64 * program.map_or(1.0, |program| program.fuel_band().most);
+    let budget = round_up((most * 2.0) as u64);
     let remedy = Remedy::first(format!("Raise the budget to {}", number(budget)), Action::Budget(budget));
     remedy.costing("The budget is the server's setting, and holds for every function.")
 }
@@ -143,20 +143,41 @@ fn round_up(fuel: u64) -> u64 {
     fuel.div_ceil(unit).saturating_mul(unit)
 }
 
-fn percent(part: u64, whole: u64) -> u128 {
-    (u128::from(part) * 100).checked_div(whole.into()).unwrap_or(0)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::check::{Deployment, Forecast, check};
     use crate::explain::Severity;
-    use crate::explain::testing::example;
+    use crate::explain::testing::{example, session};
+    use rehearsal_session::Scenario;
+
+    fn offered_budget() -> u64 {
+        match example("view-over-budget", &[])[0].fixes[0].steps[0].action {
+            Action::Budget(fuel) => fuel,
+            _ => panic!("no budget is offered"),
+        }
+    }
+
+    /// The fuel of the example's new view.
+    fn estimate() -> u64 {
+        let message = example("view-over-budget", &[]).remove(0).message;
+        let figure = message.split("It needs about ").nth(1).and_then(|rest| rest.split('.').next());
+        figure.unwrap().replace(',', "").parse().unwrap()
+    }
+
+    #[test]
+    fn the_offered_budget_leaves_the_check_in_no_doubt() {
+        let text = include_str!("../../../../../static/examples/view-over-budget.toml");
+        let mut scenario = Scenario::from_toml(&text.replace("1_000_000", &offered_budget().to_string())).unwrap();
+        let (publish, mut session) = (scenario.steps.pop().unwrap(), session());
+        session.play_all(&scenario).for_each(drop);
+        assert_eq!(check(&Deployment::new(session), publish).conclusion.forecast, Forecast::WillPass);
+    }
 
     #[test]
     fn the_cost_is_placed_and_a_budget_that_would_do_is_offered() {
         let diagnosis = example("view-over-budget", &[]).remove(0);
-        assert_eq!((&*diagnosis.code, diagnosis.at.map(String::from)), ("over-budget", Some("lib.rs:29".into())));
+        assert_eq!((&*diagnosis.code, diagnosis.at), ("over-budget", Some("lib.rs:29".into())));
         let labels: Vec<&str> = diagnosis.evidence.iter().map(|fact| &*fact.label).collect();
         assert!(["Fuel of `podium`", "Spent here", "Rows read from `player`"].iter().all(|it| labels.contains(it)));
         assert!(matches!(diagnosis.fixes[0].steps[0].action, Action::Budget(fuel) if fuel > 1_000_000));
@@ -164,19 +185,15 @@ mod tests {
 
     #[test]
     fn a_view_close_to_its_budget_is_a_warning() {
-        let diagnosis = example("view-over-budget", &[]).remove(0);
-        let Action::Budget(twice) = diagnosis.fixes[0].steps[0].action else { panic!("no budget is offered") };
-        let warning = example("view-over-budget", &[("1_000_000", &(twice * 11 / 20).to_string())]).remove(0);
+        let warning = example("view-over-budget", &[("1_000_000", &(estimate() * 11 / 10).to_string())]).remove(0);
         assert_eq!((&*warning.code, warning.severity), ("near-budget", Severity::Warning));
     }
 
     #[test]
     fn a_view_that_is_too_costly_for_all_its_readers_together_is_not_called_endless() {
-        let diagnosis = example("view-over-budget", &[]).remove(0);
-        let Action::Budget(twice) = diagnosis.fixes[0].steps[0].action else { panic!("no budget is offered") };
         let second_reader = format!(
             r#"{{ subscribe = "SELECT * FROM podium", as = "bob" }}, {{ work_cap = {} }}, {{ publish = "v2""#,
-            twice * 3 / 4
+            estimate() * 3 / 2
         );
         let edits = [("AnonymousViewContext", "ViewContext"), (r#"{ publish = "v2""#, &second_reader)];
         let message = example("view-over-budget", &edits).remove(0).message;

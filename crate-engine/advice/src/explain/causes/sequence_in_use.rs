@@ -1,9 +1,10 @@
 //! A column gains `auto_inc` while it holds numbers that the new sequence would give again.
 
-use super::last_resorts::sql_name;
+use super::last_resorts::{clear, sql_name};
 use super::table_not_empty::in_the_way;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::count;
 use rehearsal_database::schema::Column;
 use rehearsal_database::value::Row;
@@ -20,9 +21,17 @@ pub fn find(case: &Case, table: &str, position: usize, rows: &[Row]) -> Option<F
         count(rows.len(), "row"),
     );
     let statement = format!("DELETE FROM {} WHERE {} > 0", sql_name(table), sql_name(&column.name));
-    let delete = Remedy::first("Delete the rows in the way first", Action::sql(&statement));
+    let delete = match old.schedule {
+        Some(_) => clear(format!("Delete the rows of `{table}` first"), old),
+        None => Remedy::first("Delete the rows in the way first", Action::sql(&statement)),
+    };
     let finding = Finding::error("sequence-in-use", format_args!("{table}.{}", column.name), message).at(&column.at);
-    Some(finding.facts(in_the_way(old, rows.iter().cloned())).remedies(do_without(case, column)).remedies([delete]))
+    Some(
+        finding
+            .facts(in_the_way(case, old, rows.iter().cloned()))
+            .remedies(do_without(case, column))
+            .remedies([delete]),
+    )
 }
 
 fn do_without(case: &Case, column: &Column) -> Vec<Remedy> {

@@ -1,10 +1,11 @@
-//! A table that has rows is gone. To the server, so is one that was renamed.
+//! A table that has rows is gone. The server knows tables by name, so a renamed one counts as gone too.
 
 use super::last_resorts::clear;
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
-use crate::explain::words::{self, count};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
+use crate::explain::words::count;
 use rehearsal_database::schema::TableSchema;
 use rehearsal_database::value::Row;
 use rehearsal_host::program::Change;
@@ -22,8 +23,8 @@ pub fn find(case: &Case, table: &TableSchema) -> Option<Finding> {
         None => format!("The module no longer has `{name}`, which has {rows}. The server removes only an empty table."),
     };
     let finding = Finding::error("table-not-empty", name, message).at(renamed.and_then(|new| new.at.as_ref()));
-    let finding = finding.facts(in_the_way(stored.schema(), stored.scan())).remedies(keep_name(case, table));
-    Some(finding.remedies([Remedy::first(format!("Delete the rows of `{name}` first"), clear(name))]))
+    let finding = finding.facts(in_the_way(case, stored.schema(), stored.scan())).remedies(keep_name(case, table));
+    Some(finding.remedies([clear(format!("Delete the rows of `{name}` first"), table)]))
 }
 
 /// How many there are, when every row is in the way.
@@ -33,9 +34,9 @@ pub fn rows_in_the_way(case: &Case, table: &str) -> Option<Fact> {
 }
 
 /// The first few rows.
-pub fn in_the_way(table: &TableSchema, rows: impl IntoIterator<Item = Row>) -> Vec<Fact> {
+pub fn in_the_way(case: &Case, table: &TableSchema, rows: impl IntoIterator<Item = Row>) -> Vec<Fact> {
     let columns = || table.columns.iter().map(|column| &column.name);
-    rows.into_iter().take(4).map(|row| Fact::new("In the way", words::row(columns(), &table.cells(&row)))).collect()
+    rows.into_iter().take(4).map(|row| Fact::new("In the way", case.row(columns(), &table.cells(&row)))).collect()
 }
 
 /// The new table that starts with the columns of one that is gone.
@@ -73,5 +74,17 @@ mod tests {
             - Disconnects every client."#,
         );
         check_edit(&diagnoses, "accessor = hero, name = \"player\", public");
+    }
+
+    #[test]
+    fn a_scheduled_table_is_emptied_without_sql() {
+        let scheduled = "#[table(accessor = alarm, scheduled(ring))]
+            pub struct Alarm { #[primary_key] scheduled_id: u64, scheduled_at: ScheduleAt }
+            #[reducer] fn ring(_: &ReducerContext, _alarm: Alarm) {}";
+        let steps = "{ publish = 'v1' }, { generate = 'alarm', rows = 2 }, { publish = 'v2', break_clients = true }";
+        let fix = played(steps, &[scheduled, ""]).remove(0).fixes.remove(0);
+        assert_eq!((&*fix.steps[0].action.to_string(), fix.result.passed()), ("empty alarm", true));
+        assert_eq!(fix.costs[0], "Deletes 2 rows of `alarm`.");
+        assert!(fix.costs[2].starts_with("SQL cannot write to a scheduled table"));
     }
 }

@@ -6,9 +6,11 @@ use crate::explain::finding::Finding;
 use rehearsal_host::Call;
 
 pub fn find(case: &Case, call: &Call, query: &str, error: &str) -> Finding {
-    let (subject, error, consequence) = (run::subject(call), run::sentence(error), run::consequence(case));
+    let (subject, error, consequence) = (run::subject(call), run::sentence(case, call, error), run::consequence(case));
     let message = format!("{subject} builds a query that the server cannot run: {error}{consequence}");
-    Finding::error("view-bad-query", &call.function, message).at(run::definition(case, call)).fact("Query", query)
+    Finding::error("view-bad-query", &call.function, message)
+        .at(run::definition(case, call))
+        .fact("Query", case.said_by(call, query))
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
-//! A view that failed at its first read still follows what it read, and has nowhere to put its rows.
+//! A view failed at its first read. The server has noted the tables that it read but has stored no instance, so each
+//! write to one of them looks for that instance, and fails.
 
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use rehearsal_host::Action;
 
 pub fn find(case: &Case, view: &str) -> Finding {

@@ -3,7 +3,8 @@
 use super::last_resorts::delete_data;
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::names;
 use rehearsal_host::{Action, Drift};
 

@@ -3,22 +3,23 @@
 use super::run;
 use crate::explain::Fact;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
-use crate::explain::words::{self, brief};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
+use crate::explain::words::brief;
 use rehearsal_database::schema::ViewSchema;
 use rehearsal_host::program::Change;
 use rehearsal_host::{Call, Cells};
 
 pub fn find(case: &Case, call: &Call, column: &str, key: &str, rows: [&Cells; 2]) -> Finding {
-    let (subject, key, consequence) = (run::subject(call), brief(key), run::consequence(case));
+    let (subject, key, consequence) = (run::subject(call), brief(&case.said_by(call, key)), run::consequence(case));
     let message = format!("{subject} returned two rows whose primary key `{column}` is `{key}`.{consequence}");
     let view = case.schema().and_then(|schema| schema.view(&call.function));
     let columns = || view.into_iter().flat_map(|view| &view.columns).map(|column| &column.name);
     let rows = ["First row", "Second row"].into_iter().zip(rows);
     Finding::error("view-duplicate-key", &call.function, message)
         .at(run::definition(case, call))
-        .facts(run::caller(call))
-        .facts(rows.map(|(label, cells)| Fact::new(label, words::row(columns(), cells))))
+        .facts(run::caller(case, call))
+        .facts(rows.map(|(label, cells)| Fact::new(label, case.row_from(call, columns(), cells))))
         .remedies(view.into_iter().flat_map(|view| drop_key(case, view)))
 }
 

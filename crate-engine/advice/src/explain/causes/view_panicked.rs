@@ -2,18 +2,18 @@
 
 use super::run;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
+use crate::explain::remedy::Remedy;
 use rehearsal_host::Call;
 use rehearsal_host::program::Change;
 
 pub fn find(case: &Case, call: &Call) -> Finding {
-    let message = format!("{} {}{}", run::subject(call), run::crash(call).unwrap_or_default(), run::consequence(case));
+    let message =
+        format!("{} {}{}", run::subject(call), run::crash(case, call).unwrap_or_default(), run::consequence(case));
     Finding::error("view-panicked", &call.function, message)
         .at(run::stopped_at(call))
         .at(run::definition(case, call))
-        .facts(run::caller(call))
-        .facts(run::last_row(call))
-        .facts(run::call_stack(call))
+        .facts(run::circumstances(case, call))
         .remedies(go_on(case, call))
 }
 

@@ -2,8 +2,9 @@
 
 use super::run;
 use crate::explain::case::Case;
-use crate::explain::finding::{Finding, Remedy};
+use crate::explain::finding::Finding;
 use crate::explain::preview;
+use crate::explain::remedy::Remedy;
 use crate::explain::words::names;
 use rehearsal_host::{Ending, Publish, Reading};
 
@@ -24,9 +25,9 @@ pub fn find(case: &Case, reading: &Reading) -> Option<Finding> {
         return None;
     };
     let view = &call.function;
-    let message = format!("The view `{view}` {harm}, because a publish that disconnects clients runs no view.");
+    let message = format!("The view `{view}` {harm}, because {}.", run::why_no_view_ran(case));
     let finding = Finding::warning(CODE, view, message).at(run::definition(case, call));
-    Some(finding.facts(run::caller(call)).remedies(rerun(case)))
+    Some(finding.facts(run::caller(case, call)).remedies(rerun(case)))
 }
 
 /// A change to the environment alone runs every view. Beside a new module, it does so only if one has read a key.
@@ -41,7 +42,7 @@ fn rerun(case: &Case) -> Vec<Remedy> {
         change(publish);
     });
     let afterwards = afterwards.map(|remedy| {
-        let remedy = Remedy { preparation: vec![case.step.action.clone()], ..remedy };
+        let remedy = Remedy { preparation: vec![case.step.clone()], ..remedy };
         remedy.costing("Takes a second publish, and the view is stale until then.")
     });
     let remedies = at_once.into_iter().chain(afterwards);

@@ -1,15 +1,17 @@
 //! A publish passes only because the server did not run a view that fails.
 
+use super::run;
 use crate::explain::Severity;
+use crate::explain::case::Case;
 use crate::explain::finding::Finding;
 use rehearsal_host::Reading;
 
 pub const CODE: &str = "view-will-fail";
 
 /// `failure` is what the view's failure would have been called, had the server met it.
-pub fn find(reading: &Reading, mut failure: Finding) -> Finding {
+pub fn find(case: &Case, reading: &Reading, mut failure: Finding) -> Finding {
     let (why, harm) = match reading.stored.is_some() {
-        true => ("it disconnects clients, and so runs no view", "The next write to what it reads will be refused"),
+        true => (run::why_no_view_ran(case), "The next write to what it reads will be refused"),
         false => (
             "nobody has read the view yet",
             "Its first reader will get no error and too few rows, and writes to what it read may then be refused",
@@ -32,6 +34,14 @@ mod tests {
         let diagnoses = diagnose_step(&manual.replace("{ read_as_everyone = \"my_pace\" },", ""), usize::MAX);
         assert_eq!(diagnoses[0].code, super::CODE);
         assert!(diagnoses[0].evidence[0].text.starts_with("c200bc03"), "{diagnoses:?}");
+    }
+
+    #[test]
+    fn a_publish_that_changes_nothing_is_not_said_to_disconnect() {
+        let steps = r#"as = "alice" }, { budget = 5_000 }, { publish = "v1" },"#;
+        let diagnoses = example("leaderboard", &[(r#"as = "alice" },"#, steps)]);
+        assert!(diagnoses[0].message.contains("only because a publish that changes nothing runs no view."));
+        assert!(!format!("{diagnoses:?}").to_lowercase().contains("disconnect"), "{diagnoses:?}");
     }
 
     #[test]

@@ -98,7 +98,7 @@ impl Report<'_> {
     fn annotation(&self, diagnosis: &Diagnosis) -> String {
         let property = |text: &str| escaped(text).replace(':', "%3A").replace(',', "%2C");
         let place = diagnosis
-            .at
+            .place
             .iter()
             .map(|at| format!("file={},line={},", property(&self.module.path_of(&at.file)), at.line));
         let facts = diagnosis.evidence.iter().map(|fact| format!("\n{}: {}", fact.label, fact.text));
