@@ -2,7 +2,7 @@
 //!
 //! It prints what stopped a call other than the module's own doing, and fails if that was an internal error.
 
-#[path = "../src/bin/rehearse/folder.rs"]
+#[path = "../src/bin/rehearse/folder/mod.rs"]
 #[allow(dead_code, reason = "only folders are read here")]
 mod folder;
 
@@ -22,7 +22,7 @@ fn main() -> Result<ExitCode, String> {
     let mut is_sound = true;
     for path in std::env::args().skip(1) {
         let mut session = Session::new();
-        session.define("module", folder::read_folder(path.as_ref())?.source.into());
+        session.define("module", folder::read_folder(path.as_ref(), &Default::default())?.source.into());
         exercise(&mut session);
         let outcomes = || session.timeline().map(|moment| &moment.outcome);
         let calls: usize = outcomes().map(|outcome| outcome.fuel.len()).sum();

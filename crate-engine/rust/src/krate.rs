@@ -6,7 +6,7 @@ use super::items::{DefKind, Items, ModuleId, Namespace, Res, TypeScope};
 use super::lower::Linker;
 use super::problem::{Checked, Problem};
 use super::syntax::ast::{self, Name, Span};
-use super::syntax::{Config, SourceMap};
+use super::syntax::{Configs, SourceMap};
 use super::types::{DefId, TraitRef, Ty};
 use super::validity;
 use super::vm::{Statics, Val};
@@ -37,14 +37,14 @@ pub struct AdtInfo {
 
 impl Krate {
     pub fn new(
-        root: Vec<ast::Item>,
+        roots: &[&[ast::Item]],
         expander: Expander,
-        config: Rc<Config>,
+        configs: Configs,
         map: Rc<SourceMap>,
         cache: &mut Cache,
     ) -> Checked<Rc<Krate>> {
         let library = Instances::library()?;
-        let items = Rc::new(Items::collect(Some(library.items.clone()), &root, expander, config)?);
+        let items = Rc::new(Items::collect(Some(library.items.clone()), roots, expander, configs)?);
         let instances = Rc::new(Instances::after(cache.0.as_deref().unwrap_or(&library), items.clone()));
         cache.0 = Some(instances.clone());
         Ok(Rc::new(Krate { items, linker: Linker::new(instances.clone(), map), instances }))
@@ -76,6 +76,10 @@ impl Krate {
             DefKind::Const(_) | DefKind::Static(_) => items.type_of(id).map(drop)?,
         }
         self.instances.body(id, &items.generics(id).identity).map(drop)
+    }
+
+    pub fn items(&self) -> &Items {
+        &self.items
     }
 
     pub fn exports(&self) -> &[(ModuleId, Rc<ast::Export>)] {

@@ -3,6 +3,7 @@
 
 pub mod syntax;
 
+mod cargo;
 mod expand;
 mod library;
 mod problem;

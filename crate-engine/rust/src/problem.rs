@@ -2,10 +2,13 @@
 
 use super::syntax::SyntaxError;
 use super::syntax::ast::Span;
-use rehearsal_host::program::Mistake;
+use rehearsal_host::program::{BuildFailure, Mistake};
 
 /// Boxed, so that the checker's results stay small and its frames shallow.
 pub type Checked<T> = Result<T, Box<Problem>>;
+
+/// As [`Checked`], for a failure of the whole build.
+pub type Built<T> = Result<T, Box<BuildFailure>>;
 
 #[derive(Clone, Debug)]
 pub struct Problem {

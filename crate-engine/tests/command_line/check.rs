@@ -97,7 +97,9 @@ fn a_revision_is_read_from_git() {
         .rehearse("check --from HEAD --path server --data player.csv --format github")
         .is(1, "file=server/src/lib.rs,line=28");
     project.rehearse("check --from HEAD --to HEAD --path server").is(0, "NoUpdateNeeded");
-    project.rehearse("check --from HEAD").is(2, "several modules, so name the folder of one: server, tool");
+    project
+        .rehearse("check --from HEAD")
+        .is(2, "several modules, so name the folder of one, or its database with `--database`: server, tool");
     project.rehearse("check --from HEAD --path client").is(2, "there is no folder ./client at HEAD");
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod doubts;
+mod folders;
 mod inputs;
 mod manual;
 mod output;

@@ -1,7 +1,9 @@
 use crate::Project;
 
 fn expecting(result: &str) -> String {
-    format!("steps = [{{ publish = 'v1' }}, {{ call = 'missing', expect = '{result}' }}]\nmodules.v1 = ''")
+    format!(
+        "steps = [{{ publish = 'v1' }}, {{ call = 'missing', expect = '{result}' }}]\nmodules.v1 = 'use spacetimedb as _;'"
+    )
 }
 
 #[test]
@@ -26,6 +28,7 @@ fn a_run_that_would_test_nothing_is_a_wrong_call() {
 
 #[test]
 fn a_step_that_expects_nothing_must_pass() {
-    let scenario = "steps = [{ publish = 'v1', expect = 'Created' }, { call = 'missing' }]\nmodules.v1 = ''";
+    let scenario =
+        "steps = [{ publish = 'v1', expect = 'Created' }, { call = 'missing' }]\nmodules.v1 = 'use spacetimedb as _;'";
     Project::with(&[("case.toml", scenario)]).rehearse("test case.toml").is(1, "expected it to pass, got Rejected");
 }

@@ -35,7 +35,9 @@ fn marked(source: &str) -> Option<(usize, &str)> {
 fn rehearse(source: &str) -> Result<(), Failed> {
     let mut session = Session::new();
     let manifest = source.lines().find_map(|line| Some(("Cargo.toml", line.strip_prefix("//#")?)));
-    session.define("case", Source::from_iter(manifest.into_iter().chain([("lib.rs", source)])).into());
+    // The server refuses a crate that compiles and never names the SDK.
+    let root = if marked(source).is_none() { &format!("{source}\nuse spacetimedb as _;") } else { source };
+    session.define("case", Source::from_iter(manifest.into_iter().chain([("lib.rs", root)])).into());
     let outcome = &session.play(Action::Publish(Publish { module: "case".into(), ..Publish::default() })).outcome;
     let agrees = match (marked(source), &outcome.at[..], &outcome.errors[..]) {
         (None, ..) => outcome.result == Verdict::Created,

@@ -183,18 +183,17 @@ macro_rules! assert_comparison {
     };
 }
 
-// A module is built for release, so these are checked and never run.
 #[macro_export]
 macro_rules! debug_assert {
-    ($($input:tt)*) => { if false { $crate::std::macros::assert!($($input)*) } };
+    ($($input:tt)*) => { if $crate::std::macros::cfg!(debug_assertions) { $crate::std::macros::assert!($($input)*) } };
 }
 
 #[macro_export]
 macro_rules! debug_assert_eq {
-    ($($input:tt)*) => { if false { $crate::std::macros::assert_eq!($($input)*) } };
+    ($($input:tt)*) => { if $crate::std::macros::cfg!(debug_assertions) { $crate::std::macros::assert_eq!($($input)*) } };
 }
 
 #[macro_export]
 macro_rules! debug_assert_ne {
-    ($($input:tt)*) => { if false { $crate::std::macros::assert_ne!($($input)*) } };
+    ($($input:tt)*) => { if $crate::std::macros::cfg!(debug_assertions) { $crate::std::macros::assert_ne!($($input)*) } };
 }

@@ -49,7 +49,7 @@ impl Checker<'_> {
             };
         }
         self.solver.solve()?;
-        let diverging = if self.items.edition() >= 2024 { Ty::never() } else { Ty::unit() };
+        let diverging = if self.items.config_of(self.module).edition >= 2024 { Ty::never() } else { Ty::unit() };
         for var in std::mem::take(&mut self.diverging_vars) {
             if self.is_open(&var) {
                 self.solver.table.unify(&var, &diverging);

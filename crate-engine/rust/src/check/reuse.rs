@@ -5,8 +5,8 @@ use crate::expand::Expander;
 use crate::items::Items;
 use crate::library;
 use crate::problem::{Checked, Problem};
-use crate::syntax::Config;
 use crate::syntax::ast::Span;
+use crate::syntax::{Config, Configs};
 use std::rc::Rc;
 
 thread_local! {
@@ -15,9 +15,9 @@ thread_local! {
 
 fn read_library() -> Checked<Rc<Instances>> {
     let root = library::items().map_err(|message| Problem::unsupported(Span::default(), message))?;
-    let config = Rc::new(Config::library());
-    let expander = Expander::new(config.clone(), Rc::default(), Rc::default(), Rc::default());
-    let items = Items::collect(None, &root, expander, config)?;
+    let configs = Configs::from([Rc::new(Config::library())]);
+    let expander = Expander::new(configs.clone(), Rc::default(), Rc::default(), Rc::default());
+    let items = Items::collect(None, &[&root], expander, configs)?;
     Ok(Rc::new(Instances::new(Rc::new(items), Rc::default(), Default::default())))
 }
 

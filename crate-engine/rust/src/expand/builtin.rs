@@ -50,7 +50,7 @@ fn printed(expander: &Expander, call: &MacroCall, spacing: Spacing) -> Expansion
 }
 
 fn cfg(expander: &Expander, call: &MacroCall) -> Expansion {
-    let config = &expander.config;
+    let config = expander.config_at(call);
     let holds = parse_tokens(&call.tokens, call.span, call.depth, config, |_, tokens| {
         (|input: ParseStream<'_>| config.holds_alone(input)).parse2(tokens)
     })?;
@@ -168,7 +168,7 @@ impl Expander {
     fn variable(&self, call: &MacroCall) -> Result<(String, Option<&str>), SyntaxError> {
         self.read_surroundings();
         let name = self.only_text(call)?;
-        let value = self.build_env.get(&name).or_else(|| self.config.package_env.get(&name));
+        let value = self.build_env.get(&name).or_else(|| self.config_at(call).package_env.get(&name));
         Ok((name, value.map(String::as_str)))
     }
 

@@ -48,3 +48,8 @@ pub fn declaring(path: &syn::Path) -> Option<DeclaringMacro> {
         _ => None,
     }
 }
+
+/// Whether a path, such as `spacetimedb::table`, is taken for an attribute macro or a derive that Rehearsal has.
+pub fn knows(path: &str) -> bool {
+    syn::parse_str(path).is_ok_and(|path| attribute(&path).is_some() || derive(&path).is_some())
+}

@@ -16,7 +16,7 @@ mod transcriber;
 
 use super::syntax::ast::{Block, Depth, Expr, Ident, Item, MacroCall, Mark, Pattern, Span, Token, Tokens, Type};
 use super::syntax::limits::{MAX_CHAIN, MAX_EXPANSION_DEPTH, MAX_MACRO_WORK};
-use super::syntax::{Builder, Config, SourceMap, SyntaxError, parse_tokens, tokens};
+use super::syntax::{Builder, Config, Configs, SourceMap, SyntaxError, parse_tokens, tokens};
 use builtin::Builtin;
 use proc_macro2::TokenStream;
 use rules::Rule;
@@ -55,7 +55,7 @@ impl Macro {
 
 /// Expands the macro calls of one compile.
 pub struct Expander {
-    config: Rc<Config>,
+    configs: Configs,
     files: Rc<BTreeMap<String, String>>,
     build_env: Rc<BTreeMap<String, String>>,
     map: Rc<SourceMap>,
@@ -67,13 +67,13 @@ pub struct Expander {
 
 impl Expander {
     pub fn new(
-        config: Rc<Config>,
+        configs: Configs,
         files: Rc<BTreeMap<String, String>>,
         build_env: Rc<BTreeMap<String, String>>,
         map: Rc<SourceMap>,
     ) -> Expander {
         let (outer_marks, work, surroundings_read) = Default::default();
-        Expander { config, files, build_env, map, outer_marks, work, surroundings_read }
+        Expander { configs, files, build_env, map, outer_marks, work, surroundings_read }
     }
 
     /// Takes one layer of hygiene off a name. A macro's body sees the locals that are in scope where the macro is
@@ -95,7 +95,12 @@ impl Expander {
         self.files.values().any(|text| text.contains(lint))
     }
 
-    fn read_surroundings(&self) {
+    /// An expansion belongs to the crate whose text has the outermost call, wherever its macros are defined.
+    fn config_at(&self, call: &MacroCall) -> &Rc<Config> {
+        &self.configs[self.map.unit_of(call.depth.outermost.unwrap_or(call.span))]
+    }
+
+    pub fn read_surroundings(&self) {
         self.surroundings_read.set(self.surroundings_read.get() + 1);
     }
 
@@ -148,7 +153,7 @@ impl Expander {
             None if definition.in_library => {
                 LIBRARY_CONFIG.with(|it| it.get_or_init(|| Config::library().into()).clone())
             }
-            _ => self.config.clone(),
+            _ => self.config_at(call).clone(),
         };
         let outermost = call.depth.outermost.or(Some(call.span));
         let depth = Depth { expansions: call.depth.expansions + 1, nodes: call.depth.nodes, outermost };

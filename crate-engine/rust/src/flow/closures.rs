@@ -57,7 +57,8 @@ impl Trace<'_> {
 
     /// The places that a closure captures. One that uses both `a.b` and `a.b.c` captures only `a.b`.
     fn captures(&self, is_move: bool, uses: &[Event]) -> impl Iterator<Item = Capture> + use<> {
-        let is_precise = self.subject.items.edition() >= PRECISE_CAPTURES;
+        let items = self.subject.items;
+        let is_precise = items.config_of(items.def(self.subject.def).module).edition >= PRECISE_CAPTURES;
         let capture = |event: &Event| {
             let is_by_value = is_move || event.access == Access::Move;
             // A part of a box's contents can be borrowed alone, but only the whole box can be taken.

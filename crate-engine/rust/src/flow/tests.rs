@@ -3,7 +3,7 @@ use rehearsal_session::Session;
 
 fn errors(source: &str) -> String {
     let mut session = Session::with_languages(rehearsal_host::program::Languages::only(crate::Rust::default()));
-    session.define("m", source.into());
+    session.define("m", format!("use spacetimedb as _; {source}").as_str().into());
     session.play(Action::Publish(Publish { module: "m".into(), ..Publish::default() })).outcome.errors.concat()
 }
 

@@ -1,10 +1,12 @@
 //! Numbers a crate's items and enters their names, expanding item macros on the way.
 
+use super::crates::with_home;
 use super::module::{Import, Module};
+use super::outside::{Foreign, MacroUse};
 use super::{Def, DefKind, Items, ModuleId, Namespace, Res, Visibility};
 use crate::expand::{Expander, Macro};
 use crate::problem::{Checked, Problem};
-use crate::syntax::Config;
+use crate::syntax::Configs;
 use crate::syntax::ast::{self, Ident, Item, ItemKind, Name, Shape};
 use crate::types::DefId;
 use std::rc::Rc;
@@ -26,21 +28,24 @@ struct Collector {
 }
 
 impl Items {
-    /// Reads the user's crate, or without a `library`, the library.
+    /// Reads the items of each of the user's crates, or without a `library`, the library.
     pub fn collect(
         library: Option<Rc<Items>>,
-        root: &[Item],
+        roots: &[&[Item]],
         expander: Expander,
-        config: Rc<Config>,
+        configs: Configs,
     ) -> Checked<Items> {
+        let names = std::iter::once("crate").chain(configs[1..].iter().map(|config| &*config.name));
+        let modules = names.map(|name| Module::new(name.into(), None, false)).collect();
         let items = Items {
             first_def: library.as_ref().map_or(0, |library| library.defs.len() as u32),
             first_module: library.as_ref().map_or(0, |library| library.modules.len() as u32),
             lang: library.as_ref().map_or_else(Rc::default, |library| library.lang.clone()),
             library,
             defs: Vec::new(),
-            modules: vec![Module::new("crate".into(), None, false)],
-            config,
+            modules,
+            configs,
+            outside: Default::default(),
             expander,
             exports: Vec::new(),
             global_macros: Default::default(),
@@ -56,9 +61,10 @@ impl Items {
             glob_depth: Default::default(),
             resolver: Default::default(),
         };
-        let site = Site { module: items.root(), parent: None };
         let mut collector = Collector { items, calls: Vec::new() };
-        collector.add_all(site, root)?;
+        for (unit, root) in roots.iter().enumerate() {
+            collector.add_all(Site { module: collector.items.root_of(unit), parent: None }, root)?;
+        }
         collector.expand_calls()?;
 
         let mut items = collector.items;
@@ -122,6 +128,8 @@ impl Collector {
                 if *expanded {
                     self.items.applied_macros.push((site.module, path.clone()));
                 } else {
+                    let how = if *is_derive { MacroUse::Derive } else { MacroUse::Attribute };
+                    self.items.outside.macros.push((site.module, path.clone(), how));
                     self.items.unknown_macros.push((site.module, path.clone()));
                     self.items.partly_known.extend(target.iter().map(|target| (site.module, target.name.clone())));
                     self.module_mut(site.module).is_partial = true;
@@ -130,10 +138,12 @@ impl Collector {
             }
             ItemKind::Export(export) => self.items.exports.push((site.module, export.clone())),
             ItemKind::Unsupported { name: Some(name), what } if site.parent.is_none() => {
-                for namespace in [Namespace::Type, Namespace::Value] {
-                    let names = &mut self.module_mut(site.module).names[namespace as usize];
-                    names.entry(name.name.clone()).or_insert((Res::Unknown((*what).into()), visibility));
-                }
+                self.bind_unknown(site.module, name, what, visibility);
+            }
+            ItemKind::Foreign { name, import } => {
+                let foreign = Foreign { name: name.clone(), import: import.clone() };
+                self.bind_unknown(site.module, name, &foreign.description(), visibility);
+                self.items.outside.foreign_items.push(foreign);
             }
             ItemKind::Unsupported { .. } => self.give_up_on(site),
         }
@@ -168,6 +178,13 @@ impl Collector {
         }
     }
 
+    fn bind_unknown(&mut self, module: ModuleId, name: &Ident, what: &str, visibility: Visibility) {
+        for namespace in [Namespace::Type, Namespace::Value] {
+            let names = &mut self.module_mut(module).names[namespace as usize];
+            names.entry(name.name.clone()).or_insert((Res::Unknown(what.into()), visibility));
+        }
+    }
+
     fn add_scopes(&mut self, owner: DefId, scopes: &[ast::ItemScope]) -> Checked<()> {
         for scope in scopes {
             let def = self.items.def(owner);
@@ -197,7 +214,7 @@ impl Collector {
 
     fn add_macro(&mut self, site: Site, item: &Item, name: &Ident, rules: &ast::Tokens) -> Checked<()> {
         let in_library = self.items.library.is_none();
-        let definition = Rc::new(Macro::define(name, rules, in_library)?);
+        let definition = Rc::new(Macro::define(name, &with_home(rules, self.items.unit_of(site.module)), in_library)?);
         let id = self.push_def(site, item, name.name.clone(), DefKind::Macro(definition, rules.clone()))?;
         let is_exported = has_attribute(item, "macro_export");
         if !(in_library && is_exported) {
@@ -207,7 +224,7 @@ impl Collector {
             self.items.global_macros.insert(name.name.clone(), id);
         }
         if is_exported {
-            let home = if in_library { site.module } else { self.items.root() };
+            let home = if in_library { site.module } else { self.items.crate_root(site.module) };
             self.bind(home, name, Namespace::Macro, Res::Def(id), Visibility::Public)?;
         }
         Ok(())
@@ -247,6 +264,9 @@ impl Collector {
                     return Err(Problem::unsupported(call.span, "an unknown macro that declares part of the schema"));
                 }
                 _ => self.give_up_on(site),
+            }
+            if site.parent.is_none() {
+                self.items.outside.macros.push((site.module, call.path, MacroUse::Call));
             }
         }
         Ok(())

@@ -27,12 +27,12 @@ impl Items {
         search: &mut Search,
     ) -> Option<(Res, Visibility)> {
         let scope = self.module(module);
-        if let Some(found) = scope.names[namespace as usize].get(name) {
+        if let Some(found) = scope.names[namespace as usize].get(name).filter(|(res, _)| !self.is_gated(res)) {
             return Some(found.clone());
         }
         let mut imports = scope.imports_by_name.get(name).into_iter().flatten().map(|&index| &scope.imports[index]);
         if let Some(found) = imports.find_map(|it| Some((self.import_target(module, it, namespace)?, it.visibility))) {
-            return Some(found);
+            return Some(found).filter(|(res, _)| !self.is_gated(res));
         }
         search.is_uncertain |= !self.is_module_complete(module);
         if scope.globs.is_empty() || search.visited.contains(&(module, viewer)) {
@@ -106,20 +106,6 @@ impl Items {
     pub(super) fn public_name(&self, module: ModuleId, name: &str, namespace: Namespace) -> Option<Res> {
         let (res, visibility) = self.lookup(module, name, namespace, LIBRARY_ROOT, &mut Search::default())?;
         (visibility == Visibility::Public).then_some(res)
-    }
-
-    pub(super) fn extern_crate(&self, viewer: ModuleId, name: &str) -> Option<Res> {
-        let package = match name {
-            "std" | "core" | "alloc" => return self.library_module(&["std"]).map(Res::Module),
-            _ if self.is_library_module(viewer) => return self.library_module(&[name]).map(Res::Module),
-            _ => match self.config.dependencies.get(name) {
-                Some(package) => package.replace('-', "_"),
-                None if self.config.has_manifest => return None,
-                None => return self.library_module(&[name]).map(Res::Module),
-            },
-        };
-        let unknown = || Res::Unknown(format!("the crate `{package}`").into());
-        Some(self.library_module(&[&package]).map_or_else(unknown, Res::Module))
     }
 
     fn prelude(&self) -> Option<ModuleId> {

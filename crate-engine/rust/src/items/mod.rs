@@ -8,6 +8,7 @@ mod clashes;
 mod collect;
 mod compare;
 mod const_int;
+mod crates;
 mod display;
 mod generics;
 mod impls;
@@ -16,6 +17,7 @@ mod lang;
 mod lookup;
 mod members;
 mod module;
+mod outside;
 mod resolve;
 mod signature;
 mod type_scope;
@@ -23,12 +25,13 @@ mod type_scope;
 pub use generics::Generics;
 pub use lang::Lang;
 pub use module::{ModuleId, Namespace, Res, Visibility};
+pub use outside::{MacroUse, Outside};
 pub use signature::{ImplHeader, Signature};
 pub use type_scope::TypeScope;
 
 use super::expand::{Expander, Macro};
 use super::problem::{Checked, Problem};
-use super::syntax::Config;
+use super::syntax::Configs;
 use super::syntax::ast::{self, Name, Span};
 use super::types::{DefId, Predicate, Ty};
 use module::Module;
@@ -43,7 +46,9 @@ pub struct Items {
     first_module: u32,
     defs: Vec<Def>,
     modules: Vec<Module>,
-    config: Rc<Config>,
+    /// The first modules are these crates' roots.
+    configs: Configs,
+    pub outside: Outside,
     pub expander: Expander,
     pub exports: Vec<(ModuleId, Rc<ast::Export>)>,
     /// Macros that are in scope everywhere.
@@ -166,10 +171,6 @@ impl Items {
 
     pub fn own_defs(&self) -> impl ExactSizeIterator<Item = DefId> + use<> {
         (self.first_def..self.first_def + self.defs.len() as u32).map(DefId)
-    }
-
-    pub fn edition(&self) -> u16 {
-        self.config.edition
     }
 
     pub fn variants(&self, adt: DefId) -> &[ast::Variant] {

@@ -104,10 +104,6 @@ impl Items {
         (self.first_module..self.first_module + self.modules.len() as u32).map(ModuleId)
     }
 
-    pub fn root(&self) -> ModuleId {
-        ModuleId(self.first_module)
-    }
-
     pub fn is_library_module(&self, id: ModuleId) -> bool {
         self.module_owner(id).library.is_none()
     }
@@ -147,7 +143,7 @@ impl Items {
             ast::Visibility::Within(path) => path,
         };
         // Such a path can only name an ancestor.
-        let root = self.module_owner(module).root();
+        let root = self.crate_root(module);
         Visibility::Within(path.segments.iter().fold(module, |at, segment| match &*segment.ident.name {
             "self" => at,
             "super" => self.module(at).parent.map_or(at, |parent| self.named_module(parent)),
@@ -163,7 +159,7 @@ impl Items {
         self.crate_name(id) == "spacetimedb" && self.ancestors(id).all(|id| !self.module(id).is_partial)
     }
 
-    /// `crate` for the user's modules.
+    /// `crate` for the module's own.
     pub fn crate_name(&self, id: ModuleId) -> &str {
         let top = self.ancestors(id).take_while(|&id| id != LIBRARY_ROOT).last();
         &self.module(top.unwrap_or(id)).name
@@ -186,7 +182,7 @@ impl Items {
             (path, import.syntax.name.as_ref().map(|name| &name.name), import.visibility)
         }
         let same_imports = |a: &[Import], b: &[Import]| a.iter().map(spelling).eq(b.iter().map(spelling));
-        self.config == other.config
+        self.configs == other.configs
             && self.partly_known == other.partly_known
             && self.modules.len() == other.modules.len()
             && self.modules.iter().zip(&other.modules).all(|(a, b)| {

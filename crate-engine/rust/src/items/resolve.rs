@@ -1,5 +1,6 @@
 //! Resolves paths.
 
+use super::crates::home_named;
 use super::lookup::{Search, primitive};
 use super::module::LIBRARY_ROOT;
 use super::{DefKind, Items, ModuleId, Namespace, Res};
@@ -60,20 +61,33 @@ impl Items {
         let found = match &**name {
             _ if namespace != Namespace::Type && (path.global || is_path_keyword(name)) => None,
             "$library" => Some(Res::Module(LIBRARY_ROOT)),
-            "crate" => Some(Res::Module(self.module_owner(module).root())),
+            "crate" => Some(Res::Module(self.crate_root(module))),
+            _ if let Some(unit) = home_named(name).filter(|&unit| unit < self.configs.len()) => {
+                Some(Res::Module(self.root_of(unit)))
+            }
             "self" => Some(Res::Module(self.named_module(module))),
             "super" => Some(self.parent_module(module, ident)?),
             _ if path.global => self.extern_crate(module, name).or_else(|| self.extern_crate(LIBRARY_ROOT, name)),
             _ if namespace == Namespace::Macro => self.macro_named(module, ident, DefId(u32::MAX)),
             _ => self.lookup_lexical(module, name, namespace),
         };
+        if let Some(Res::Module(named)) = found {
+            self.note_named(module, named);
+        }
         found.ok_or_else(|| {
+            if let Some(problem) = self.gate_on(ident) {
+                return problem;
+            }
             let mut search = Search::default();
             self.search_lexical(module, name, namespace, &mut search);
             let is_certain = !search.is_uncertain && !is_in_real_prelude(name, namespace);
             match path.segments.len() > 1 && name.starts_with(char::is_lowercase) {
+                true if self.config_of(module).has_manifest => not_found(ident, "module or crate", is_certain),
                 // Without a manifest, it may be any crate.
-                true => not_found(ident, "module or crate", is_certain && self.config.has_manifest),
+                true => {
+                    self.note_unlisted(name);
+                    not_found(ident, "module or crate", false)
+                }
                 false => not_found(ident, noun(namespace), is_certain),
             }
         })
@@ -87,6 +101,11 @@ impl Items {
             Some(_) => {
                 let is_certain = !self.is_library_module(module) || self.is_module_complete(module);
                 Err(Problem::error_if(is_certain, ident.span, format!("`{}` is private", ident.name)))
+            }
+            None if self.is_library_module(module)
+                && let Some(problem) = self.gate_on(ident) =>
+            {
+                Err(problem)
             }
             None => {
                 let (name, place) = (&ident.name, &self.module(module).name);

@@ -97,6 +97,7 @@ impl Lowering<'_> {
         }
         match (self.linker.instances.resolve(def, types, self.code.span)?, args.first_mut()) {
             (Instance::Item(def, types), _) => {
+                let def = self.under_profile(def);
                 let attribute = |name| self.items.def(def).attribute(name);
                 if let Some(name) = attribute("intrinsic") {
                     self.intrinsic(name, &types, args, output, goal)

@@ -110,7 +110,7 @@ impl Lowering<'_> {
         self.lower(then, goal)?;
         self.code.jump(end);
         self.code.bind(is_false);
-        if self.items.edition() >= 2024 {
+        if self.edition >= 2024 {
             guards.into_iter().for_each(|guard| self.code.assign(guard, Value::UNIT));
         }
         match otherwise {

@@ -20,6 +20,9 @@ pub(super) struct Lowering<'a> {
     args: &'a [Ty],
     pub generation: u32,
     pub is_users: bool,
+    pub edition: u16,
+    /// Integer arithmetic panics where it would wrap.
+    pub checks_overflow: bool,
     pub code: Assembler,
     pub locals: Vec<Option<Location>>,
     /// The locals and temporaries in scope that may turn out to be pinned.
@@ -64,6 +67,8 @@ pub(super) fn lower(linker: &Linker, key: &Key, generation: u32) -> Checked<(Fun
     let with_body = owner.filter(|&def| items.def(def).has_value() && !items.def(def).has_attribute("unsupported"));
     let body = with_body.map(|def| linker.instances.body(def, args)).transpose()?.unwrap_or_default();
     let users = with_body.filter(|&def| !items.is_library(def) && !is_generated(items, def));
+    let config = owner.map(|def| (items.config_of(items.def(def).module), def));
+    let follows_profile = |def| !items.is_library(def) || items.def(def).has_attribute("inherits_overflow_checks");
     let mut lowering = Lowering {
         linker,
         items,
@@ -71,6 +76,8 @@ pub(super) fn lower(linker: &Linker, key: &Key, generation: u32) -> Checked<(Fun
         args,
         generation,
         is_users: users.is_some(),
+        edition: config.map_or(0, |(config, _)| config.edition),
+        checks_overflow: config.is_some_and(|(config, def)| config.overflow_checks && follows_profile(def)),
         code: Assembler::default(),
         locals: vec![None; body.locals.len()],
         held: Vec::new(),

@@ -15,6 +15,7 @@ mod locations;
 mod loops;
 mod objects;
 mod operators;
+mod overflow;
 mod patterns;
 mod reach;
 mod runtime;

@@ -57,7 +57,7 @@ impl Lowering<'_> {
         let types = [self.ty(operands[0])?, self.ty(operands[1])?];
         if let (Some(operator), Some(ty), Some(right_ty)) = (operator(op), scalar(&types[0]), scalar(&types[1])) {
             let right = self.shift_amount(operator, right, right_ty);
-            return Ok(self.arithmetic(operator, ty, left, right, goal));
+            return Ok(self.written_arithmetic(operator, ty, left, right, goal));
         }
         let method = Lang::of_operator(op).ok_or_else(|| self.internal("an operator"))?;
         self.call_trait(method, &types, vec![left, right], ty, goal)
@@ -108,7 +108,7 @@ impl Lowering<'_> {
             Scalar::Float(FloatTy::F64) => Val::F64(-1.0),
         };
         let operator = if which == Lang::Not { Operator::Xor } else { Operator::Negate };
-        Ok(self.arithmetic(operator, scalar, value, Value::Constant(minus_one), goal))
+        Ok(self.written_arithmetic(operator, scalar, value, Value::Constant(minus_one), goal))
     }
 
     pub fn assign(&mut self, place: ExprId, value: ExprId) -> Checked<Value> {
@@ -137,7 +137,8 @@ impl Lowering<'_> {
         let right = self.shift_amount(operator, right, right_ty);
         let location = self.location(place, true)?;
         let left = self.read(&location, &types[0], Goal::Any);
-        let result = self.arithmetic(operator, ty, left, right, location.as_register().map_or(Goal::Any, Goal::Into));
+        let result =
+            self.written_arithmetic(operator, ty, left, right, location.as_register().map_or(Goal::Any, Goal::Into));
         self.write(&location, result);
         Ok(Value::UNIT)
     }

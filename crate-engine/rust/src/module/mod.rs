@@ -1,6 +1,7 @@
 //! From a Rust module's files to a [`Program`](rehearsal_host::program::Program): the schema that its exports declare, and
 //! their functions.
 
+mod crates;
 mod environment;
 mod fingerprint;
 mod functions;
@@ -8,19 +9,23 @@ mod http;
 mod program;
 mod reader;
 mod storable;
+mod survey;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod wording;
 
+use super::Problem;
+use super::cargo::Plan;
 use super::editor::RustEditor;
-use super::expand::Expander;
-use super::syntax::{Config, Parser, SourceMap, load_crate};
-use super::{Cache, Krate, Problem};
+use super::syntax::SourceMap;
 use rehearsal_host::program::{
     Artifact, Build, BuildFailure, BuildMessage, BuildOptions, Editor, Language, Program, Source, Unsupported,
 };
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
+use survey::Survey;
 
 /// Builds Rust modules. It keeps what it parsed and checked, so that the next edit costs only what changed.
 #[derive(Default)]
@@ -46,38 +51,28 @@ impl Language for Rust {
 
 #[derive(Default)]
 struct Compiler {
-    parser: Parser,
-    cache: Cache,
+    crates: crates::Loader,
     fingerprinter: fingerprint::Fingerprinter,
 }
 
 impl Compiler {
     fn compile(&mut self, source: &Source, options: &BuildOptions) -> Build {
-        let mut map = SourceMap::default();
-        let config = match Config::from_manifest(source.file(Source::MANIFEST).map(|text| &**text)) {
-            Ok(config) => Rc::new(config),
-            Err(error) => {
-                let problem = Problem::error(map.span_at(Source::MANIFEST, error.line), error.to_string());
-                return failure(vec![*problem], &map).into();
-            }
+        let plan = match Plan::new(&|path| source.file(path).map(|text| &**text), &options.features) {
+            Ok(plan) => plan,
+            Err(failure) => return (*failure).into(),
         };
-        let files = Rc::new(source.files.iter().map(|(path, text)| (path.clone(), text.to_string())).collect());
-        let items = load_crate(&mut self.parser, &files, &config, &mut map);
-        let map = Rc::new(map);
-        let krate = items.map_err(Box::<Problem>::from).and_then(|items| {
-            let expander = Expander::new(config.clone(), files, Rc::new(options.env.clone()), map.clone());
-            Krate::new(items, expander, config.clone(), map.clone(), &mut self.cache)
+        let (map, krate) = self.crates.load(&plan, source, options);
+        let mut survey = Survey::new(&plan, source, &map);
+        let program = survey.check_conditions(options).and_then(|()| {
+            let krate = krate.map_err(|problem| failure(vec![*problem], &map))?;
+            let errors = krate.errors();
+            let linked = survey.linked_units(&krate);
+            let module = reader::read(krate, errors, linked, &map, self.fingerprinter.of(source, options));
+            let module = module.map_err(|problems| failure(problems, &map))?;
+            survey.check_binary(&module)?;
+            http::router_failure(&module).map_or(Ok(Rc::new(module) as Rc<dyn Program>), |failure| Err(failure.into()))
         });
-        let fingerprint = self.fingerprinter.of(source, options);
-        let program = krate.map_err(|problem| vec![*problem]).and_then(|krate| reader::read(krate, &map, fingerprint));
-        let program = match program {
-            Ok(module) => http::router_failure(&module).map_or(Ok(module), Err),
-            Err(problems) => Err(failure(problems, &map)),
-        };
-        Build {
-            assumptions: if config.has_manifest { Vec::new() } else { hidden_by_features(&map) },
-            ..Build::of(program.map(|module| Rc::new(module) as Rc<dyn Program>))
-        }
+        survey.into_build(program)
     }
 }
 
@@ -99,14 +94,4 @@ fn failure(problems: Vec<Problem>, map: &SourceMap) -> BuildFailure {
 
 fn unsupported(problem: Problem, map: &SourceMap) -> Unsupported {
     Unsupported { at: map.locate(problem.span), reason: problem.message }
-}
-
-fn hidden_by_features(map: &SourceMap) -> Vec<BuildMessage> {
-    let warning = |&span| BuildMessage {
-        message: "this `cfg` leaves out part of the module, because no feature is on".into(),
-        at: map.locate(span),
-        help: Some("add the module's Cargo.toml, which gives its default features".into()),
-        mistake: None,
-    };
-    map.hidden_by_features().iter().map(warning).collect()
 }

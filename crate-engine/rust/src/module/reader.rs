@@ -12,6 +12,7 @@ use crate::{Entry, Krate, ModuleId, Problem, Statics};
 use rehearsal_database::schema::{CasePolicy, Declarations, RowFilter};
 use rehearsal_database::value::Location;
 use rehearsal_host::program::{Fingerprint, Meter};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The most fuel that a default, filter, setting or router may take to evaluate.
@@ -28,7 +29,14 @@ pub(super) struct Reader<'a> {
     pub router: Option<(Entry, Span)>,
 }
 
-pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>, fingerprint: Fingerprint) -> Result<Module, Vec<Problem>> {
+/// `errors` are the crate's own. Only the `linked` units declare anything.
+pub(super) fn read(
+    krate: Rc<Krate>,
+    errors: Vec<Problem>,
+    linked: &BTreeSet<usize>,
+    map: &Rc<SourceMap>,
+    fingerprint: Fingerprint,
+) -> Result<Module, Vec<Problem>> {
     let mut reader = Reader {
         krate: &krate,
         map,
@@ -39,11 +47,12 @@ pub(super) fn read(krate: Rc<Krate>, map: &Rc<SourceMap>, fingerprint: Fingerpri
         views: Vec::new(),
         router: None,
     };
-    let exports = krate.exports();
+    let mut exports = krate.exports().to_vec();
+    exports.retain(|(module, _)| linked.contains(&krate.items().unit_of(*module)));
     let mut problems: Vec<Problem> =
         exports.iter().filter_map(|(module, export)| reader.export(*module, export).err().map(|it| *it)).collect();
-    problems.extend(repeated_symbols(exports, map));
-    problems.extend(krate.errors());
+    problems.extend(repeated_symbols(&exports, map));
+    problems.extend(errors);
     if !problems.is_empty() {
         return Err(problems);
     }

@@ -245,6 +245,11 @@ pub enum ItemKind {
     },
     /// What one of SpacetimeDB's macros declares to the database.
     Export(Rc<Export>),
+    /// A function or static of an `extern` block. `import` is its wasm module and name, where the block spells them out.
+    Foreign {
+        name: Ident,
+        import: Option<(Name, Name)>,
+    },
     /// An item that Rehearsal does not model, such as "a union".
     Unsupported {
         name: Option<Ident>,

@@ -1,4 +1,4 @@
-//! Conditional compilation, for a release build for `wasm32-unknown-unknown`.
+//! Conditional compilation, for a build for `wasm32-unknown-unknown`.
 
 use super::Config;
 use syn::ext::IdentExt;
@@ -14,7 +14,7 @@ impl Config {
             return Ok(self.has_value(&key, &input.parse::<LitStr>()?.value()));
         }
         if !input.peek(syn::token::Paren) {
-            return Ok(key == "true");
+            return Ok(key == "true" || (key == "debug_assertions" && self.debug_assertions));
         }
         let operands;
         syn::parenthesized!(operands in input);
@@ -36,6 +36,12 @@ impl Config {
         let holds = self.holds(input)?;
         skip_comma(input)?;
         Ok(holds)
+    }
+
+    /// `None` if the text is no predicate.
+    pub fn holds_text(&self, predicate: &str) -> Option<bool> {
+        super::malformed::check_shape(predicate, Default::default()).ok()?;
+        syn::parse::Parser::parse_str(|input: ParseStream<'_>| self.holds_alone(input), predicate).ok()
     }
 
     fn has_value(&self, key: &str, value: &str) -> bool {

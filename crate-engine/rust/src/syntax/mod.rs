@@ -20,7 +20,7 @@ pub mod tokens;
 
 pub use builder::Builder;
 pub use comments::without_comments;
-pub use config::Config;
+pub use config::{Config, Configs, Extern};
 pub use lexeme::{Lexeme, Lexemes};
 pub use modules::{fill_modules, load_crate, resolve_path};
 pub use origins::{parse_tokens, probe_tokens};

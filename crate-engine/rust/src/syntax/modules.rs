@@ -1,8 +1,8 @@
-//! Fills in each `mod name;` from its file.
+//! Fills in each `mod name;` and `include!("name.rs");` from its file.
 
-use super::ast::{Ident, Item, ItemKind};
+use super::ast::{Ident, Item, ItemKind, Token, TokenKind};
 use super::limits::{MAX_MODULE_FILES, MAX_NESTING, MAX_SOURCE_BYTES};
-use super::{Config, Parser, SourceMap, SyntaxError};
+use super::{Config, Parser, SourceMap, SyntaxError, tokens};
 use std::collections::BTreeMap;
 
 /// The items of a crate whose `files` are named by their paths under `src/`.
@@ -10,9 +10,11 @@ pub fn load_crate(
     parser: &mut Parser,
     files: &BTreeMap<String, String>,
     config: &Config,
+    unit: usize,
     map: &mut SourceMap,
 ) -> Result<Vec<Item>, SyntaxError> {
     parser.advance();
+    map.unit = unit;
     fill_modules(parser, &|path| files.get(path).map(String::as_str), config, map)
 }
 
@@ -87,8 +89,8 @@ impl Loader<'_, '_> {
     }
 
     /// A `#[path]` is relative to `path_folder`.
-    fn fill(&mut self, items: &mut [Item], folder: &str, path_folder: &str) -> Result<(), SyntaxError> {
-        for item in items {
+    fn fill(&mut self, items: &mut Vec<Item>, folder: &str, path_folder: &str) -> Result<(), SyntaxError> {
+        for item in &mut *items {
             let ItemKind::Mod { name, items } = &mut item.kind else { continue };
             if self.depth == MAX_NESTING {
                 let message = format!("modules are nested past Rehearsal's limit of {MAX_NESTING} levels");
@@ -106,7 +108,29 @@ impl Loader<'_, '_> {
             }
             self.depth -= 1;
         }
+        for position in (0..items.len()).rev() {
+            if let Some(path) = self.included_by(&items[position])
+                && let Some(text) = (self.read)(&path)
+            {
+                self.depth += 1;
+                let included = self.file(&path, text, parent(&path))?;
+                self.depth -= 1;
+                items.splice(position..=position, included);
+            }
+        }
         Ok(())
+    }
+
+    /// The file that an item such as `include!("tables.rs");` names.
+    fn included_by(&self, item: &Item) -> Option<String> {
+        let ItemKind::Macro(call) = &item.kind else { return None };
+        let ([name], [Token { kind: TokenKind::Literal(text), .. }]) = (&call.path.segments[..], &call.tokens[..])
+        else {
+            return None;
+        };
+        let literal = Some(text).filter(|_| &*name.ident.name == "include" && self.depth < MAX_NESTING)?;
+        let syn::Lit::Str(relative) = tokens::read_literal(literal)? else { return None };
+        Some(resolve_path(self.open.last()?, &relative.value())).filter(|path| !self.open.contains(path))
     }
 
     fn module(&mut self, name: &Ident, folder: &str, path: Option<String>) -> Result<Vec<Item>, SyntaxError> {

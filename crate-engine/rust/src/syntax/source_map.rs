@@ -4,13 +4,16 @@ use super::ast::{ChunkId, Span};
 use rehearsal_database::value::Location;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// Where each chunk is, as of one compile.
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap {
-    /// Each chunk's file, and the number of lines before it.
-    chunks: FxHashMap<ChunkId, (Rc<str>, u32)>,
+    /// Each chunk's file, the number of lines before it, and its crate.
+    chunks: FxHashMap<ChunkId, (Rc<str>, u32, usize)>,
+    /// The crate that is being loaded.
+    pub(super) unit: usize,
     /// In the order in which they were read.
     files: Vec<Rc<str>>,
     pub(super) hidden_by_features: Vec<Span>,
@@ -19,7 +22,7 @@ pub struct SourceMap {
 impl SourceMap {
     /// `None` for a span in the library.
     pub fn locate(&self, span: Span) -> Option<Location> {
-        let (file, lines_before) = self.chunks.get(&span.chunk)?;
+        let (file, lines_before, _) = self.chunks.get(&span.chunk)?;
         Some(Location {
             file: file.clone(),
             line: lines_before + span.line + 1,
@@ -39,6 +42,16 @@ impl SourceMap {
         Some((self.files.iter().position(|read| *read == file)?, line))
     }
 
+    /// The crate in which a span is written. The library counts as part of the module's own.
+    pub fn unit_of(&self, span: Span) -> usize {
+        self.chunks.get(&span.chunk).map_or(0, |(.., unit)| *unit)
+    }
+
+    /// The files that a crate has loaded.
+    pub fn files_of(&self, unit: usize) -> BTreeSet<&str> {
+        self.chunks.values().filter(|(.., owner)| *owner == unit).map(|(file, ..)| &**file).collect()
+    }
+
     /// The conditions on features that left out a module, table, view or reducer.
     pub fn hidden_by_features(&self) -> &[Span] {
         &self.hidden_by_features
@@ -48,7 +61,7 @@ impl SourceMap {
         if self.files.last() != Some(&file) {
             self.files.push(file.clone());
         }
-        self.chunks.insert(chunk, (file, lines_before));
+        self.chunks.insert(chunk, (file, lines_before, self.unit));
     }
 
     pub(super) fn has(&self, chunk: ChunkId) -> bool {

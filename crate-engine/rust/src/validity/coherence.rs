@@ -28,7 +28,7 @@ impl<'a> Coherence<'a> {
 
     fn admit_for_trait(&mut self, id: DefId, of: &'a TraitRef) -> Checked<()> {
         let (items, def) = (self.items, self.items.def(id));
-        if items.is_library(of.id) && !def.is_generated && !of.args.iter().any(|ty| self.may_be_own(ty)) {
+        if !items.is_same_crate(of.id, id) && !def.is_generated && !of.args.iter().any(|ty| self.may_be_own(ty, id)) {
             let message = "only traits defined in the current crate can be implemented for types defined outside of it";
             return Err(Problem::error(def.span, message));
         }
@@ -45,7 +45,7 @@ impl<'a> Coherence<'a> {
 
     fn admit_inherent(&mut self, id: DefId, subject: &'a Ty) -> Checked<()> {
         let (items, def) = (self.items, self.items.def(id));
-        if !self.may_be_own(subject) {
+        if !self.may_be_own(subject, id) {
             let message = "cannot define inherent `impl` for a type outside of the crate where the type is defined";
             return Err(Problem::error(def.span, message));
         }
@@ -62,11 +62,12 @@ impl<'a> Coherence<'a> {
         Ok(())
     }
 
-    fn may_be_own(&self, ty: &Ty) -> bool {
+    /// Whether the type may belong to the crate of the item `site`.
+    fn may_be_own(&self, ty: &Ty, site: DefId) -> bool {
         let boxed = || self.items.as_lang(ty, Lang::Box)?.first();
         match (ty.referent().or_else(boxed), ty.head()) {
-            (Some(inner), _) => self.may_be_own(inner),
-            (_, Head::Adt(id) | Head::Dyn(id)) => !self.items.is_library(id),
+            (Some(inner), _) => self.may_be_own(inner, site),
+            (_, Head::Adt(id) | Head::Dyn(id)) => self.items.is_same_crate(id, site),
             (_, head) => matches!(head, Head::Unknown | Head::Projection(_)),
         }
     }

@@ -12,6 +12,11 @@ use std::process::ExitCode;
 pub struct Arguments {
     /// The module's folder, which holds Cargo.toml and src/.
     folder: PathBuf,
+    #[command(flatten)]
+    choice: folder::Choice,
+    /// Cargo features to build it with, besides those from spacetime.json.
+    #[arg(long, value_name = "FEATURES")]
+    features: Vec<String>,
     /// Print one JSON object.
     #[arg(long)]
     json: bool,
@@ -19,9 +24,9 @@ pub struct Arguments {
 
 /// A module that loads is a success, however many of its functions can run.
 pub fn inspect(arguments: &Arguments) -> Result<ExitCode, String> {
-    let inspection = Session::new()
-        .server()
-        .inspect(&folder::read_folder(&arguments.folder)?.source.into(), &BuildOptions::default());
+    let module = folder::read_folder(&arguments.folder, &arguments.choice)?;
+    let options = BuildOptions { features: module.features_with(&arguments.features), ..BuildOptions::default() };
+    let inspection = Session::new().server().inspect(&module.source.into(), &options);
     let print = if arguments.json { print_json } else { print_lists };
     terminal::print(|out| print(&inspection, out))?;
     Ok(if inspection.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

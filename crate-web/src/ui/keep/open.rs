@@ -146,6 +146,7 @@ async fn find_module(ui: Ui, files: Files, chosen: Option<String>) -> Result<Ope
             Search::Needs(paths) => tree.texts.extend(paths.iter().cloned().zip(files.read(paths.clone()).await?)),
             Search::Found { source, .. } => return Ok(Opened::Module { name, source }),
             Search::Several(folders) => return Ok(Opened::Several(files, folders)),
+            Search::Invalid(cause) => return Err(format!("{name}: {cause}.")),
             Search::Nothing => return Err(format!("{name} has no Rust module: there is no src/lib.rs in it.")),
         }
     }

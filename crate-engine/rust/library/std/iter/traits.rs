@@ -117,10 +117,12 @@ pub trait Product<A = Self> {
 macro_rules! folds_numbers {
     ($($Fold:ident $fold:ident $Family:ident $start:literal $sign:tt;)*) => {$(
         impl<T: $Family> $Fold<T> for T {
+            #[inherits_overflow_checks]
             fn $fold<I: Iterator<Item = T>>(items: I) -> T { items.fold($start, |total: T, item: T| total $sign item) }
         }
 
         impl<T: $Family> $Fold<&T> for T {
+            #[inherits_overflow_checks]
             fn $fold<I: Iterator<Item = &T>>(items: I) -> T { items.fold($start, |total: T, item: &T| total $sign *item) }
         }
     )*};

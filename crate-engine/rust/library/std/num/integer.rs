@@ -231,6 +231,11 @@ impl<T: Integer> T {
         self.checked_mul(rhs).expect("attempt to multiply with overflow")
     }
 
+    pub const fn strict_pow(self, exponent: u32) -> T {
+        self.checked_pow(exponent).expect("attempt to exponentiate with overflow")
+    }
+
+    #[with_overflow_checks = "strict_pow"]
     #[native = "int::pow"]
     pub const fn pow(self, exponent: u32) -> T;
 
@@ -310,6 +315,7 @@ impl u128 {
 }
 
 impl<T: Signed> T {
+    #[inherits_overflow_checks]
     pub const fn abs(self) -> T {
         if self < 0 { -self } else { self }
     }
@@ -380,6 +386,7 @@ impl<T: Unsigned> T {
     pub const fn is_multiple_of(self, rhs: T) -> bool {
         if rhs == 0 { self == 0 } else { self % rhs == 0 }
     }
+    #[inherits_overflow_checks]
     pub const fn next_multiple_of(self, rhs: T) -> T {
         self + (rhs - self % rhs) % rhs
     }
@@ -389,6 +396,10 @@ impl<T: Unsigned> T {
     pub const fn is_power_of_two(self) -> bool {
         self.count_ones() == 1
     }
+    const fn strict_next_power_of_two(self) -> T {
+        self.checked_next_power_of_two().expect("attempt to add with overflow")
+    }
+    #[with_overflow_checks = "strict_next_power_of_two"]
     pub const fn next_power_of_two(self) -> T {
         self.checked_next_power_of_two().unwrap_or(0)
     }

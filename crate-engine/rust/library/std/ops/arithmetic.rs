@@ -18,29 +18,35 @@ macro_rules! binary_operator {
         $(
             impl<$($generics)*> $Op<$T> for $T {
                 type Output = $T;
+                #[inherits_overflow_checks]
                 fn $op(self, rhs: $T) -> $T { self $sign rhs }
             }
 
             impl<$($generics)*> $Op<&$T> for $T {
                 type Output = $T;
+                #[inherits_overflow_checks]
                 fn $op(self, rhs: &$T) -> $T { self $sign *rhs }
             }
 
             impl<$($generics)*> $Op<$T> for &$T {
                 type Output = $T;
+                #[inherits_overflow_checks]
                 fn $op(self, rhs: $T) -> $T { *self $sign rhs }
             }
 
             impl<$($generics)*> $Op<&$T> for &$T {
                 type Output = $T;
+                #[inherits_overflow_checks]
                 fn $op(self, rhs: &$T) -> $T { *self $sign *rhs }
             }
 
             impl<$($generics)*> $OpAssign<$T> for $T {
+                #[inherits_overflow_checks]
                 fn $op_assign(&mut self, rhs: $T) { *self = *self $sign rhs }
             }
 
             impl<$($generics)*> $OpAssign<&$T> for $T {
+                #[inherits_overflow_checks]
                 fn $op_assign(&mut self, rhs: &$T) { *self = *self $sign *rhs }
             }
         )*
@@ -67,15 +73,18 @@ macro_rules! shift_operator {
 
         impl<T: Integer, U: ShiftAmount> $Op<U> for T {
             type Output = T;
+            #[inherits_overflow_checks]
             fn $op(self, rhs: U) -> T { self $sign low_bits::<u32, U>(rhs) }
         }
 
         impl<T: Integer, U: ShiftAmount> $Op<U> for &T {
             type Output = T;
+            #[inherits_overflow_checks]
             fn $op(self, rhs: U) -> T { *self $sign low_bits::<u32, U>(rhs) }
         }
 
         impl<T: Integer, U: ShiftAmount> $OpAssign<U> for T {
+            #[inherits_overflow_checks]
             fn $op_assign(&mut self, rhs: U) { *self = *self $sign low_bits::<u32, U>(rhs) }
         }
     };
@@ -93,11 +102,13 @@ macro_rules! unary_operator {
         $(
             impl<$($generics)*> $Op for $T {
                 type Output = $T;
+                #[inherits_overflow_checks]
                 fn $op(self) -> $T { $sign self }
             }
 
             impl<$($generics)*> $Op for &$T {
                 type Output = $T;
+                #[inherits_overflow_checks]
                 fn $op(self) -> $T { $sign *self }
             }
         )*

@@ -24,12 +24,19 @@ pub(super) fn expand(builder: &mut Builder, first: &syn::Attribute, item: syn::I
             ("a table with this many columns, which is past Rehearsal's limit", builder.span(first.span()));
         return Ok(vec![export(builder, Export::Unsupported { what, span })]);
     }
-    let others: Vec<_> = definition.attrs.extract_if(.., |other| last_name(other.path()) == "table").collect();
+    let others: Vec<_> =
+        definition.attrs.extract_if(.., |other| last_name(&builder.own_path(other.path())) == "table").collect();
     let tables = std::iter::once(first).chain(&others).map(|attribute| Table::read(attribute, &definition.ident));
     let tables = tables.collect::<syn::Result<Vec<_>>>()?;
     let row = Row::read(&definition)?;
 
     let mut items = storable::derive(builder, &definition.clone().into())?;
+    if builder.config().has_untyped_defaults
+        && let Some(default) = row.columns.iter().find_map(misread_default)
+    {
+        let what = "a default with no suffix, such as `0` for `0u64`, which the SDK misreads before 2.8.1";
+        items.push(export(builder, Export::Unsupported { what, span: builder.span(default.span()) }));
+    }
     let mut code = row.defaults();
     for (position, table) in tables.iter().enumerate() {
         let indexes = row.indexes(table)?;
@@ -43,6 +50,33 @@ pub(super) fn expand(builder: &mut Builder, first: &syn::Attribute, item: syn::I
     items.extend(builder.generated(code)?);
     items.splice(..0, builder.item(syn::Item::Struct(definition))?);
     Ok(items)
+}
+
+/// An older SDK encodes `0` as an `i32` and `0.5` as an `f64`. That is too short for a wide integer, and wrong for an `f32`.
+fn misread_default<'a>(column: &'a Column) -> Option<&'a syn::Expr> {
+    let mut value = column.default.as_ref()?;
+    let literal = loop {
+        value = match value {
+            syn::Expr::Lit(it) => break &it.lit,
+            syn::Expr::Unary(it) => &it.expr,
+            syn::Expr::Binary(it) => &it.left,
+            syn::Expr::Paren(it) => &it.expr,
+            syn::Expr::Call(it) if matches!(&*it.func, syn::Expr::Path(to) if to.path.is_ident("Some")) => {
+                it.args.first()?
+            }
+            _ => return None,
+        };
+    };
+    let ty = quote::ToTokens::to_token_stream(&column.field.ty).to_string();
+    let is_one_of = |names: &[&str]| ty.split(' ').any(|word| names.contains(&word));
+    let is_misread = match literal {
+        syn::Lit::Int(it) => it.suffix().is_empty() && !is_one_of(&["u8", "i8", "u16", "i16", "u32", "i32"]),
+        syn::Lit::Float(it) => {
+            it.suffix().is_empty() && !is_one_of(&["f64"]) && it.base10_parse::<f64>().is_ok_and(|it| it != 0.0)
+        }
+        _ => false,
+    };
+    is_misread.then_some(value)
 }
 
 struct Row<'a> {

@@ -5,6 +5,7 @@ use crate::expand::hooks::{self, Derive};
 use crate::syntax::ast::*;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use std::borrow::Cow;
 use syn::punctuated::Punctuated;
 
 /// The compiler's own attributes that change nothing for Rehearsal, and the tools whose attributes it allows.
@@ -26,7 +27,8 @@ impl Builder<'_> {
         if !self.configure(attributes, is_module)? {
             return Ok(Vec::new());
         }
-        let hook = attributes.iter().enumerate().find_map(|(at, it)| Some((at, hooks::attribute(it.path())?)));
+        let hook =
+            attributes.iter().enumerate().find_map(|(at, it)| Some((at, hooks::attribute(&self.own_path(it.path()))?)));
         if let Some((at, expand)) = hook {
             let attribute = attributes.remove(at);
             self.config.strip(&mut item)?;
@@ -40,7 +42,8 @@ impl Builder<'_> {
         self.config.strip(&mut item)?;
         let derives = derived_paths(&attributes)?;
         let name = name_of(&item).cloned();
-        let input = derives.iter().any(|path| matches!(hooks::derive(path), Some(Derive::FromSyntax(_))));
+        let input =
+            derives.iter().any(|path| matches!(hooks::derive(&self.own_path(path)), Some(Derive::FromSyntax(_))));
         let input = input.then(|| derive_input(&item, &attributes)).flatten();
         let mut items = self.plain_item(item, &attributes)?;
         for path in &derives {
@@ -54,6 +57,14 @@ impl Builder<'_> {
             }
         }
         Ok(items)
+    }
+
+    /// A macro's path, without any new name that an import has given to it or to its crate.
+    pub fn own_path<'p>(&self, written: &'p syn::Path) -> Cow<'p, syn::Path> {
+        let renamed = &self.config.renamed_macros;
+        let text = || written.segments.iter().map(|it| it.ident.to_string()).collect::<Vec<_>>().join("::");
+        let own = if renamed.is_empty() { None } else { renamed.get(&text()) };
+        own.and_then(|own| syn::parse_str(own).ok()).map_or(Cow::Borrowed(written), Cow::Owned)
     }
 
     /// The items that a macro wrote.
@@ -92,7 +103,7 @@ impl Builder<'_> {
         let on_feature = on_feature.map(|attribute| self.span(attribute.bracket_token.span.join()));
         let mut withheld = Vec::new();
         let is_kept = self.config.apply(attributes, &mut withheld)?;
-        let declares = |meta: &syn::Meta| hooks::attribute(meta.path()).is_some();
+        let declares = |meta: &syn::Meta| hooks::attribute(&self.own_path(meta.path())).is_some();
         let is_hiding = match is_kept {
             true => withheld.iter().any(declares),
             false => is_module || attributes.iter().any(|attribute| declares(&attribute.meta)),
@@ -108,7 +119,7 @@ impl Builder<'_> {
         input: Option<&syn::DeriveInput>,
         items: &mut Vec<Item>,
     ) -> syn::Result<()> {
-        let hook = hooks::derive(path);
+        let hook = hooks::derive(&self.own_path(path));
         let applied = self.applied(path, name, true, hook.is_some())?;
         match (hook, items.first().map(|item| &item.kind), input) {
             (Some(Derive::FromTree(expand)), Some(ItemKind::Adt(adt)), _) => {

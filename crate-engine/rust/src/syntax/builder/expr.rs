@@ -198,6 +198,8 @@ impl Builder<'_> {
             syn::Expr::Return(it) => {
                 (it.return_token.span, it.return_token.span, ExprKind::Return(self.optional(it.expr.as_deref())?))
             }
+            // Whatever makes such a call unsafe is unsupported itself, and has a more exact name.
+            syn::Expr::Unsafe(it) if let Some(call) = plain_call(&it.block) => return self.boxed(call),
             syn::Expr::Unsafe(it) => {
                 (it.unsafe_token.span, it.unsafe_token.span, ExprKind::Unsupported("an `unsafe` block"))
             }
@@ -332,4 +334,11 @@ pub(super) fn attributes_of(mut expr: &syn::Expr) -> &[syn::Attribute] {
         Array Block Break Call Closure Const Continue Field ForLoop Group If Index Lit Loop Macro Match MethodCall Paren
         Path Reference Repeat Return Struct Try Tuple Unary Unsafe While
     }
+}
+
+/// The call in a block such as `{ now(1, zone) }`, whose arguments are all literals or names.
+fn plain_call(block: &syn::Block) -> Option<&syn::Expr> {
+    let [syn::Stmt::Expr(expr @ syn::Expr::Call(call), None)] = &block.stmts[..] else { return None };
+    let mut parts = call.args.iter().chain([&*call.func]);
+    parts.all(|part| matches!(part, syn::Expr::Lit(_) | syn::Expr::Path(_))).then_some(expr)
 }

@@ -85,7 +85,7 @@ impl Builder<'_> {
                 let kind = ItemKind::Unsupported { name: Some(self.ident(&it.ident)), what: "a union" };
                 (kind, it.vis, it.union_token.span, it.ident.span())
             }
-            syn::Item::ForeignMod(it) => return self.foreign_items(&it),
+            syn::Item::ForeignMod(it) => return self.foreign_items(&it, attributes),
             other => return Ok(self.declaration(quote::ToTokens::into_token_stream(other))?.into_iter().collect()),
         };
         Ok(vec![self.finish(kind, &visibility, attributes, first, last)?])
@@ -133,15 +133,24 @@ impl Builder<'_> {
         }
     }
 
-    fn foreign_items(&mut self, block: &syn::ItemForeignMod) -> syn::Result<Vec<Item>> {
+    fn foreign_items(&mut self, block: &syn::ItemForeignMod, attributes: &[syn::Attribute]) -> syn::Result<Vec<Item>> {
+        let module = attributes.iter().filter(|it| it.path().is_ident("link")).find_map(|link| {
+            let setting = link.parse_args::<syn::MetaNameValue>().ok()?;
+            let syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(name), .. }) = setting.value else { return None };
+            setting.path.is_ident("wasm_import_module").then(|| Name::from(name.value()))
+        });
         let mut items = Vec::new();
         for item in &block.items {
-            let (name, visibility) = match item {
-                syn::ForeignItem::Fn(it) => (&it.sig.ident, &it.vis),
-                syn::ForeignItem::Static(it) => (&it.ident, &it.vis),
+            // An attribute may leave a function out, or give it another name.
+            let (name, visibility, is_plain_function) = match item {
+                syn::ForeignItem::Fn(it) => {
+                    (&it.sig.ident, &it.vis, it.attrs.iter().all(|it| it.path().is_ident("doc")))
+                }
+                syn::ForeignItem::Static(it) => (&it.ident, &it.vis, false),
                 _ => continue,
             };
-            let kind = ItemKind::Unsupported { name: Some(self.ident(name)), what: "an item of an `extern` block" };
+            let import = module.clone().filter(|_| is_plain_function).map(|module| (module, self.ident(name).name));
+            let kind = ItemKind::Foreign { name: self.ident(name), import };
             items.push(self.finish(kind, visibility, &[], name.span(), name.span())?);
         }
         Ok(items)

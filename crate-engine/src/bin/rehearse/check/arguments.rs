@@ -21,6 +21,8 @@ pub struct Arguments {
     /// The module's folder inside OLD and NEW, where they hold several.
     #[arg(long, value_name = "FOLDER")]
     path: Option<PathBuf>,
+    #[command(flatten)]
+    choice: folder::Choice,
 
     /// A table's rows, as CSV, JSON, JSON Lines or the output of `spacetime sql`. The table defaults to the file's name.
     #[arg(long, value_name = "[TABLE=]FILE", num_args = 1.., help_heading = "The database")]
@@ -95,7 +97,7 @@ impl Arguments {
     }
 
     pub fn module(&self, place: &str) -> Result<Module, String> {
-        folder::read(place, self.path.as_deref())
+        folder::read(place, self.path.as_deref(), &self.choice)
     }
 
     /// A secret is shown only on request. Rows are for their owner's own terminal, and not for the log of a CI run.
@@ -109,10 +111,9 @@ impl Arguments {
     }
 
     pub fn build(&self, module: &Module) -> Result<BuildOptions, String> {
-        let given = self.features.iter().flat_map(|list| list.split([' ', ','])).filter(|name| !name.is_empty());
         Ok(BuildOptions {
             env: self.build_env.as_deref().map(environment::from_file).transpose()?.unwrap_or_default(),
-            features: module.features.iter().cloned().chain(given.map(String::from)).collect(),
+            features: module.features_with(&self.features),
         })
     }
 

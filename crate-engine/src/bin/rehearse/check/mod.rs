@@ -14,6 +14,7 @@ use rehearsal_engine::check::{Answer, Doubt, Forecast, Missing, Setup, SetupErro
 use rehearsal_engine::data::Remedy;
 use rehearsal_engine::host::{Action, Publish};
 use rehearsal_engine::privacy::marks_of;
+use rehearsal_engine::project::has_feature;
 use rehearsal_engine::scenario::{Session, Step};
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -41,7 +42,9 @@ fn answer(arguments: &Arguments, old: &Module, new: &Module) -> Result<Answer, S
     }
 
     let mut notes = Vec::new();
-    let first = Publish { skip_init: arguments.skip_init, build: arguments.build(old)?, ..Publish::default() };
+    let mut first = Publish { skip_init: arguments.skip_init, build: arguments.build(old)?, ..Publish::default() };
+    // A feature may be as new as the change that is being checked.
+    first.build.features.retain(|feature| has_feature(&old.source, feature));
     let env = environment::of(old, &first.build, arguments.from_env.as_deref(), session.server(), &mut notes)?;
     let setup = Setup {
         module: old.source.clone().into(),

@@ -1,0 +1,72 @@
+//! Finds a module in a folder, a zip or a git revision as `spacetime publish` would, and reads no more than it needs.
+//!
+//! The engine has no files of its own, so a search is a dialogue. The shell lists a [`Tree`]'s paths and calls
+//! [`Tree::search`]. For as long as the answer is [`Search::Needs`], it reads those files into the tree and asks again.
+
+mod configuration;
+mod gather;
+mod locate;
+pub mod paths;
+mod reader;
+#[cfg(test)]
+mod tests;
+
+use crate::cargo::Graph;
+use reader::Reader;
+use rehearsal_host::program::Source;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What is known of a tree of files. Paths have forward slashes, and start with `..` above the tree's top.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tree {
+    /// The folder in which to look for a module, as if `spacetime publish` were run there.
+    pub start: String,
+    /// The files under `start`. Others may be asked for too, such as a workspace's manifest.
+    pub paths: Vec<String>,
+    /// The files that have been asked for. `None` is one that is not there.
+    pub texts: BTreeMap<String, Option<String>>,
+    /// The user's choice among [`Search::Several`].
+    pub chosen: Option<String>,
+    /// The name in `spacetime.NAME.json`, which is laid over `spacetime.json`.
+    pub layer: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Search {
+    /// Put these files among the tree's texts, and search again.
+    Needs(Vec<String>),
+    Found {
+        /// The module's `src/`, from which the source's paths count.
+        sources: String,
+        source: Source,
+        /// The features that `spacetime.json` turns on.
+        features: BTreeSet<String>,
+        /// The values that `spacetime.json` gives to keys that the module names. They may be secret.
+        env: BTreeMap<String, String>,
+    },
+    /// The folders of the tree's modules from its start, or the databases for which `spacetime.json` builds different ones.
+    Several(Vec<String>),
+    /// Why the project's configuration cannot be used.
+    Invalid(String),
+    Nothing,
+}
+
+impl Tree {
+    /// Whether a file or folder of this name never holds a module, and so need not be listed.
+    pub fn skips(name: &str) -> bool {
+        name.starts_with('.') || matches!(name, "node_modules" | "__MACOSX")
+    }
+
+    pub fn search(&self) -> Search {
+        let reader = Reader::new(self);
+        reader.locate().and_then(|(folder, target)| reader.gather(&folder, target)).unwrap_or_else(|other| other)
+    }
+}
+
+/// Whether the module can be built with this feature. One without a manifest can be built with any.
+pub fn has_feature(source: &Source, feature: &str) -> bool {
+    let graph = Graph::read(&|path| source.file(path).map(|text| &**text));
+    graph.ok().flatten().is_none_or(|graph| graph.has_feature(feature))
+}

@@ -1,0 +1,146 @@
+//! Reads a module from a folder, or from a revision in git.
+
+mod disk;
+mod git;
+
+use rehearsal_engine::program::Source;
+use rehearsal_engine::project::{Search, Tree, paths};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+
+/// The most bytes that one of a module's files may have.
+const MAX_FILE_BYTES: u64 = 128 << 20;
+
+/// A module, and what its project's configuration says about publishing it.
+#[derive(Clone, Default)]
+pub struct Module {
+    pub source: Source,
+    /// The features that it is built with, besides its default ones.
+    pub features: BTreeSet<String>,
+    /// The environment values that `spacetime.json` gives to the keys that the module names.
+    pub env: BTreeMap<String, String>,
+    /// Its `src/`, from the repository's root. Outside a repository it is as the user named it.
+    sources: String,
+}
+
+impl Module {
+    /// Its features, and those in lists such as `a,b` or `a b`.
+    pub fn features_with(&self, lists: &[String]) -> BTreeSet<String> {
+        let given = lists.iter().flat_map(|list| list.split([' ', ','])).filter(|name| !name.is_empty());
+        self.features.iter().cloned().chain(given.map(String::from)).collect()
+    }
+
+    /// The path of one of its files, as an annotation needs it.
+    pub fn path_of(&self, file: &str) -> String {
+        let root = if self.sources.starts_with('/') { "/" } else { "" };
+        root.to_owned() + &paths::join(&self.sources, if file == Source::MANIFEST { "../Cargo.toml" } else { file })
+    }
+}
+
+/// Which of the things that a project can publish is meant.
+#[derive(Default, clap::Args)]
+pub struct Choice {
+    /// The database in spacetime.json, where it has several with different modules or settings.
+    #[arg(long, value_name = "NAME")]
+    database: Option<String>,
+    /// Lay spacetime.NAME.json over spacetime.json, as `spacetime publish --env NAME` does.
+    #[arg(long = "env", value_name = "NAME")]
+    layer: Option<String>,
+}
+
+/// Files by their paths from some top folder, with forward slashes.
+trait Place {
+    /// `None` if there is no such file. Fails if there is one, and it cannot be read.
+    fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, String>;
+}
+
+/// Reads the module at `place`, which is a folder or a git revision. `path` is its folder there.
+///
+/// Fails if `place` is both or neither, if `path` leads out of it, and wherever [`read_folder`] does.
+pub fn read(place: &str, path: Option<&Path>, choice: &Choice) -> Result<Module, String> {
+    let (here, folder) = (Path::new("."), Path::new(place));
+    let inside = path.map_or(Ok(PathBuf::new()), from_current_folder)?;
+    if !folder.is_dir() {
+        return read_revision(here, place, &inside, choice);
+    }
+    if git::is_revision(place) {
+        return Err(format!(
+            "`{place}` is both a folder and a git revision: write `./{place}` for the folder, or `{place}~0` for the revision"
+        ));
+    }
+    // Both sides would then be the same folder, as `old/../new` and `new/../new` are.
+    if paths::join("", &slashed(&inside)).starts_with("..") && folder.components().any(|part| part != Component::CurDir)
+    {
+        return Err(format!("`--path {}` leads out of {place}: give the module's folder inside it", inside.display()));
+    }
+    read_folder(&folder.join(inside), choice)
+}
+
+/// Fails if the folder has no module or several, and on a file that the module needs and that is not UTF-8 text.
+pub fn read_folder(folder: &Path, choice: &Choice) -> Result<Module, String> {
+    let (disk, tree) = disk::Disk::around(folder)?;
+    let start = tree.start.clone();
+    let mut module = search(&disk, tree, choice, &folder.display().to_string())?;
+    if !disk.is_repository() {
+        module.sources = slashed(&folder.join(paths::name_in(&start, &module.sources)));
+    }
+    Ok(module)
+}
+
+/// The module that was in `folder` at this revision. Git is run in `home`, from which `folder` counts.
+pub fn read_revision(home: &Path, revision: &str, folder: &Path, choice: &Choice) -> Result<Module, String> {
+    let name = format!("{} at {revision}", Path::new(".").join(folder).display());
+    let revision = git::Revision::open(home, revision)?;
+    let tree = revision.tree(&slashed(folder)).ok_or_else(|| format!("there is no folder {name}"))?;
+    search(&revision, tree, choice, &name)
+}
+
+fn from_current_folder(path: &Path) -> Result<PathBuf, String> {
+    if path.is_relative() {
+        return Ok(path.into());
+    }
+    let inside = || Some(path.canonicalize().ok()?.strip_prefix(Path::new(".").canonicalize().ok()?).ok()?.into());
+    inside()
+        .ok_or_else(|| format!("`--path {}` is absolute: give the module's folder inside OLD and NEW", path.display()))
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn search(place: &impl Place, mut tree: Tree, choice: &Choice, name: &str) -> Result<Module, String> {
+    (tree.chosen, tree.layer) = (choice.database.clone(), choice.layer.clone());
+    let cause = loop {
+        match tree.search() {
+            Search::Needs(needed) => {
+                for path in needed {
+                    let text = text(place, &path)
+                        .map_err(|cause| format!("{name}: {}: {cause}", paths::name_in(&tree.start, &path)))?;
+                    tree.texts.insert(path, text);
+                }
+            }
+            Search::Found { sources, source, features, env } => return Ok(Module { source, features, env, sources }),
+            Search::Several(names) => {
+                break format!(
+                    " has several modules, so name the folder of one, or its database with `--database`: {}",
+                    names.join(", ")
+                );
+            }
+            Search::Invalid(cause) => break format!(": {cause}"),
+            Search::Nothing => break " has no module: there is no src/lib.rs in it".into(),
+        }
+    };
+    Err(format!("{name}{cause}"))
+}
+
+fn text(place: &impl Place, path: &str) -> Result<Option<String>, String> {
+    let text =
+        place.bytes(path)?.map(String::from_utf8).transpose().map_err(|_| "the file is not UTF-8: save it as UTF-8")?;
+    // Git may check a file out with other line ends than it stores, and the compiler reads both alike.
+    Ok(text
+        .map(|text| if path.ends_with(".rs") || path.ends_with(".toml") { text.replace("\r\n", "\n") } else { text }))
+}
+
+fn too_large() -> String {
+    format!("a file can have at most {} MiB", MAX_FILE_BYTES >> 20)
+}
