@@ -3,7 +3,7 @@
 //! It prints what stopped a call other than the module's own doing, and fails if that was an internal error.
 
 #[path = "../src/bin/rehearse/folder/mod.rs"]
-#[allow(dead_code, reason = "only folders are read here")]
+#[allow(dead_code, unused_imports, reason = "only folders are read here")]
 mod folder;
 
 use rehearsal_engine::data::{Generate, identities};

@@ -79,6 +79,7 @@ impl Session {
         self.server.on_progress(Rc::new(listener));
     }
 
+    /// Plays a step, and adds it to the timeline. A step that fails is a moment too, whose outcome says why.
     pub fn play(&mut self, step: impl Into<Step>) -> Rc<Moment> {
         self.append(Moment::play_exposed(&self.server, &self.exposure(), step.into()))
     }

@@ -7,6 +7,7 @@ use rehearsal_host::{Action, Edit, OWNER, Publish, Runner, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// An action, with what a scenario says about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Keys", into = "Keys")]
 pub struct Step {

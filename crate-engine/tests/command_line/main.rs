@@ -6,6 +6,7 @@ mod folders;
 mod inputs;
 mod manual;
 mod output;
+mod scenarios;
 mod test;
 
 use std::fs;

@@ -1,5 +1,6 @@
 //! `rehearse run`: plays a scenario.
 
+use crate::folder::Beside;
 use crate::{account, terminal};
 use rehearsal_engine::explain::Explained;
 use rehearsal_engine::scenario::{Scenario, Session};
@@ -29,7 +30,7 @@ pub fn read_scenario(path: &Path) -> Result<Scenario, String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(Scenario::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| format!("{}: {error}", path.display()))?;
-    Scenario::from_bytes(&bytes).map_err(|error| format!("{}: {error}", path.display()))
+    Scenario::from_bytes_among(&bytes, &Beside::file(path)).map_err(|error| format!("{}: {error}", path.display()))
 }
 
 fn print_json(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {

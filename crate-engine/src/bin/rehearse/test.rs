@@ -48,7 +48,16 @@ pub fn test(arguments: &Arguments) -> Result<ExitCode, String> {
 
 fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, String> {
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
+    // A module that a scenario names may lie beside it, and has TOML files of its own.
+    let is_project = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0 && (entry.file_name() == "Cargo.toml" || entry.path().join("Cargo.toml").exists())
+    };
+    for entry in walkdir::WalkDir::new(path)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|it| !is_project(it))
+    {
         let entry = entry.map_err(|cause| cause.to_string())?;
         let is_scenario = entry.depth() == 0 || entry.path().extension().is_some_and(|extension| extension == "toml");
         if is_scenario && !entry.file_type().is_dir() {

@@ -29,14 +29,18 @@ impl Disk {
 
 impl Place for Disk {
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
-        let path = self.top.join(path);
-        match fs::metadata(&path) {
-            Ok(file) if !file.is_file() => Ok(None),
-            Ok(file) if file.len() > MAX_FILE_BYTES => Err(too_large()),
-            Ok(_) => fs::read(path).map(Some).map_err(|cause| cause.to_string()),
-            Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-            Err(cause) => Err(cause.to_string()),
-        }
+        read(&self.top.join(path))
+    }
+}
+
+/// `None` if there is no such file. Fails if there is one that is too large, or cannot be read.
+pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, String> {
+    match fs::metadata(path) {
+        Ok(file) if !file.is_file() => Ok(None),
+        Ok(file) if file.len() > MAX_FILE_BYTES => Err(too_large()),
+        Ok(_) => fs::read(path).map(Some).map_err(|cause| cause.to_string()),
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(cause) => Err(cause.to_string()),
     }
 }
 

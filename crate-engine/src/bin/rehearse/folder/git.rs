@@ -53,9 +53,14 @@ impl Revision {
         })
     }
 
+    /// The path from the repository's root of one from where git is run.
+    pub fn locate(&self, path: &str) -> String {
+        paths::join(&self.prefix, path)
+    }
+
     /// A tree that starts at `folder`, a path from where git is run. `None` if the revision has no files there.
     pub fn tree(&self, folder: &str) -> Option<Tree> {
-        let start = self.follow(&paths::join(&self.prefix, folder)).ok()?;
+        let start = self.follow(&self.locate(folder)).ok()?;
         let paths: Vec<_> =
             self.list(&start, MAX_LINKED_FOLDERS).iter().map(|path| paths::join(&start, path)).collect();
         (!paths.is_empty()).then(|| Tree { start, paths, ..Tree::default() })

@@ -1,7 +1,10 @@
 //! Reads a module from a folder, or from a revision in git.
 
+mod beside;
 mod disk;
 mod git;
+
+pub use beside::Beside;
 
 use rehearsal_engine::program::Source;
 use rehearsal_engine::project::{Search, Tree, paths};
@@ -88,7 +91,7 @@ pub fn read_folder(folder: &Path, choice: &Choice) -> Result<Module, String> {
 }
 
 /// The module that was in `folder` at this revision. Git is run in `home`, from which `folder` counts.
-pub fn read_revision(home: &Path, revision: &str, folder: &Path, choice: &Choice) -> Result<Module, String> {
+fn read_revision(home: &Path, revision: &str, folder: &Path, choice: &Choice) -> Result<Module, String> {
     let name = format!("{} at {revision}", Path::new(".").join(folder).display());
     let revision = git::Revision::open(home, revision)?;
     let tree = revision.tree(&slashed(folder)).ok_or_else(|| format!("there is no folder {name}"))?;
