@@ -69,7 +69,7 @@ fuzz:
 STEPS ?= 1000000
 simulate:
 	@scripts/setup rust
-	REHEARSAL_STEPS=$(STEPS) cargo test --profile soak --lib simulation
+	REHEARSAL_STEPS=$(STEPS) cargo test --profile soak --test host simulation
 
 PYTHON := conformance/check scripts/real-members tools/reference/record tools/generator/generate tools/generator/*.py
 lint:

@@ -13,7 +13,7 @@ macro_rules! case {
     ($name:ident, $folder:literal, $scenario:literal, $recording:literal) => {
         #[wasm_bindgen_test]
         fn $name() -> Result<(), String> {
-            agreement::check($folder, include_str!($scenario), include_str!($recording))
+            agreement::check($folder, include_str!($scenario), include_str!($recording)).map(drop)
         }
     };
 }

@@ -1,7 +1,7 @@
 //! What a client could ask of a table, found by planning the request and not by running it.
 
 use super::Server;
-use super::clients::Sender;
+use crate::state::Sender;
 use rehearsal_database::sql;
 
 /// The server's answer to `SELECT * FROM table`. Each refusal holds the server's message.

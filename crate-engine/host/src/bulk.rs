@@ -1,10 +1,7 @@
-//! Work on many rows or many users at once.
+//! Work on many rows at once.
 
 use super::Server;
-use super::clients::Sender;
-use super::turn::{Fault, Result, Turn};
-use rehearsal_database::data::{self, DataError, ExportFormat};
-use rehearsal_database::sql::Statement;
+use rehearsal_database::data::{self, ExportFormat};
 use rehearsal_database::store::{Store, Table};
 
 impl Server {
@@ -21,27 +18,5 @@ impl Server {
             database.store = store;
         }
         copy
-    }
-}
-
-impl Turn {
-    /// Materializes a view as a `SELECT` from each identity in the rows would.
-    pub(crate) fn read_as_everyone(&mut self, view: &str) -> Result {
-        let (mut database, text) = (self.begin()?, format!("SELECT * FROM {view}"));
-        let readers = data::identities(&database.store).into_iter().map(|name| Sender::named(&name));
-        let Statement::Query(query) = database.binder(&Sender::owner()).statement(&text)? else {
-            return Err(Fault::rejected(format!("`{view}` is not a view")));
-        };
-        for reader in readers {
-            self.materialize_for(&mut database, &query, &reader)?;
-        }
-        self.server.database = Some(database);
-        Ok(())
-    }
-}
-
-impl From<DataError> for Fault {
-    fn from(error: DataError) -> Self {
-        if error.is_unsupported() { Fault::unsupported(error) } else { Fault::rejected(error) }
     }
 }

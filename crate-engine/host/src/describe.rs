@@ -1,11 +1,10 @@
 //! Makes the [`Description`] of a server.
 
-use super::database::Database;
-use super::system::SystemTable;
 use super::{
     ClientInfo, ColumnInfo, DatabaseInfo, Description, EnvKeyInfo, InstanceInfo, ModuleInfo, ParamInfo, ReducerInfo,
     Server, TableInfo, ViewInfo,
 };
+use crate::state::{Database, SystemTable};
 use rehearsal_database::schema::{Column, EnvironmentVariable, Function, Schema, TableSchema, ViewSchema};
 use rehearsal_database::value::{Type, Value, cells};
 use std::collections::BTreeMap;
@@ -13,10 +12,10 @@ use std::collections::BTreeMap;
 impl Server {
     pub fn describe(&self) -> Description {
         Description {
-            budget: self.budget,
-            work_cap: self.work_cap,
-            runner: self.runner.or_else(|| Some(self.program()?.runner())).unwrap_or_default(),
-            clock: Value::Int(self.clock).cell(&Type::Timestamp),
+            budget: self.runtime.budget,
+            work_cap: self.runtime.work_cap,
+            runner: self.runtime.runner.or_else(|| Some(self.program()?.runner())).unwrap_or_default(),
+            clock: Value::Int(self.runtime.clock).cell(&Type::Timestamp),
             database: self.database.as_ref().map(Database::describe),
         }
     }

@@ -1,11 +1,16 @@
 //! The engine's own objects behind a step, for working out why it failed.
 
-use super::{EnvRefusal, Server};
-use crate::program::BuildMessage;
-use rehearsal_database::data::DataError;
-use rehearsal_database::migrate::{Failure, Plan, Refusal};
-use rehearsal_database::schema::{Invalid, Schema};
+use crate::{Cause, Outcome, Report, Server};
+use rehearsal_database::migrate::Plan;
+use rehearsal_database::schema::Schema;
 use std::rc::Rc;
+
+/// All that a step gives back.
+pub struct Played {
+    pub outcome: Outcome,
+    pub report: Report,
+    pub evidence: Evidence,
+}
 
 #[derive(Clone, Default)]
 pub struct Evidence {
@@ -16,32 +21,4 @@ pub struct Evidence {
     pub attempt: Option<Server>,
     /// Absent if the step passed, did not compile, is unsupported, or has a message that says it all.
     pub cause: Option<Cause>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Cause {
-    /// The server could not load the binary.
-    Unloadable(BuildMessage),
-    Invalid(Invalid),
-    Environment(EnvRefusal),
-    /// No plan leads to the new schema.
-    Refused(Vec<Refusal>),
-    /// The plan disconnects clients, which the publish did not allow.
-    BreaksClients,
-    Migration(Failure),
-    /// A rule of row-level security is not valid.
-    Filter {
-        sql: String,
-        error: String,
-    },
-    /// This view is not in `st_view` under the name that the module gives it.
-    LostView(String),
-    /// This view failed on its first read, and the step wrote to what it had read.
-    OrphanedReadSet(String),
-    /// The last of the report's calls failed.
-    Function,
-    /// The arguments of a call do not fit the reducer.
-    Arguments,
-    /// Rows were refused. The outcome's message may quote a cell, and this can be told without it.
-    Data(DataError),
 }

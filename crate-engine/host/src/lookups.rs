@@ -1,8 +1,8 @@
 //! Which rows a view asks for, whether or not they are there.
 
 use super::Server;
-use super::clients::Sender;
 use crate::program::{Callee, Caller, Context, Lookup, Meter};
+use crate::state::Sender;
 use rehearsal_database::store::KeyRange;
 use rehearsal_database::value::Value;
 use std::collections::BTreeSet;
@@ -14,10 +14,11 @@ impl Server {
         let Some(database) = &self.database else { return BTreeSet::new() };
         let schema = database.schema();
         let Some(position) = schema.views.iter().position(|it| &*it.name == view) else { return BTreeSet::new() };
-        let caller = Caller { sender: Sender::named(client).identity, timestamp: self.clock, ..Caller::default() };
+        let caller =
+            Caller { sender: Sender::named(client).identity, timestamp: self.runtime.clock, ..Caller::default() };
         let (store, environment) = (database.store.clone(), database.environment.clone());
         let mut context = Context::for_view(schema.clone(), store, environment, caller).tracing();
-        let meter = Meter { budget: self.budget, work_left: self.work_cap, progress: None };
+        let meter = Meter { budget: self.budget(), work_left: self.work_cap(), progress: None };
         database.module.program.clone().instantiate().call(Callee::View(position), args, &mut context, &meter);
 
         let reads = context.finish().reads;

@@ -1,7 +1,7 @@
 //! A few rows of a table or a view, for showing.
 
-use super::system::SystemTable;
 use super::{Cells, Server};
+use crate::state::SystemTable;
 use rehearsal_database::schema::TableSchema;
 use rehearsal_database::store::Table;
 use rehearsal_database::value::Row;
@@ -62,7 +62,8 @@ impl Server {
             let chosen = instances.filter(|(position, _)| instance.is_none_or(|wanted| wanted == *position));
             return Some((backing.schema.clone(), chosen.map(|(_, (_, instance))| instance.rows.clone()).collect()));
         }
-        let table = database.store.named(name).cloned().or_else(|| Some(SystemTable::named(name)?.rows(database)))?;
+        let table =
+            database.store.named(name).cloned().or_else(|| Some(database.system_rows(SystemTable::named(name)?)))?;
         Some((table.schema().clone(), vec![table]))
     }
 }

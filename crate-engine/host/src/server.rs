@@ -1,52 +1,24 @@
 //! One server, with at most one database.
 
-use super::database::Database;
-use super::invoke::Statics;
-use super::turn::Turn;
-use super::{Action, Drift, Evidence, Outcome, Publish, Report, Runner};
+use crate::execute::{Listener, Runtime};
 use crate::program::{Artifact, Environment, Languages, Program, Source};
+use crate::state::Database;
+use crate::{Drift, Publish};
 use rehearsal_database::schema::Schema;
 use rehearsal_database::sql::Health;
 use rehearsal_database::store::Store;
 use rehearsal_database::value::Name;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::rc::Rc;
-
-/// 2026-01-01T00:00:00Z, in microseconds since 1970.
-const START_OF_TIME: i64 = 1_767_225_600_000_000;
 
 /// A clone is a snapshot, and costs the same at any size. Clones share the languages' work.
 #[derive(Clone)]
 pub struct Server {
     languages: Languages,
     modules: Rc<BTreeMap<String, Artifact>>,
-    pub(crate) listener: Option<Listener>,
-    pub(crate) budget: u64,
-    pub(crate) work_cap: u64,
-    /// What a `runner` step has put in the place of the program's own.
-    pub(crate) runner: Option<Runner>,
-    pub(crate) clock: i64,
-    /// Databases and connections are numbered from one counter.
-    pub(crate) last_id: u128,
     pub(crate) database: Option<Database>,
-    pub(crate) statics: Statics,
-}
-
-type Listener = Rc<dyn Fn(&Progress)>;
-
-/// All that a step gives back.
-pub struct Played {
-    pub outcome: Outcome,
-    pub report: Report,
-    pub evidence: Evidence,
-}
-
-/// A function that is still running, and the fuel that it has spent.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress {
-    pub function: String,
-    pub fuel: u64,
+    pub(crate) runtime: Runtime,
 }
 
 impl Server {
@@ -54,28 +26,15 @@ impl Server {
     pub const DEFAULT_BUDGET: u64 = 120_000_000_000;
     pub const DEFAULT_WORK_CAP: u64 = 2_000_000_000;
 
+    /// A server with no database, which builds modules in these languages.
     pub fn new(languages: Languages) -> Self {
-        Self {
-            languages,
-            modules: Rc::default(),
-            listener: None,
-            budget: Self::DEFAULT_BUDGET,
-            work_cap: Self::DEFAULT_WORK_CAP,
-            runner: None,
-            clock: START_OF_TIME,
-            last_id: 1,
-            database: None,
-            statics: Statics::default(),
-        }
+        let runtime = Runtime::new(Self::DEFAULT_BUDGET, Self::DEFAULT_WORK_CAP);
+        Self { languages, modules: Rc::default(), database: None, runtime }
     }
 
     /// Gives a module the name by which steps publish it.
     pub fn define(&mut self, name: &str, artifact: Artifact) {
         Rc::make_mut(&mut self.modules).insert(name.into(), artifact);
-    }
-
-    pub fn play(&mut self, action: &Action) -> Played {
-        Turn::play(self, action)
     }
 
     pub fn languages(&self) -> &Languages {
@@ -137,23 +96,35 @@ impl Server {
     }
 
     pub fn budget(&self) -> u64 {
-        self.budget
+        self.runtime.budget
     }
 
     pub fn work_cap(&self) -> u64 {
-        self.work_cap
+        self.runtime.work_cap
     }
 
     pub fn set_work_cap(&mut self, fuel: u64) {
-        self.work_cap = fuel;
+        self.runtime.work_cap = fuel;
     }
 
     pub fn on_progress(&mut self, listener: Listener) {
-        self.listener = Some(listener);
+        self.runtime.listener = Some(listener);
     }
 
     /// Goes back to an earlier state, but keeps the modules and the listener.
     pub fn restore(&mut self, earlier: &Server) {
-        *self = Self { modules: self.modules.clone(), listener: self.listener.take(), ..earlier.clone() };
+        let runtime = Runtime { listener: self.runtime.listener.take(), ..earlier.runtime.clone() };
+        *self = Self { modules: self.modules.clone(), runtime, ..earlier.clone() };
+    }
+
+    /// A server with the same languages and modules, in another state.
+    pub(crate) fn with_state(&self, runtime: Runtime, database: Option<Database>) -> Self {
+        Self { languages: self.languages.clone(), modules: self.modules.clone(), database, runtime }
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").field("database", &self.database).finish_non_exhaustive()
     }
 }

@@ -1,11 +1,9 @@
 //! Looking at a view's instances, and running it for readers whom no step names.
 
-use super::clients::Sender;
-use super::database::Database;
-use super::turn::{Fault, Turn};
-use super::views::{Instance, InstanceKey};
-use super::{Call, Ending, Progress, Server};
+use crate::execute::{Executor, Fault, Occasion, Runtime, run_view};
 use crate::program::{Stop, Unsupported};
+use crate::state::{Database, Instance, InstanceKey, Sender};
+use crate::{Call, Ending, Progress, Server};
 use rehearsal_database::sql::Statement;
 use rehearsal_database::store::Table;
 use rehearsal_database::value::{Name, U256, Value};
@@ -68,7 +66,9 @@ impl Server {
 
     /// The view and the arguments that a text such as `top(10)` names after `FROM`.
     ///
-    /// It fails with the server's message if the text is no view, or its arguments do not fit.
+    /// # Errors
+    ///
+    /// The server's message, if the text is no view, or its arguments do not fit.
     pub fn view_named_in(&self, text: &str) -> Result<(Name, Vec<Value>), String> {
         let database = self.database.as_ref().ok_or("no database")?;
         let bound = database.binder(&Sender::owner()).statement(&format!("SELECT * FROM {text}"));
@@ -81,7 +81,11 @@ impl Server {
 
     /// Runs a view afresh for each reader in turn, until `visit` breaks. Where it returns, it stays materialized.
     ///
-    /// The runs share the work cap. It fails if the database has no such view, or a reader's arguments do not fit.
+    /// The runs share the work cap.
+    ///
+    /// # Errors
+    ///
+    /// If the database has no such view, or a reader's arguments do not fit.
     pub fn read_for_each(
         &mut self,
         view: &str,
@@ -89,9 +93,8 @@ impl Server {
         mut visit: impl FnMut(Reading) -> ControlFlow<()>,
     ) -> Result<(), Unsupported> {
         let lacking = |reason: String| Unsupported { reason, at: None };
-        // The runs get a server without the database, so that they do not share its trees and each insert stays cheap.
-        let mut runner = self.clone();
-        let mut database = runner.database.take().ok_or_else(|| lacking("there is no database".into()))?;
+        let mut runtime = self.runtime.clone();
+        let mut database = self.database.clone().ok_or_else(|| lacking("there is no database".into()))?;
         let backing = database.views.catalog.id_of(view).and_then(|id| database.views.catalog.backing(id)).cloned();
         let backing = backing.ok_or_else(|| lacking(format!("the database has lost the view `{view}`")))?;
         let mut fuel = 0u64;
@@ -105,10 +108,10 @@ impl Server {
             let stored =
                 earlier.as_ref().filter(|it| it.last_used.is_some()).map(|it| materialized(&database, &key, it));
 
-            let call = runner.run_alone(&mut database, view, &key, &client)?;
+            let call = run_alone(&mut runtime, &mut database, view, &key, &client)?;
             let rows = match database.views.instances.get_mut(&key) {
                 Some(instance) => {
-                    instance.last_used = Some(self.clock);
+                    instance.last_used = Some(runtime.clock);
                     instance.rows.clone()
                 }
                 None => Table::new(backing.schema.clone()),
@@ -119,7 +122,7 @@ impl Server {
             }
 
             fuel = fuel.saturating_add(call.fuel);
-            if let Some(listener) = self.listener.as_ref().filter(|_| done % READERS_BETWEEN_PROGRESS == 0) {
+            if let Some(listener) = runtime.listener.as_ref().filter(|_| done % READERS_BETWEEN_PROGRESS == 0) {
                 listener(&Progress { function: view.into(), fuel });
             }
             if visit(Reading { call, rows, stored }).is_break() {
@@ -140,29 +143,29 @@ impl Server {
         };
         self.clone().read_for_each(view, [reader], keep).ok().and(found)
     }
+}
 
-    /// Runs one instance as a step of its own, and takes its work from this server's cap.
-    fn run_alone(
-        &mut self,
-        database: &mut Database,
-        view: &str,
-        key: &InstanceKey,
-        client: &String,
-    ) -> Result<Call, Unsupported> {
-        let mut turn = Turn::new(self);
-        let result = turn.run_view(database, view, key, Some(client));
-        let lack = if let Err(Fault::Unsupported(lack)) = result { Some(lack) } else { None };
-        let Some(mut call) = turn.report.calls.pop() else {
-            return Err(lack.unwrap_or_else(|| Unsupported { reason: format!("there is no view `{view}`"), at: None }));
-        };
-        // The function may have returned a query that Rehearsal cannot run.
-        if let (Ending::Returned, Some(lack)) = (&call.ending, lack) {
-            call.ending = Ending::Stopped(Stop::Unsupported(lack));
-        }
-        *self = turn.server;
-        self.work_cap = self.work_cap.saturating_sub(call.work.saturating_sub(Self::WORK_FOR_EACH_READER));
-        Ok(call)
+/// Runs one instance as a step of its own, and takes its work from the runtime's cap.
+fn run_alone(
+    runtime: &mut Runtime,
+    database: &mut Database,
+    view: &str,
+    key: &InstanceKey,
+    client: &str,
+) -> Result<Call, Unsupported> {
+    let mut executor = Executor::new(runtime.clone());
+    let result = run_view(&mut executor, database, view, key, Occasion::Read(client));
+    let lack = if let Err(Fault::Unsupported(lack)) = result { Some(lack) } else { None };
+    let Some(mut call) = executor.report.calls.pop() else {
+        return Err(lack.unwrap_or_else(|| Unsupported { reason: format!("there is no view `{view}`"), at: None }));
+    };
+    // The function may have returned a query that Rehearsal cannot run.
+    if let (Ending::Returned, Some(lack)) = (&call.ending, lack) {
+        call.ending = Ending::Stopped(Stop::Unsupported(lack));
     }
+    *runtime = executor.runtime;
+    runtime.work_cap = runtime.work_cap.saturating_sub(call.work.saturating_sub(Server::WORK_FOR_EACH_READER));
+    Ok(call)
 }
 
 fn materialized(database: &Database, key: &InstanceKey, instance: &Instance) -> Materialized {

@@ -10,18 +10,26 @@ const UNORDERED: [&str; 2] = ["rows", "disconnected"];
 const BEYOND_SOURCE: &str = "builds";
 
 /// Plays a scenario of the given folder, and describes the first step that differs from its recording.
-pub fn check(folder: &str, scenario: &str, recording: &str) -> Result<(), String> {
+///
+/// If none does, it gives the messages that are Rehearsal's own: those that need not be the recorded ones, and are not.
+pub fn check(folder: &str, scenario: &str, recording: &str) -> Result<String, String> {
     let scenario = Scenario::from_toml(scenario).map_err(|error| error.to_string())?;
     let recording: Vec<Value> = serde_json::from_str(recording).map_err(|error| error.to_string())?;
     if recording.len() != scenario.steps.len() {
         return Err(format!("{} outcomes are recorded for {} steps", recording.len(), scenario.steps.len()));
     }
-    let mut session = Session::new();
+    let (mut session, mut own_words) = (Session::new(), String::new());
     for (number, (want, moment)) in (1..).zip(recording.iter().zip(session.play_all(&scenario))) {
         if folder == BEYOND_SOURCE && moment.outcome.result == Verdict::Unsupported {
             // The two databases may differ from here on, so the later steps show nothing.
             println!("step {number} is unsupported, as {folder}/ allows: {}", moment.outcome.errors.join(" "));
-            return Ok(());
+            return Ok(own_words);
+        }
+        if let Some(text) =
+            want["info"]["plan_text"].as_str().filter(|text| Some(*text) != moment.report.plan_text.as_deref())
+        {
+            let got = moment.report.plan_text.as_deref().unwrap_or_default();
+            return Err(format!("step {number}: the plan's text\nwant\n{text}\ngot\n{got}"));
         }
         let got = serde_json::to_value(&moment.outcome).map_err(|error| error.to_string())?;
         if let Some(key) = difference(want, &got) {
@@ -31,8 +39,11 @@ pub fn check(folder: &str, scenario: &str, recording: &str) -> Result<(), String
                 want[key], got[key]
             ));
         }
+        if want["info"]["errors"].is_array() && messages(&want["info"]) != messages(&got) {
+            own_words.extend(moment.outcome.errors.iter().map(|error| format!("step {number}: {error}\n")));
+        }
     }
-    Ok(())
+    Ok(own_words)
 }
 
 /// The first key on which two outcomes differ.

@@ -28,7 +28,9 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
         let has_panicked = moment.outcome.logs.last().is_some_and(|line| line.starts_with("Panic"));
         let logged = recorded["info"]["log_places"].as_array().and_then(|places| places.last()?.as_str());
         // The recording has no place for a panic inside std or the SDK, such as that of `Timestamp::now()`.
+        // The recording has no place for a panic inside std or the SDK.
         if has_panicked
+            && logged.is_some()
             && logged.is_some()
             && moment.outcome.result == Verdict::ErrorExecutingMigration
             && cause.at.as_deref() != logged

@@ -7,6 +7,7 @@ mod examples;
 mod explanations;
 mod fuel;
 mod limits;
+mod messages;
 mod mistakes;
 mod semantics;
 
@@ -44,8 +45,8 @@ fn cases() -> io::Result<Vec<Case>> {
 fn main() -> io::Result<()> {
     let trial = |Case { name, scenario, recording }| {
         let folder = name.split('/').next().unwrap_or_default().to_owned();
-        Trial::test(name, move || {
-            agreement::check(&folder, &scenario, &recording)?;
+        Trial::test(name.clone(), move || {
+            messages::check(&name, &agreement::check(&folder, &scenario, &recording)?)?;
             Ok(explanations::check(&scenario, &recording)?)
         })
     };

@@ -2,16 +2,12 @@
 //!
 //! `make simulate` runs a million of them. `REHEARSAL_SEED` is the seed of the first 150.
 
-use super::{Contents, contents};
-use crate::host::database::Database;
-use crate::host::turn::Turn;
-use crate::host::views::InstanceKey;
-use crate::host::{Action, Cells, Ending, Publish, Runner, Server, Verdict};
-use crate::scenario::{Moment, Session};
-use crate::sql::{Effort, Input};
-use crate::store::{KeyRange, Table};
-use crate::value::Row;
+use crate::{Contents, contents, readings};
 use fastrand::Rng;
+use rehearsal_engine::host::{Action, Cells, Ending, Materialized, Outcome, Publish, Runner, Server, Verdict};
+use rehearsal_engine::scenario::{Moment, Session};
+use rehearsal_engine::store::Table;
+use rehearsal_engine::value::Row;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -87,51 +83,64 @@ fn sorted(rows: impl Iterator<Item = Row>) -> Vec<Row> {
 
 fn indexes_agree(table: &Table) -> bool {
     let rows = sorted(table.scan());
-    let agrees = |index| sorted(table.range(index, KeyRange::equal(&[]))) == rows;
-    rows.len() == table.len() && (0..table.schema().indexes.len()).all(agrees)
+    rows.len() == table.len() && readings(table).into_iter().all(|reading| sorted(reading.into_iter()) == rows)
 }
 
-/// Whether running the view now would give the same rows, from the same reads.
-fn is_fresh(server: &Server, key: &InstanceKey) -> bool {
-    let compare = || {
-        let mut database = server.database.clone()?;
-        let (stored, name) = (database.views.instances.remove(key)?, database.views.catalog.name_of(key.view)?);
-        let mut turn = Turn::new(server);
-        turn.server.budget = Server::DEFAULT_BUDGET;
-        turn.run_view(&mut database, &name, key, None).ok()?;
-        let again = database.views.instances.get(key)?;
-        Some(again.read_set == stored.read_set && sorted(again.rows.scan()) == sorted(stored.rows.scan()))
-    };
-    compare() == Some(true)
+/// A copy on which a view may run to its end.
+fn unhurried(server: &Server) -> Server {
+    let mut server = server.clone();
+    server.play(&Action::Budget(Server::DEFAULT_BUDGET));
+    server
 }
 
+/// Whether running the view now would give the instance the same rows.
+fn is_fresh(server: &Server, view: &str, instance: &Materialized) -> bool {
+    let again = unhurried(server).try_view(view, instance.sender.as_deref().unwrap_or_default(), &instance.args);
+    again.is_some_and(|(call, rows)| {
+        call.ending == Ending::Returned && sorted(rows.scan()) == sorted(instance.rows.scan())
+    })
+}
+
+/// Whether an instance of the view was fresh before the step, and is not after it.
+fn went_stale(Moment { before, after, .. }: &Moment, view: &str) -> bool {
+    let earlier = before.instances_of(view);
+    after.instances_of(view).iter().filter(|new| !is_fresh(after, view, new)).any(|new| {
+        earlier.iter().any(|old| (&old.sender, &old.args) == (&new.sender, &new.args) && is_fresh(before, view, old))
+    })
+}
+
+/// By client, table and row.
 type Copies = BTreeMap<(String, String, Cells), i64>;
 
-/// Adds up the rows of every subscription, each run from scratch.
-fn count_subscribed_rows(database: &Database, sign: i64, copies: &mut Copies) {
-    for (name, client) in &database.clients {
-        for subscription in client.subscriptions.iter().map(|subscribed| &subscribed.plan) {
-            let tables = |input: &Input| database.rows_behind(input, client.sender.identity);
-            let schema = &subscription.relation.schema;
-            for row in subscription.query.run(&tables, &mut Effort::default()).unwrap() {
-                *copies.entry((name.clone(), schema.name.to_string(), schema.cells(&row))).or_default() += sign;
-            }
+fn count_sent(outcome: &Outcome, sign: i64, copies: &mut Copies) {
+    for (client, tables) in &outcome.sent {
+        for (table, sent) in tables {
+            let signed = sent.insert.iter().map(|row| (row, sign)).chain(sent.delete.iter().map(|row| (row, -sign)));
+            signed.for_each(|(row, sign)| {
+                *copies.entry((client.clone(), table.clone(), row.clone())).or_default() += sign
+            });
         }
     }
 }
 
-fn sent_matches_queries(moment: &Moment, before: &Database, after: &Database) -> bool {
-    let mut copies = Copies::new();
-    count_subscribed_rows(before, 1, &mut copies);
-    count_subscribed_rows(after, -1, &mut copies);
-    for (client, tables) in &moment.outcome.sent {
-        for (table, sent) in tables {
-            for (row, sign) in sent.insert.iter().map(|row| (row, 1)).chain(sent.delete.iter().map(|row| (row, -1))) {
-                *copies.entry((client.clone(), table.clone(), row.clone())).or_default() += sign;
-            }
+/// Adds up the rows of every subscription. A client that unsubscribes is told to delete them all, by a query that runs
+/// from scratch and runs no view. `None` if one cannot be run, as when its view is lost.
+fn count_subscribed_rows(server: &Server, sign: i64, copies: &mut Copies) -> Option<()> {
+    for client in server.describe().database?.clients {
+        for query in client.subscriptions {
+            let outcome = server.clone().play(&Action::Unsubscribe { query, client: client.name.clone() }).outcome;
+            outcome.result.passed().then(|| count_sent(&outcome, -sign, copies))?;
         }
     }
-    copies.values().all(|count| *count == 0)
+    Some(())
+}
+
+fn sent_matches_queries(moment: &Moment) -> Option<bool> {
+    let mut copies = Copies::new();
+    count_subscribed_rows(&moment.before, 1, &mut copies)?;
+    count_subscribed_rows(&moment.after, -1, &mut copies)?;
+    count_sent(&moment.outcome, 1, &mut copies);
+    Some(copies.values().all(|count| *count == 0))
 }
 
 /// The first invariant that the step broke.
@@ -157,16 +166,15 @@ fn broken_invariant(moment: &Moment, contents_before: &Contents) -> Option<&'sta
     if contents(before) != *contents_before || before.clone().play(&step.action).outcome != *outcome {
         return Some("a snapshot stays as it was, and plays the step alike");
     }
-    let (old, new) = before.database.as_ref().zip(after.database.as_ref())?;
-    if !new.store.tables().all(indexes_agree) {
+    if !after.store()?.tables().all(indexes_agree) {
         return Some("every index agrees with its table");
     }
-    if is_write && is_knowable && !sent_matches_queries(moment, old, new) {
+    if is_write && is_knowable && sent_matches_queries(moment) == Some(false) {
         return Some("subscribers are sent the change in their queries");
     }
     let went_well = is_write && report.calls.iter().all(|call| call.ending == Ending::Returned);
-    let went_stale = |key| new.views.is_materialized(key) && !is_fresh(after, key) && is_fresh(before, key);
-    (went_well && old.views.instances.keys().any(went_stale)).then_some("a write runs the views that it changes")
+    let mut views = after.schema()?.views.iter();
+    (went_well && views.any(|view| went_stale(moment, &view.name))).then_some("a write runs the views that it changes")
 }
 
 #[test]

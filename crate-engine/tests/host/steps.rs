@@ -1,8 +1,8 @@
 //! The steps and keys that the real server has no counterpart for.
 
-use super::contents;
-use crate::host::{Action, PageRequest, Played, Stage, Verdict};
-use crate::scenario::{Moment, Scenario, Session};
+use crate::contents;
+use rehearsal_engine::host::{Action, PageRequest, Played, Stage, Verdict};
+use rehearsal_engine::scenario::{Moment, Scenario, Session};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -228,7 +228,7 @@ fn a_timeline_replays_from_its_scenario() {
 
 #[test]
 fn the_example_in_the_manual_does_what_it_expects() {
-    let manual = include_str!("../../../../docs/scenarios.md");
+    let manual = include_str!("../../../docs/scenarios.md");
     let example = manual.split("```").find_map(|block| block.strip_prefix("toml\n")).unwrap();
     let last = Session::new().play_all(&Scenario::from_toml(example).unwrap()).last().unwrap();
     assert_eq!(Some(last.outcome.result), last.step.expect);

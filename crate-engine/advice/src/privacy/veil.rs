@@ -132,6 +132,8 @@ impl Veil {
                     | Cause::Invalid(_)
                     | Cause::Environment(_)
                     | Cause::Refused(_)
+                    | Cause::Unprintable(_)
+                    | Cause::LifecycleParameters(_)
                     | Cause::BreaksClients
                     | Cause::Filter { .. }
                     | Cause::LostView(_)
@@ -140,6 +142,11 @@ impl Veil {
                         Failure::SequenceInUse { .. }
                         | Failure::TableNotEmpty { .. }
                         | Failure::RowLayout { .. }
+                        | Failure::OverlookedChange { .. }
+                        | Failure::CreatingTable { .. }
+                        | Failure::CreatingView { .. }
+                        | Failure::Renaming(_)
+                        | Failure::Crash(_)
                         | Failure::AddSchedule { .. }
                         | Failure::RemoveSchedule { .. },
                     ),

@@ -1,7 +1,7 @@
 //! Why a plan fails while it runs.
 
 use super::server_debug::ServerDebug;
-use super::{Layout, Unknown};
+use super::{Clash, Crash, Layout, TypeChange, Unknown};
 use crate::schema::TableSchema;
 use crate::store::UniqueViolation;
 use crate::value::{Name, Row};
@@ -38,6 +38,22 @@ pub enum Failure {
         table.name
     )]
     RowLayout { table: Rc<TableSchema>, table_id: u32, old: Layout, new: Layout },
+    /// The plan overlooked a change inside a column's type, and the step does not.
+    #[error(
+        "DatastoreError: TableError: Cannot change the columns of table `{}` with id {table_id}: \
+         New type {} is incompatible with old type {}",
+        table.name, change.new, change.old
+    )]
+    OverlookedChange { table: Rc<TableSchema>, table_id: u32, column: usize, change: TypeChange },
+    #[error("failed to create table {table}")]
+    CreatingTable { table: Name, clash: Clash },
+    #[error("failed to create table for view {view}")]
+    CreatingView { view: Name, clash: Clash },
+    /// A table that exists is given a name that is taken.
+    #[error("DatastoreError: IndexError: {0}")]
+    Renaming(Clash),
+    #[error("{0}")]
+    Crash(Box<Crash>),
     #[error("Adding schedules is not yet implemented")]
     AddSchedule { table: Name },
     #[error("Removing schedules is not yet implemented")]
@@ -47,11 +63,20 @@ pub enum Failure {
     Unknown(Unknown),
 }
 
+impl From<Crash> for Failure {
+    fn from(crash: Crash) -> Self {
+        Self::Crash(crash.into())
+    }
+}
+
 impl Failure {
-    pub fn unknown(&self) -> Option<&Unknown> {
+    /// The message with its chain of causes, which is how the server reports a failure to create a database.
+    pub fn with_causes(&self) -> String {
         match self {
-            Failure::Unknown(unknown) => Some(unknown),
-            _ => None,
+            Failure::CreatingTable { clash, .. } | Failure::CreatingView { clash, .. } => {
+                format!("{self}: DatastoreError: IndexError: {clash}: IndexError: {clash}: {clash}")
+            }
+            _ => self.to_string(),
         }
     }
 }

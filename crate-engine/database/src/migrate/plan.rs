@@ -1,7 +1,7 @@
 //! The steps that take a database from one schema to another.
 
 use super::planner::Planner;
-use super::{PlanError, Unknown};
+use super::{PlanError, Recursion, Unknown};
 use crate::schema::{Index, Schema, TableSchema};
 use crate::value::Name;
 use std::fmt;
@@ -15,6 +15,8 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// The opaque types that the plan takes to be unchanged, because both modules name them alike.
     pub assumptions: Vec<Unknown>,
+    /// The changes that the server lets through by mistake, and whose effect on stored rows Rehearsal cannot tell.
+    pub hazards: Vec<Unknown>,
 }
 
 /// `Display` gives its kind and names, such as `AddIndex player_score_idx_btree`.
@@ -70,8 +72,16 @@ impl fmt::Display for Step {
 }
 
 impl Plan {
+    /// Compares two schemas, without looking at any row.
+    ///
+    /// # Errors
+    ///
+    /// If the server would offer no plan, or if Rehearsal cannot tell whether it would.
     pub fn between(old: &Rc<Schema>, new: &Rc<Schema>) -> Result<Plan, PlanError> {
-        let Planner { mut steps, refusals, unknown, assumptions } = Planner::compare(old, new);
+        if let Some(crash) = Planner::crash(old, new) {
+            return Err(PlanError::Crash(crash.into()));
+        }
+        let Planner { mut steps, refusals, unknown, assumptions, hazards } = Planner::compare(old, new);
         if let Some(unknown) = unknown {
             return Err(PlanError::Opaque(unknown));
         }
@@ -80,7 +90,27 @@ impl Plan {
         }
         steps.sort();
         steps.dedup();
-        Ok(Plan { old: old.clone(), new: new.clone(), steps, assumptions })
+        let plan = Plan { old: old.clone(), new: new.clone(), steps, assumptions, hazards };
+        match plan.steps.iter().find_map(|step| plan.printed_recursion(step)) {
+            Some(recursion) => Err(PlanError::Unprintable(recursion.into())),
+            None => Ok(plan),
+        }
+    }
+
+    /// A type that contains itself, among those that the step's text spells out.
+    fn printed_recursion(&self, step: &Step) -> Option<Recursion> {
+        let of_view = |schema: &Schema| {
+            let view = schema.view(&step.name)?;
+            Recursion::among(view.parameters.iter().chain(&view.columns), &view.name, schema)
+        };
+        match step.kind {
+            StepKind::AddTable | StepKind::AddColumns => {
+                Recursion::among(&self.new_table(step)?.columns, &step.name, &self.new)
+            }
+            StepKind::AddView => of_view(&self.new),
+            StepKind::RemoveView => of_view(&self.old),
+            _ => None,
+        }
     }
 
     pub fn breaks_clients(&self) -> bool {
@@ -95,40 +125,6 @@ impl Plan {
     /// The step's table after the migration.
     pub fn new_table(&self, step: &Step) -> Option<&Rc<TableSchema>> {
         self.new.table(step.table.as_deref()?)
-    }
-
-    /// What the server writes to the database's log as it begins the step.
-    pub fn host_log(&self, step: &Step) -> Option<String> {
-        let (name, table) = (&step.name, step.table.as_deref().unwrap_or_default());
-        Some(match step.kind {
-            StepKind::RemoveIndex => format!("Dropping index `{name}` on table `{table}`"),
-            StepKind::RemoveConstraint => format!("Dropping constraint `{name}` on table `{table}`"),
-            StepKind::RemoveSequence => format!("Dropping sequence `{name}` from table `{table}`"),
-            StepKind::RemoveRowLevelSecurity => format!("Removing row-level security `{name}`"),
-            StepKind::RemoveTable => format!("Dropping table `{name}`"),
-            StepKind::ChangeColumns => format!("Changing columns of table `{name}`"),
-            StepKind::ReschemaEventTable => format!("Changing schema of event table `{name}`"),
-            StepKind::ChangeIndexSourceName => {
-                let from = &index_named(self.old_table(step)?, name)?.source_name;
-                let to = &index_named(self.new_table(step)?, name)?.source_name;
-                format!("Changing index source name for `{name}` on table `{table}` from `{from}` to `{to}`")
-            }
-            StepKind::ChangeTableAccessorName => {
-                format!("Changing table accessor name for `{name}` to `{}`", self.new_table(step)?.accessor)
-            }
-            StepKind::ChangeColumnAccessorName => {
-                let column = self.new_table(step)?.columns.iter().find(|it| Some(&it.name) == step.column.as_ref())?;
-                format!("Changing column accessor name for `{name}`.`{}` to `{}`", column.name, column.accessor)
-            }
-            StepKind::AddTable => format!("Creating table `{name}`"),
-            StepKind::AddIndex => format!("Creating index `{name}` on table `{table}`"),
-            StepKind::AddConstraint => format!("Adding constraint `{name}` on table `{table}`"),
-            StepKind::AddSequence => format!("Adding sequence `{name}` to table `{table}`"),
-            StepKind::AddRowLevelSecurity => format!("Adding row-level security `{name}`"),
-            StepKind::ChangePrimaryKey => format!("Changing primary key for table `{name}`"),
-            StepKind::DisconnectAllUsers => "Disconnecting all users".into(),
-            _ => return None,
-        })
     }
 }
 

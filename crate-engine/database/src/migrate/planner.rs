@@ -1,7 +1,7 @@
 //! Compares two schemas, and matches their parts by canonical name.
 
 use super::upgrade::Upgrade;
-use super::{Refusal, Step, StepKind, Unknown};
+use super::{Crash, Recursion, Refusal, Step, StepKind, Unknown};
 use crate::schema::{Column, Schema, TableSchema, ViewSchema};
 use crate::value::{Location, Name};
 use std::collections::BTreeMap;
@@ -13,6 +13,7 @@ pub(super) struct Planner {
     pub refusals: Vec<Refusal>,
     pub unknown: Option<Unknown>,
     pub assumptions: Vec<Unknown>,
+    pub hazards: Vec<Unknown>,
 }
 
 /// What has one name in the two schemas.
@@ -53,7 +54,32 @@ fn pair_up_parts<'a, T: 'a>(
     })
 }
 
+/// The column of this name, and its position. Of several with one canonical name, the server takes the last.
+fn column_named<'a>(columns: &'a [Column], name: &Name) -> Option<(usize, &'a Column)> {
+    columns.iter().enumerate().rfind(|(_, column)| column.name == *name)
+}
+
 impl Planner {
+    /// The server spells out both types of each column that it compares, and panics if one contains itself.
+    pub fn crash(old: &Schema, new: &Schema) -> Option<Crash> {
+        let compare = |owner: &Name, before: &[Column], after: &[Column], is_view: bool| {
+            before.iter().enumerate().find_map(|(position, before)| {
+                let (_, after) = column_named(after, &before.name).filter(|&(at, _)| !is_view || at == position)?;
+                let recursion =
+                    Recursion::among([before], owner, old).or_else(|| Recursion::among([after], owner, new));
+                Some(Crash::ComparesRecursion { recursion: recursion?, is_view })
+            })
+        };
+        let in_view = old.views.iter().find_map(|before| {
+            let after = new.view(&before.name)?;
+            compare(&after.name, &before.columns, &after.columns, true)
+                .or_else(|| compare(&after.name, &before.parameters, &after.parameters, true))
+        });
+        let mut tables = old.tables.iter().filter_map(|before| Some((before, new.table(&before.name)?)));
+        in_view
+            .or_else(|| tables.find_map(|(before, after)| compare(&after.name, &before.columns, &after.columns, false)))
+    }
+
     pub fn compare(old: &Schema, new: &Schema) -> Planner {
         let mut planner = Planner::default();
         planner.views(old, new);
@@ -102,7 +128,10 @@ impl Planner {
             self.note_opaque(path, old.opaque_row == new.opaque_row, &format!("view `{}`", new.name), &new.at);
         }
         let mut same = |before: &[Column], after: &[Column]| {
-            before.iter().map(|it| &it.name).eq(after.iter().map(|it| &it.name))
+            let stays =
+                |(position, it): (usize, &Column)| column_named(after, &it.name).is_some_and(|(at, _)| at == position);
+            before.len() == after.len()
+                && before.iter().enumerate().all(stays)
                 && before.iter().zip(after).all(|(before, after)| self.upgrade(&new.name, before, after).is_identity())
         };
         (old.is_anonymous, old.primary_key) == (new.is_anonymous, new.primary_key)
@@ -163,12 +192,19 @@ impl Planner {
         let table = || new.name.clone();
         for (position, before) in old.columns.iter().enumerate() {
             let column = || before.name.clone();
-            let Some((moved_to, after)) = new.columns.iter().enumerate().find(|(_, it)| it.name == before.name) else {
+            let Some((moved_to, after)) = column_named(&new.columns, &before.name) else {
                 refusals.push(Refusal::RemoveColumn { table: table(), column: column() });
                 continue;
             };
             let Upgrade { grows, obstacles, .. } = self.upgrade(&new.name, before, after);
             is_grown |= grows;
+            if grows && obstacles.is_empty() && !old.is_event && Upgrade::reshaping(&before.ty, &after.ty).is_some() {
+                let reason = format!(
+                    "the server's plan overlooks a change inside `{}.{}`, which garbles any value that is stored",
+                    new.name, after.name
+                );
+                self.hazards.push(Unknown { reason, at: after.at.clone() });
+            }
             let refuse = |change| Refusal::ChangeColumnType { table: table(), column: column(), change };
             refusals.extend(obstacles.into_iter().map(refuse));
             refusals.extend((moved_to != position).then(|| Refusal::ReorderTable { table: table(), column: column() }));

@@ -1,14 +1,19 @@
 //! Why there is no plan.
 
+use super::{Crash, Recursion};
 use crate::value::{Location, Name, Type};
 use std::fmt;
 
 #[derive(Clone, Debug)]
 pub enum PlanError {
-    /// The server's `AutoMigrateError`. It repeats itself, as the server does.
+    /// The server's `AutoMigrateError`. As there, one may come twice: moving a column displaces at least two.
     Refused(Vec<Refusal>),
     /// The answer depends on a type that Rehearsal cannot see.
     Opaque(Unknown),
+    /// Comparing the schemas crashes the server.
+    Crash(Box<Crash>),
+    /// There is a plan, but the server cannot print this type in it, and so never offers it.
+    Unprintable(Box<Recursion>),
 }
 
 /// Something that a verdict depends on, and that Rehearsal cannot tell.
@@ -81,9 +86,12 @@ pub enum TypeChangeKind {
 }
 
 impl TypeChange {
+    pub(super) fn is_rename(&self) -> bool {
+        matches!(self.kind, TypeChangeKind::RenamedVariant(_) | TypeChangeKind::RenamedField(_))
+    }
+
     fn subject(&self) -> &'static str {
-        let is_rename = matches!(self.kind, TypeChangeKind::RenamedVariant(_) | TypeChangeKind::RenamedField(_));
-        if self.is_within && !is_rename { "a type within" } else { "the type of" }
+        if self.is_within && !self.is_rename() { "a type within" } else { "the type of" }
     }
 }
 

@@ -3,12 +3,17 @@
 use super::{Layout, TypeChange, TypeChangeKind};
 use crate::value::{Member, Name, Type};
 
+/// The server's comparison of two types. It stops looking at a struct's fields, or an enum's variants, after the
+/// first that has soundly grown. So in `Gear { kind: Kind, level: u32 }`, a new variant of `Kind` hides any change to
+/// `level`.
 #[derive(Default)]
 pub(super) struct Upgrade {
     pub grows: bool,
     pub obstacles: Vec<TypeChange>,
     /// An opaque type on which the answer depends.
     pub hinges_on: Option<Name>,
+    /// Whether to go on where the server stops.
+    is_thorough: bool,
 }
 
 impl Upgrade {
@@ -16,6 +21,13 @@ impl Upgrade {
         let mut upgrade = Upgrade::default();
         upgrade.compare(old, new, false);
         upgrade
+    }
+
+    /// The first difference that changes how values are stored, whether or not the server would see it.
+    pub fn reshaping(old: &Type, new: &Type) -> Option<TypeChange> {
+        let mut upgrade = Upgrade { is_thorough: true, ..Upgrade::default() };
+        upgrade.compare(old, new, false);
+        upgrade.obstacles.into_iter().find(|change| !change.is_rename())
     }
 
     pub fn is_identity(&self) -> bool {
@@ -53,8 +65,13 @@ impl Upgrade {
 
     fn compare_members(&mut self, old: &[Member], new: &[Member], renamed: &dyn Fn(usize) -> TypeChange) {
         for (position, (old, new)) in old.iter().zip(new).enumerate() {
+            let (has_grown, obstacles) = (std::mem::take(&mut self.grows), self.obstacles.len());
             self.compare(&old.ty, &new.ty, true);
             self.obstacles.extend((old.name != new.name).then(|| renamed(position)));
+            if self.grows && self.obstacles.len() == obstacles && !self.is_thorough {
+                return;
+            }
+            self.grows |= has_grown;
         }
     }
 }

@@ -113,7 +113,7 @@ pub struct FunctionDeclaration {
     pub accessor: Name,
     /// What `name = ".."` gives.
     pub name: Option<Name>,
-    /// Those after the context.
+    /// Those after the context. One that is a pattern has an empty name.
     pub parameters: Vec<Member>,
     /// What a procedure returns.
     pub returns: Option<Type>,

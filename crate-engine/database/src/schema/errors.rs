@@ -59,6 +59,12 @@ pub enum Problem {
          but table `{table}` has columns {columns}"
     )]
     ScheduleColumns { table: Name, columns: String },
+    /// The parameter at this position after the context is a pattern, such as `_`.
+    #[error(
+        "error at {} `{function}` argument {position}: internal codegen error: all reducer parameters require names",
+        if *is_procedure { "procedure" } else { "reducer" }
+    )]
+    NamelessParameter { is_procedure: bool, function: Name, position: usize },
     #[error("error at typespace ref `&{number}`: type {ty} contains identifier error {error}")]
     BadMemberName { number: usize, ty: String, error: BadName },
     #[error("Schedule {schedule} refers to a scheduled reducer or procedure {function} that does not exist")]

@@ -4,6 +4,7 @@ mod declarations;
 mod env_key;
 mod errors;
 mod names;
+mod system;
 mod typespace;
 mod validate;
 mod validated;
@@ -16,4 +17,5 @@ pub use declarations::{
 pub use env_key::is_valid_key;
 pub use errors::{Invalid, Problem, ValidationError};
 pub use names::BadName;
+pub use system::{is_system_table, smallest_system_row};
 pub use validated::{Column, ColumnRule, Function, Index, Schedule, Schema, TableSchema, ViewSchema};

@@ -83,6 +83,11 @@ impl Canonicalizer {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum BadName {
     #[error(
+        "Identifier `{0}` is not in normalization form C according to Unicode Standard Annex 15 \
+         (http://www.unicode.org/reports/tr15/) and cannot be used for entities in a module."
+    )]
+    NotNormalized(Name),
+    #[error(
         "Identifier `{0}`'s starting character '{1}' is neither an underscore ('_') nor a Unicode XID_start character \
          (according to Unicode Standard Annex 31, https://www.unicode.org/reports/tr31/) \
          and cannot be used for entities in a module."
@@ -101,6 +106,9 @@ pub enum BadName {
 pub(super) fn check_name(name: &Name) -> Result<(), BadName> {
     let mut characters = name.chars();
     let first = characters.next().ok_or(BadName::Empty)?;
+    if !name.is_ascii() && !unicode_normalization::is_nfc(name) {
+        return Err(BadName::NotNormalized(name.clone()));
+    }
     if first != '_' && !unicode_ident::is_xid_start(first) {
         return Err(BadName::Start(name.clone(), first));
     }

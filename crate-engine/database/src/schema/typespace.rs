@@ -59,12 +59,15 @@ impl Typespace {
         ty.spell(&|inner| self.reference(inner))
     }
 
-    fn reference(&self, ty: &Type) -> Option<String> {
-        let number = match ty {
+    pub fn number_of(&self, ty: &Type) -> Option<usize> {
+        match ty {
             Type::Recursive(wanted) => self.types.iter().position(|ty| ty.name().is_some_and(|it| it.name == *wanted)),
             _ => self.number(ty.name()),
-        };
-        Some(format!("&{}", number?))
+        }
+    }
+
+    fn reference(&self, ty: &Type) -> Option<String> {
+        Some(format!("&{}", self.number_of(ty)?))
     }
 }
 

@@ -26,6 +26,11 @@ impl Schema {
         self.typespace.spell_use(ty)
     }
 
+    /// The number by which the compiled module refers to one of its own structs and enums.
+    pub(crate) fn type_number(&self, ty: &Type) -> Option<usize> {
+        self.typespace.number_of(ty)
+    }
+
     pub fn table(&self, name: &str) -> Option<&Rc<TableSchema>> {
         self.tables.iter().find(|table| &*table.name == name)
     }

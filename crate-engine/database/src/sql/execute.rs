@@ -26,6 +26,10 @@ impl Effort {
     }
 
     /// Counts a row that is about to be written out as text, which shares nothing with the database.
+    ///
+    /// # Errors
+    ///
+    /// `Unsupported`, once the step has given more bytes than it may.
     pub fn give(&mut self, row: &[Value]) -> Result<()> {
         self.bytes_given = self.bytes_given.saturating_add(weight(row));
         let exhausted =
@@ -41,6 +45,11 @@ pub type Tables<'a> = &'a dyn Fn(&Input) -> Table;
 pub(super) type Visitor<'a> = &'a mut dyn FnMut(&[Row]) -> ControlFlow<()>;
 
 impl Query {
+    /// The rows of the query, where `tables` gives the rows behind each of its inputs.
+    ///
+    /// # Errors
+    ///
+    /// `Unsupported`, once the step has spent its [`Effort`].
     pub fn run(&self, tables: Tables<'_>, effort: &mut Effort) -> Result<Vec<Row>> {
         let limit = self.limit.map_or(usize::MAX, |limit| usize::try_from(limit).unwrap_or(usize::MAX));
         let (mut rows, mut count) = (Vec::new(), 0);
@@ -76,6 +85,10 @@ impl Query {
 
 impl Selection {
     /// The rows that an UPDATE or a DELETE picks from its table.
+    ///
+    /// # Errors
+    ///
+    /// `Unsupported`, once the step has spent its [`Effort`].
     pub fn rows_in(&self, table: &Table, effort: &mut Effort) -> Result<Vec<Row>> {
         let mut rows = Vec::new();
         self.for_each(std::slice::from_ref(table), None, effort, &mut |found| {

@@ -29,6 +29,10 @@ impl FilterTables {
 
 impl Binder<'_> {
     /// Checks a filter as a publish does, and gives the table that it guards.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no query for whole rows, or its table is private or is a view with parameters.
     pub fn filter(&self, sql: &str) -> Result<Relation> {
         let (query, returned) = self.table_query(sql)?;
         let input = query.inputs().nth(returned).ok_or_else(|| Error::refused("A FROM clause is required"))?;

@@ -23,6 +23,11 @@ pub struct Subscription {
 }
 
 impl Binder<'_> {
+    /// Plans a subscription, with the filters that apply to its sender.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no query for whole rows that this sender may read, or the server could not keep it up to date.
     pub fn subscription(&self, sql: &str) -> Result<Subscription> {
         if sql.split_whitespace().map(str::to_ascii_uppercase).eq(["SELECT", "*", "FROM", "*"]) {
             return Err(Error::Unsupported("a subscription to every table: subscribe to each by its name".into()));
@@ -57,6 +62,10 @@ impl Subscription {
     /// Each row that enters the result, with 1, or leaves it, with -1. They may cancel out.
     ///
     /// The cost grows with the rows that changed, and not with the tables.
+    ///
+    /// # Errors
+    ///
+    /// `Unsupported`, once the step has spent its [`Effort`], or if the plan's [health](Self::health) is unknown.
     pub fn changes(&self, before: Tables<'_>, after: Tables<'_>, effort: &mut Effort) -> Result<Vec<(Row, i64)>> {
         let diff = |input: &Input| after(input).changes_since(&before(input));
         let diffs: Vec<Vec<_>> = self.query.branches.iter().map(|it| it.inputs.iter().map(diff).collect()).collect();

@@ -19,11 +19,20 @@ pub struct JsonError {
 
 /// Reads the arguments of a call: an array, or an object by parameter name.
 /// In an object, each parameter also answers to its alias, if it has one.
+///
+/// # Errors
+///
+/// If the text is not JSON, or an argument is missing, is left over or does not fit its type.
 pub fn arguments_from_json(parameters: &[Member], aliases: &[Name], text: &str) -> Result<Vec<Value>, JsonError> {
     Ok(Value::read_json(&Type::product(None, parameters.to_vec()), aliases, text)?.items().to_vec())
 }
 
 impl Value {
+    /// Reads SATS-JSON.
+    ///
+    /// # Errors
+    ///
+    /// If the JSON is no value of the type.
     pub fn from_json(ty: &Type, text: &str) -> Result<Value, JsonError> {
         Value::read_json(ty, &[], text)
     }
@@ -261,7 +270,7 @@ mod tests {
     #[test]
     fn a_type_may_contain_itself() {
         let children = Member::new("children", Type::array(Type::Recursive("Node".into())));
-        let node = Type::product(Some(TypeName { name: "Node".into(), at: None }), vec![children]);
+        let node = Type::product(Some(TypeName::new("Node", None)), vec![children]);
         assert_eq!(cell(&node, r#"{"children": [[[]]]}"#), "(children = [(children = [])])");
     }
 

@@ -1,5 +1,6 @@
 //! The types and values that a database holds, and their spellings: cells, SATS-JSON and the server's messages.
 
+mod encoded;
 mod identity;
 mod integer;
 mod json;

@@ -47,7 +47,16 @@ pub struct Composite {
 pub struct TypeName {
     /// The Rust name, or what `#[sats(name = "..")]` gives instead.
     pub name: Name,
+    /// Tells apart the instances of a generic type. To the server `Span<u32>` and `Span<f32>` are two types of one name.
+    pub instance: usize,
     pub at: Option<Location>,
+}
+
+impl TypeName {
+    /// The name of a type that is not generic.
+    pub fn new(name: impl Into<Name>, at: Option<Location>) -> TypeName {
+        TypeName { name: name.into(), instance: 0, at }
+    }
 }
 
 /// A field, a variant or a parameter.

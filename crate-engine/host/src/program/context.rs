@@ -1,7 +1,7 @@
 //! Everything that a running function can reach. Tables and indexes go by their position in the declarations.
 
 use super::{Due, EnvError, EnvRead, Environment, Lookup, Reads, TableReads, Unsupported};
-use rehearsal_database::schema::{Schema, is_valid_key};
+use rehearsal_database::schema::{Schema, is_valid_key, smallest_system_row};
 use rehearsal_database::store::{KeyRange, MAX_ROWS, Ranged, Store, Table, Uncommitted, UniqueViolation, UpdateError};
 use rehearsal_database::value::{Location, Row, U256, Value, weight};
 use std::mem::take;
@@ -77,7 +77,7 @@ pub struct Effects {
     /// Whether each table was written to, even if the writes were refused or cancelled out.
     touched: Vec<bool>,
     scheduled: Vec<(usize, Row)>,
-    /// What the call has learnt of its transaction's new rows, for the next call in the same one.
+    /// The transaction's new rows, as far as the call had to find them. Passing this on saves the next call that work.
     pub uncommitted: Uncommitted,
     /// The transactions that a procedure committed, in order.
     pub commits: Vec<Commit>,
@@ -115,6 +115,8 @@ pub enum WriteError {
     NoSuchRow,
     /// A scheduled row is due more than two years from now.
     DelayTooLong,
+    /// The server kills the instance, for this reason.
+    Trap(String),
     /// One of Rehearsal's own limits.
     Unsupported(Unsupported),
 }
@@ -162,7 +164,11 @@ impl Context {
         self.effects
     }
 
-    /// Begins a transaction of the function's own. It fails in a reducer, in a view, and in another transaction.
+    /// Begins a transaction of the function's own.
+    ///
+    /// # Errors
+    ///
+    /// In a reducer, in a view, and in another transaction.
     pub fn begin(&mut self) -> Result<(), TransactionError> {
         if self.transaction != Transaction::None {
             return Err(TransactionError::AlreadyOpen);
@@ -173,7 +179,11 @@ impl Context {
         Ok(())
     }
 
-    /// Keeps the writes since [`begin`](Self::begin), and fails if that has not been called.
+    /// Keeps the writes since [`begin`](Self::begin).
+    ///
+    /// # Errors
+    ///
+    /// If that has not been called.
     pub fn commit(&mut self) -> Result<(), TransactionError> {
         let commit = self.end()?;
         let mut committed = commit.store.clone();
@@ -183,7 +193,11 @@ impl Context {
         Ok(())
     }
 
-    /// Drops the writes since [`begin`](Self::begin), and fails if that has not been called.
+    /// Drops the writes since [`begin`](Self::begin).
+    ///
+    /// # Errors
+    ///
+    /// If that has not been called.
     pub fn abort(&mut self) -> Result<(), TransactionError> {
         self.end().map(drop)
     }
@@ -200,7 +214,11 @@ impl Context {
         &self.schema
     }
 
-    /// `at` is the user's line that asked.
+    /// The value of a key in the environment, if it is set. `at` is the user's line that asked.
+    ///
+    /// # Errors
+    ///
+    /// If the key is no valid name, or the module does not declare it.
     pub fn env(&mut self, key: &str, at: Option<Location>) -> Result<Option<&str>, EnvError> {
         if !is_valid_key(key) {
             return Err(EnvError::InvalidKey);
@@ -265,7 +283,12 @@ impl Context {
     }
 
     /// Returns the row with its `auto_inc` columns filled in.
+    ///
+    /// # Errors
+    ///
+    /// Any [`WriteError`]. `NoSuchRow` means that there is no such table, as outside a transaction.
     pub fn insert(&mut self, table: usize, row: Row) -> Result<Row, WriteError> {
+        self.check_accessor(table, &row)?;
         self.weigh(&row)?;
         if self.room_for_rows == 0 {
             return Err(over_limit(format!("a database can hold at most {MAX_ROWS} rows here")));
@@ -276,6 +299,10 @@ impl Context {
     }
 
     /// Replaces the row that has the same key in a unique index, and returns the new one.
+    ///
+    /// # Errors
+    ///
+    /// Any [`WriteError`] but a trap.
     pub fn update(&mut self, table: usize, index: usize, row: Row) -> Result<Row, WriteError> {
         match self.touch(table).ok_or(WriteError::NoSuchRow)?.update(index, row) {
             Ok(updated) => {
@@ -309,6 +336,20 @@ impl Context {
         let deleted = self.touch(table).map_or(0, Table::clear);
         self.note_deleted(table, deleted);
         counted as u64
+    }
+
+    /// An accessor such as `st_var` sends the row to that system table. If it is too short to be read as one of that
+    /// table's, the call traps. What else may happen cannot be told, and the host finds that out after the call.
+    fn check_accessor(&self, table: usize, row: &[Value]) -> Result<(), WriteError> {
+        let Some(table) = self.schema.tables.get(table) else { return Ok(()) };
+        let bytes = || row.iter().zip(&table.columns).map(|(cell, column)| cell.encoded_len(&column.ty)).sum::<usize>();
+        match smallest_system_row(&table.accessor) {
+            Some(smallest) if bytes() < smallest => Err(WriteError::Trap(format!(
+                "the accessor `{}` leads to the system table of that name, which cannot take this row",
+                table.accessor
+            ))),
+            _ => Ok(()),
+        }
     }
 
     fn note_deleted(&mut self, table: usize, rows: usize) -> u64 {

@@ -6,6 +6,7 @@ mod environment;
 mod fingerprint;
 mod functions;
 mod http;
+mod lifecycle;
 mod program;
 mod reader;
 mod storable;

@@ -1,5 +1,6 @@
 //! Calling a compiled module's reducers and views.
 
+use super::lifecycle;
 use crate::natives::spacetimedb::{Call, Codec, Layout, ShapeId, cost, identity};
 use crate::syntax::SourceMap;
 use crate::syntax::ast::Span;
@@ -93,7 +94,13 @@ impl Instance for Running {
 
     fn call(&mut self, callee: Callee, args: &[Value], context: &mut Context, meter: &Meter) -> Run<Returned> {
         match callee {
-            Callee::Reducer(reducer) => self.call_reducer(reducer, args, context, meter),
+            Callee::Reducer(reducer) => match self.module.declarations.reducers.get(reducer) {
+                Some(declared) if args.is_empty() => match lifecycle::arguments_from_nothing(declared) {
+                    Ok(args) => self.call_reducer(reducer, &args, context, meter),
+                    Err(panic) => *panic,
+                },
+                _ => self.call_reducer(reducer, args, context, meter),
+            },
             Callee::View(view) => self.call_view(view, args, context, meter),
             Callee::Procedure(procedure) => {
                 let at = self.module.declarations.procedures.get(procedure).and_then(|it| it.at.clone());

@@ -30,6 +30,7 @@ pub(super) struct Storables<'a> {
     open: Vec<(Ty, ShapeId)>,
     /// How often one of those was met inside itself.
     recursions: usize,
+    instances: FxHashMap<Ty, usize>,
 }
 
 impl<'a> Storables<'a> {
@@ -38,7 +39,19 @@ impl<'a> Storables<'a> {
             Export::Type(declared) => Some(((*module, &*declared.ident.name), declared)),
             _ => None,
         });
-        Storables { declared: declared.collect(), known: FxHashMap::default(), open: Vec::new(), recursions: 0 }
+        Storables {
+            declared: declared.collect(),
+            known: FxHashMap::default(),
+            open: Vec::new(),
+            recursions: 0,
+            instances: FxHashMap::default(),
+        }
+    }
+
+    /// A number for each instance of a generic type, and 0 for any other type.
+    fn instance(&mut self, ty: &Ty) -> usize {
+        let next = self.instances.len() + 1;
+        if matches!(ty.kind(), TyKind::Adt(_, [])) { 0 } else { *self.instances.entry(ty.clone()).or_insert(next) }
     }
 }
 
@@ -172,7 +185,9 @@ impl<'a> Reader<'a> {
             at: self.locate(*span),
         });
         let members = members.collect();
-        let name = Some(TypeName { name: declared.name.as_str().into(), at: self.locate(declared.ident.span) });
+        let instance = self.storables.instance(ty);
+        let name =
+            Some(TypeName { name: declared.name.as_str().into(), instance, at: self.locate(declared.ident.span) });
         let shapes = parts.iter().map(|(_, part)| part.as_ref().map(|part| part.shape));
         let (stored, layout) = match adt.is_enum {
             true => (Type::sum(name, members), Shape::Enum(shapes.collect())),

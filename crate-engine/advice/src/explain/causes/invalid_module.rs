@@ -2,7 +2,7 @@
 
 use crate::explain::case::Case;
 use crate::explain::finding::Finding;
-use rehearsal_database::schema::{Invalid, Problem, ValidationError};
+use rehearsal_database::schema::{Function, Invalid, Problem, ValidationError};
 use rehearsal_host::program::{BuildMessage, Term};
 
 pub fn find(case: &Case, invalid: &Invalid) -> Vec<Finding> {
@@ -17,6 +17,12 @@ pub fn unloadable(BuildMessage { message, at, help, .. }: &BuildMessage) -> Find
     let reason = help.as_ref().unwrap_or(message);
     Finding::error("invalid-module", message, format!("The module compiles, but the server cannot load it: {reason}."))
         .at(at)
+}
+
+pub fn lifecycle_parameters(reducer: &Function) -> Finding {
+    let name = &reducer.accessor;
+    let message = format!("The server calls `{name}` itself, with no arguments, so it can take only its context.");
+    Finding::error("invalid-module", name, message).at(&reducer.at)
 }
 
 fn explain(case: &Case, problem: &Problem) -> String {
@@ -35,6 +41,9 @@ fn explain(case: &Case, problem: &Problem) -> String {
         }
         Problem::ScheduledEventTable { table } => {
             format!("`{table}` is both scheduled and an event table, but an event table keeps no rows to schedule.")
+        }
+        Problem::NamelessParameter { function, .. } => {
+            format!("A parameter of `{function}` is a pattern, and the server needs a name for it. `_unused` will do.")
         }
         other => format!("The module compiles, but the server refuses what it declares: {other}"),
     }

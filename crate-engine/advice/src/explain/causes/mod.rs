@@ -17,12 +17,14 @@ mod index_accessor_changed;
 mod invalid_filter;
 mod invalid_module;
 mod last_resorts;
+mod name_taken;
 mod over_budget;
 mod reducer_failed;
 mod row_layout_changed;
 mod run;
 mod schedule_changed;
 mod sequence_in_use;
+mod server_crash;
 mod subscription_deaf;
 mod table_not_empty;
 mod unique_constraint_changed;
@@ -83,6 +85,8 @@ fn errors(case: &Case) -> Vec<Finding> {
         (_, Some(Cause::Environment(refusal))) => Some(env_refused::find(case, refusal)),
         (_, Some(Cause::BreaksClients)) => breaks_clients::find(case),
         (_, Some(Cause::Migration(failure))) => failed_migration(case, failure),
+        (_, Some(Cause::Unprintable(recursion))) => Some(server_crash::recursive_type(recursion)),
+        (_, Some(Cause::LifecycleParameters(reducer))) => Some(invalid_module::lifecycle_parameters(reducer)),
         (_, Some(Cause::Filter { sql, error })) => Some(invalid_filter::find(case, sql, error)),
         (_, Some(Cause::LostView(view))) => Some(view_drift::find(case, view)),
         (_, Some(Cause::OrphanedReadSet(view))) => Some(view_blocks_writes::find(case, view)),
@@ -134,6 +138,15 @@ fn failed_migration(case: &Case, failure: &Failure) -> Option<Finding> {
         }
         Failure::RowLayout { table, .. } => row_layout_changed::find(case, &table.name),
         Failure::AddSchedule { table } | Failure::RemoveSchedule { table } => schedule_changed::find(case, table),
+        Failure::OverlookedChange { table, column, change, .. } => {
+            let (old, new) = case.table(&table.name)?;
+            let finding = column_type_changed::find(case, old, new, &new.columns.get(*column)?.name, change)?;
+            Some(finding.remedies(last_resorts::recreate_table(case, &table.name)))
+        }
+        Failure::CreatingTable { clash, .. } | Failure::CreatingView { clash, .. } | Failure::Renaming(clash) => {
+            Some(name_taken::find(clash))
+        }
+        Failure::Crash(crash) => Some(server_crash::find(crash)),
         Failure::Unknown(_) => None,
     }
 }

@@ -36,7 +36,7 @@ fn store_of(tables: impl IntoIterator<Item = TableSchema>) -> Store {
 
 fn named(make: fn(Option<TypeName>, Vec<Member>) -> Type, name: &str, members: &[(&str, Type)]) -> Type {
     let members = members.iter().map(|(name, ty)| Member::new(*name, ty.clone())).collect();
-    make(Some(TypeName { name: name.into(), at: None }), members)
+    make(Some(TypeName::new(name, None)), members)
 }
 
 fn phase() -> Type {

@@ -1,9 +1,8 @@
 //! The limits on a module's declared environment. The server reports only the first that is broken.
 
-use crate::schema::{EnvironmentVariable, Problem, ValidationError};
+use crate::schema::{EnvironmentVariable, Problem, ValidationError, is_valid_key};
 
 const MAX_DECLARATIONS: usize = 256;
-const MAX_NAME_BYTES: usize = 256;
 const MAX_CHOICES: usize = 256;
 const MAX_CHOICE_BYTES: usize = 8 * 1024;
 const MAX_TOTAL_BYTES: usize = 2 * 1024 * 1024;
@@ -18,7 +17,7 @@ pub(super) fn check(variables: &[EnvironmentVariable]) -> Result<(), ValidationE
     }
     let mut bytes = 0;
     for variable in variables {
-        if !is_posix_name(&variable.name) {
+        if !is_valid_key(&variable.name) {
             return refuse(variable, "invalid name".into());
         }
         let choices = variable.allowed.as_deref();
@@ -39,10 +38,4 @@ pub(super) fn check(variables: &[EnvironmentVariable]) -> Result<(), ValidationE
         Some(repeat) => refuse_key(repeat, "duplicate declaration"),
         None => Ok(()),
     }
-}
-
-fn is_posix_name(name: &str) -> bool {
-    (1..=MAX_NAME_BYTES).contains(&name.len())
-        && !name.starts_with(|first: char| first.is_ascii_digit())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }

@@ -9,7 +9,11 @@ impl Validator<'_> {
     pub(super) fn function(&mut self, declared: &FunctionDeclaration) -> Option<Function> {
         let accessor = self.identifier(&declared.accessor, &declared.at);
         let name = self.canonical_name(&declared.accessor, declared.name.as_ref(), &declared.at);
-        let parameters = all(declared.parameters.iter().map(|parameter| {
+        let parameters = all(declared.parameters.iter().enumerate().map(|(position, parameter)| {
+            if parameter.name.is_empty() {
+                let (is_procedure, function) = (declared.returns.is_some(), declared.accessor.clone());
+                return self.refuse(Problem::NamelessParameter { is_procedure, function, position }, &parameter.at);
+            }
             self.canonical_name(&parameter.name, None, &parameter.at)?;
             Some(Member { ty: self.canonical.ty(&parameter.ty), ..parameter.clone() })
         }));

@@ -1,4 +1,5 @@
 //! The server's validation. It reports many errors at once, but some hide others, so the order of the checks matters.
+//! Two reducers of one name, for example, are reported only if every table, type and function is sound by itself.
 
 mod environment;
 mod functions;
@@ -12,7 +13,11 @@ use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 impl Declarations {
-    /// Gives everything its canonical name, or says why the server would refuse the module.
+    /// Gives everything its canonical name.
+    ///
+    /// # Errors
+    ///
+    /// Everything that the server would say against the module, in its order.
     pub fn validate(&self) -> Result<Schema, Invalid> {
         let mut validator = Validator {
             module: self,

@@ -30,6 +30,11 @@ pub struct Binder<'a> {
 }
 
 impl Binder<'_> {
+    /// Plans a query or a write, for this sender.
+    ///
+    /// # Errors
+    ///
+    /// `Refused` if the server could not parse or type the text, and `Unsupported` if Rehearsal cannot tell.
     pub fn statement(&self, sql: &str) -> Result<Statement> {
         Ok(match parse::statement(sql)? {
             ast::Statement::Select(select) => Statement::Query(self.secured(self.query(&select)?)?),

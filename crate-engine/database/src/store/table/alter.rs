@@ -1,10 +1,11 @@
 //! Changing a table's schema under its rows.
 
 use super::Table;
-use crate::schema::TableSchema;
-use crate::store::index::{IndexTree, Order};
+use crate::schema::{Index, IndexKind, TableSchema};
+use crate::store::index::{IndexTree, KeyRange, Order};
 use crate::store::rows::Padding;
-use crate::value::{Row, Value};
+use crate::value::{IntType, Row, Type, Value};
+use std::ops::Bound;
 use std::rc::Rc;
 
 /// Rows that share a key.
@@ -16,7 +17,8 @@ pub(crate) struct Duplicates {
 }
 
 impl Table {
-    /// Takes on a schema whose columns fit the rows, and gets ready for writes.
+    /// Takes on a schema whose columns fit the rows. A table is a set, so one without a unique column is also given an
+    /// index over whole rows, by which a write finds an equal row.
     pub(crate) fn adopt(&mut self, schema: Rc<TableSchema>) {
         self.alter(schema);
         let all_columns = Vec::from_iter(0..self.schema.columns.len());
@@ -28,15 +30,44 @@ impl Table {
     /// Takes on a schema in the middle of a migration. It does not check that new indexes are unique, and it starts
     /// new sequences at 1.
     pub(crate) fn alter(&mut self, schema: Rc<TableSchema>) {
-        let is_unique = |columns: &[usize]| matches!(columns, [column] if schema.is_unique(*column));
-        self.indexes = schema
-            .indexes
-            .iter()
-            .map(|it| self.index_in(self.order_by(&schema, &it.columns), is_unique(&it.columns)))
-            .collect();
+        let old = self.schema.indexes.iter().enumerate();
+        let trees: Vec<_> = old.filter(|&(position, _)| !self.is_array(position)).map(|(_, it)| &it.name).collect();
+        self.arrays.retain(|name| !trees.contains(&name) && schema.indexes.iter().any(|index| index.name == *name));
+        // An array has one slot for each key, so it stays unique when its constraint has gone.
+        let is_unique = |index: &Index| {
+            self.arrays.contains(&index.name) || matches!(*index.columns, [column] if schema.is_unique(column))
+        };
+        self.indexes =
+            schema.indexes.iter().map(|it| self.index_in(self.order_by(&schema, &it.columns), is_unique(it))).collect();
         let next = |sequence| self.schema.sequences.iter().zip(&self.sequences).find(|(old, _)| *old == sequence);
         self.sequences = schema.sequences.iter().map(|sequence| next(sequence).map_or(1, |(_, next)| *next)).collect();
         self.schema = schema;
+    }
+
+    /// Whether the server holds this index as an array. It does so with a direct index that was unique when it was
+    /// built, until a key above `u32::MAX` turns it into a tree.
+    pub(crate) fn is_array(&self, index: usize) -> bool {
+        let Some(Index { name, columns, .. }) = self.schema.indexes.get(index) else { return false };
+        let has_large_key = || {
+            let largest = Value::U64(u32::MAX.into());
+            let beyond = KeyRange { prefix: &[], start: Bound::Excluded(&largest), end: Bound::Unbounded };
+            self.schema.project(columns).any(|column| column.ty == Type::Int(IntType::U64))
+                && self.range(index, beyond).next().is_some()
+        };
+        self.arrays.contains(name) && !has_large_key()
+    }
+
+    /// Notes that the server builds all of these indexes afresh.
+    pub(crate) fn build_arrays(&mut self, schema: &TableSchema) {
+        self.arrays.clear();
+        schema.indexes.iter().for_each(|index| self.build_array(index, schema));
+    }
+
+    /// Notes that the server builds this index, for a table with the constraints of `schema`.
+    pub(crate) fn build_array(&mut self, index: &Index, schema: &TableSchema) {
+        if index.kind == IndexKind::Direct && index.columns.iter().all(|&column| schema.is_unique(column)) {
+            self.arrays.push(index.name.clone());
+        }
     }
 
     fn order_by(&self, schema: &TableSchema, columns: &[usize]) -> Order {

@@ -6,11 +6,12 @@ use super::index::{IndexTree, KeyRange, partition};
 use super::rows::{Changes, Padding, Rows};
 use super::tree::{Entry, Tree};
 use crate::schema::TableSchema;
-use crate::value::{Row, Type, Value, is_same_row};
+use crate::value::{Name, Row, Type, Value, is_same_row};
+use std::fmt;
 use std::rc::Rc;
 
 /// Indexes are named by their position in the table's schema.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Table {
     /// The server's number for it.
     pub id: u32,
@@ -25,6 +26,18 @@ pub struct Table {
     whole_rows: Option<IndexTree>,
     /// The next value of each of the schema's sequences.
     sequences: Vec<i128>,
+    /// The indexes that the server made as arrays. See [`Table::is_array`].
+    arrays: Vec<Name>,
+}
+
+/// Leaves out the rows, of which there may be millions.
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { id, schema, len, sequences, arrays, .. } = self;
+        let mut table = f.debug_struct("Table");
+        table.field("id", id).field("schema", schema).field("len", len);
+        table.field("sequences", sequences).field("arrays", arrays).finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -84,8 +97,10 @@ impl Table {
             indexes: Vec::new(),
             whole_rows: None,
             sequences: Vec::new(),
+            arrays: Vec::new(),
             schema: Rc::default(),
         };
+        table.build_arrays(&schema);
         table.adopt(schema);
         table
     }
@@ -135,12 +150,20 @@ impl Table {
     }
 
     /// Inserts a row, after replacing each zero in an `auto_inc` column. A refused row still uses up its numbers.
+    ///
+    /// # Errors
+    ///
+    /// If another row has one of its unique values.
     pub fn insert(&mut self, row: Row) -> Result<Inserted, UniqueViolation> {
         let row = self.generate(row);
         self.insert_verbatim(row)
     }
 
     /// Inserts a row from another database, and moves each sequence past the number that it brings.
+    ///
+    /// # Errors
+    ///
+    /// If another row has one of its unique values.
     pub fn restore(&mut self, row: Row) -> Result<Inserted, UniqueViolation> {
         for (sequence, next) in self.schema.sequences.iter().zip(&mut self.sequences) {
             let brought = row.get(sequence.column).and_then(Value::as_i128).unwrap_or(0);
@@ -169,6 +192,10 @@ impl Table {
 
     /// Puts a row in the place of another, leaving zeros as they are. If the table has the new row already, the old
     /// one only goes.
+    ///
+    /// # Errors
+    ///
+    /// If the old row is not there, or another row has one of the new one's unique values.
     pub fn replace(&mut self, old: &Row, new: Row) -> Result<(), UpdateError> {
         let id = self.id_of(old).ok_or(UpdateError::NoSuchRow)?;
         match self.conflict(&new, Some(id)) {
@@ -185,6 +212,10 @@ impl Table {
     }
 
     /// Inserts a row, leaving zeros as they are.
+    ///
+    /// # Errors
+    ///
+    /// If another row has one of its unique values.
     pub fn insert_verbatim(&mut self, row: Row) -> Result<Inserted, UniqueViolation> {
         if let Some((index, holder)) = self.conflict(&row, None) {
             return match is_same_row(&self.padding.complete(&holder.row), &row) {
@@ -201,6 +232,10 @@ impl Table {
     }
 
     /// Replaces the row that has the same key in a unique index.
+    ///
+    /// # Errors
+    ///
+    /// If no row has that key, or another row has one of the new one's unique values.
     pub fn update(&mut self, index: usize, row: Row) -> Result<Updated, UpdateError> {
         let new = self.generate(row);
         let old = self.indexes.get(index).and_then(|index| index.holder(&new)).cloned();

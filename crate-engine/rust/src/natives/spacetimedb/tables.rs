@@ -177,6 +177,7 @@ fn refusal(operation: &str, error: WriteError) -> Box<Halt> {
         WriteError::Unique(_) => ("Value with given unique identifier already exists", 12),
         WriteError::DelayTooLong => ("Specified delay in scheduling row was too long", 13),
         WriteError::NoSuchRow => ("The row was not found, e.g., in an update call", 15),
+        WriteError::Trap(reason) => return Box::new(Halt::Trap(reason)),
         WriteError::Unsupported(limit) => return Halt::unsupported(limit.reason),
     };
     Halt::panic(format!("unexpected {operation} error: {text} (error {number})"))

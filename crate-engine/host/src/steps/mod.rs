@@ -1,0 +1,59 @@
+//! Each kind of step, as a function of a [`Turn`]. They decide what is committed, and how a failure is worded.
+
+mod broadcast;
+mod call;
+mod connect;
+mod install;
+mod publish;
+mod schedule;
+mod statement;
+mod subscribe;
+mod turn;
+mod update;
+
+use crate::execute::{Fault, Result};
+use crate::{Action, Played, Server, Verdict};
+use rehearsal_database::data;
+use turn::Turn;
+
+impl Server {
+    /// Plays one step. Every failure is in the outcome, and a step that is `Unsupported` changes nothing.
+    pub fn play(&mut self, action: &Action) -> Played {
+        let mut turn = Turn::on(self);
+        let answer = act(&mut turn, action);
+        let (played, after) = turn.conclude(answer);
+        if let Some(after) = after {
+            *self = after;
+        }
+        played
+    }
+}
+
+fn act(turn: &mut Turn<'_>, action: &Action) -> Result<Verdict> {
+    match action {
+        Action::Publish(request) => return publish::publish(turn, request),
+        Action::Call { reducer, args, client } => return call::reducer(turn, reducer, args, client),
+        Action::Procedure { procedure, args, client } => call::procedure(turn, procedure, args, client)?,
+        Action::Sql { statement, client } => statement::sql(turn, statement, client)?,
+        Action::Edit(edit) => statement::write_rows(turn, |store| edit.apply(store))?,
+        Action::Import(import) => statement::import(turn, import)?,
+        Action::Generate(generate) => statement::write_rows(turn, |store| generate.apply(store))?,
+        Action::Empty(table) => statement::write_rows(turn, |store| data::empty(store, table))?,
+        Action::Deduplicate { table, column } => {
+            statement::write_rows(turn, |store| data::deduplicate(store, table, column))?
+        }
+        Action::LeftOut(_) => {}
+        Action::ReadAsEveryone(view) => statement::read_as_everyone(turn, view)?,
+        Action::Subscribe { query, client } => subscribe::subscribe(turn, query, client)?,
+        Action::Unsubscribe { query, client } => subscribe::unsubscribe(turn, query, client)?,
+        Action::Connect { client } => connect::connect(turn, client)?,
+        Action::Disconnect { client } => connect::disconnect(turn, client)?,
+        Action::Advance(duration) => schedule::advance(turn, *duration)?,
+        Action::DropView(view) => turn.committed()?.drop_view(view).ok_or_else(|| Fault::rejected("no such view"))?,
+        Action::Reconcile => turn.committed()?.reconcile(),
+        Action::Budget(fuel) => turn.executor.runtime.budget = *fuel,
+        Action::WorkCap(fuel) => turn.executor.runtime.work_cap = *fuel,
+        Action::Runner(runner) => turn.executor.runtime.runner = Some(*runner),
+    }
+    Ok(Verdict::Ok)
+}
