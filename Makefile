@@ -33,10 +33,11 @@ screenshot: dist
 	@scripts/setup browser
 	node --import tsx tests-wasm/browser/screenshot.ts
 
-# Builds target/release/rehearse.
+# Builds target/release/rehearse, and beside it the notices that go wherever it does.
 cli:
-	@scripts/setup rust
+	@scripts/setup rust node
 	cargo build --release --package rehearsal-engine
+	node scripts/notices.mjs rehearsal-engine "$$(rustc --print host-tuple)" >"$${CARGO_TARGET_DIR:-target}/release/NOTICES.txt"
 
 test: test-native test-wasm test-browser
 
@@ -49,7 +50,7 @@ test-wasm:
 	wasm-pack test --mode no-install --node --release tests-wasm
 
 test-browser: dist
-	@scripts/setup browser mdbook
+	@scripts/setup browser firefox mdbook
 	npm test
 
 # Measures speed, memory and size. `make bench PARTS=peers` runs one part.
