@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: serve dist package book screenshot cli test test-native test-wasm test-browser lint bench record differential fuzz simulate
+.PHONY: serve dist package book types screenshot cli test test-native test-wasm test-browser lint bench record differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -27,6 +27,11 @@ book: dist
 	@scripts/setup mdbook
 	mdbook build
 	cp -r dist target/book/rehearsal
+
+# Writes static/types, the TypeScript form of the Rust types that cross into JavaScript.
+types:
+	@scripts/setup rust
+	scripts/types
 
 # Takes the README's screenshot.
 screenshot: dist
@@ -80,6 +85,7 @@ lint:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- --deny warnings
 	cargo clippy --package rehearsal-web --package rehearsal-tests-wasm --all-targets --release --target wasm32-unknown-unknown -- --deny warnings
+	scripts/types --check
 	npm run lint
 
 # Records cases again on the real host, whose first build takes about 15 minutes: make record CASES=conformance/views

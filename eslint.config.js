@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores([".tools", "dist", "pkg", "**/target"]),
+  globalIgnores([".tools", "dist", "pkg", "static/types", "tests-wasm/released", "**/target"]),
   js.configs.recommended,
   typescript.configs.strict,
   {

@@ -1,6 +1,8 @@
 // The client's side of crate-web/src/protocol.rs.
 
-import { plain } from "./plain.ts";
+import type { Call } from "../types/Call.ts";
+import type { Return } from "../types/Return.ts";
+import { exact, plain } from "./plain.ts";
 
 /** The way to one worker. */
 export interface Port {
@@ -41,10 +43,10 @@ export class Engine {
   }
 
   /** Makes a call of crate-web/src/script.rs, `after` so many steps of a session. */
-  ask<Answer>(call: unknown, session = 0, after = 0): Promise<Answer> {
+  ask<Answer extends Return>(call: Call, session = 0, after = 0): Promise<Answer> {
     return new Promise((resolve, reject) => {
       if (this.#loss) throw this.#loss;
-      const request = { session, after, question: { errand: { script: call } } };
+      const request = { session, after, question: { errand: { script: exact(call) } } };
       this.#pending.push({ request, resolve, reject });
       this.#port.hold?.(true);
       if (this.#isReady) this.#port.post(request);

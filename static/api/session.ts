@@ -1,6 +1,7 @@
+import type { Call } from "../types/Call.ts";
+import type { Return } from "../types/Return.ts";
 import type { Engine } from "./engine.ts";
-import { exact } from "./plain.ts";
-import type { Outcome, Source, Step } from "./types.ts";
+import type { Answer, Deployed, Outcome, Publish, Source, Step } from "./types.ts";
 
 let sessions = 0;
 
@@ -18,13 +19,13 @@ export class Timeline {
 
   /** Gives a module's source the name by which steps publish it. */
   async define(name: string, source: Source): Promise<void> {
-    await this.#inTurn(() => this.#ask({ define: exact({ name, source }) }));
+    await this.#inTurn(() => this.#ask({ define: { name, source } }));
   }
 
   /** Plays a step. A step that the server refuses resolves too: only a malformed one rejects. */
   play(step: Step): Promise<Outcome> {
     return this.#inTurn(async () => {
-      const outcome = await this.#ask<Outcome>({ play: exact(step) });
+      const outcome = await this.#ask<Outcome>({ play: step });
       this.#length += 1;
       return outcome;
     });
@@ -32,7 +33,15 @@ export class Timeline {
 
   /** What `play` would give, without its effects. */
   dryRun(step: Step): Promise<Outcome> {
-    return this.#inTurn(() => this.#ask({ dry_run: exact(step) }));
+    return this.#inTurn(() => this.#ask({ dry_run: step }));
+  }
+
+  /**
+   * Whether a publish will pass, as `rehearse check --format json` says it. It is tried on the database that is
+   * `deployed` or, without that, on the one that this session's steps have made. The session does not change.
+   */
+  check(publish: Publish, deployed?: Deployed): Promise<Answer> {
+    return this.#inTurn(() => this.#ask({ check: { publish, deployed } }));
   }
 
   /** Keeps this many steps, and undoes the rest. Modules stay defined. */
@@ -51,7 +60,7 @@ export class Timeline {
     });
   }
 
-  #ask<Answer>(call: unknown): Promise<Answer> {
+  #ask<Result extends Return>(call: Call): Promise<Result> {
     return this.#engine.ask(call, this.#id, this.#length);
   }
 

@@ -1,12 +1,5 @@
 import type { Completion, CompletionContext, CompletionResult, CompletionSource } from "@codemirror/autocomplete";
-
-/** Something that the module declares. A column names its table. */
-export interface Name {
-  kind: "table" | "column" | "key";
-  label: string;
-  detail: string;
-  table?: string | null;
-}
+import type { Name } from "../types/Name.ts";
 
 /** Completes tables after `db.`, keys after `env.`, and columns after a table or any other value. */
 export function completeNames(declared: () => Name[]): CompletionSource {

@@ -1,12 +1,6 @@
 import { Chunk, diff } from "@codemirror/merge";
 import { type ChangeSpec, Text } from "@codemirror/state";
-
-/** A line of a diff. A removed line has its number in the old text, any other in the new. */
-export interface DiffLine {
-  kind: "kept" | "removed" | "added";
-  number: number;
-  text: string;
-}
+import type { DiffLine } from "../types/DiffLine.ts";
 
 /** Past this effort a diff gets coarser, so that opening another project never holds up the page. */
 const effort = { scanLimit: 500, timeout: 50 };

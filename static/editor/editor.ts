@@ -5,18 +5,14 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { unifiedMergeView } from "@codemirror/merge";
 import { Annotation, Compartment, EditorState, type Extension, type Line, type Text } from "@codemirror/state";
 import { EditorView, drawSelection, highlightActiveLine, lineNumbers } from "@codemirror/view";
-import { type Name, completeNames } from "./completion.ts";
+import type { LineFuel } from "../types/LineFuel.ts";
+import type { Mark } from "../types/Mark.ts";
+import type { Name } from "../types/Name.ts";
+import { completeNames } from "./completion.ts";
 import { changesBetween } from "./diff.ts";
-import { type LineFuel, fuelGutter, setFuel } from "./fuel-gutter.ts";
+import { fuelGutter, setFuel } from "./fuel-gutter.ts";
 import { highlighting } from "./highlighting.ts";
 import { keyboard } from "./keyboard.ts";
-
-/** A message about one line, counted from 1. */
-export interface Mark {
-  line: number;
-  severity: "error" | "warning" | "info";
-  message: string;
-}
 
 /** Set on changes that came from the page, which need not be told of them. */
 const fromPage = Annotation.define<true>();

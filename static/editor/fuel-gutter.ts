@@ -1,12 +1,6 @@
 import { type Extension, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { GutterMarker, gutter } from "@codemirror/view";
-
-/** What one line spent: in words, and as a share of the costliest line. */
-export interface LineFuel {
-  line: number;
-  label: string;
-  share: number;
-}
+import type { LineFuel } from "../types/LineFuel.ts";
 
 export const setFuel = StateEffect.define<LineFuel[]>();
 

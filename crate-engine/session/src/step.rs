@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// An action, with what a scenario says about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Keys", into = "Keys")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(as = "Keys"))]
 pub struct Step {
     pub action: Action,
     /// The result that the scenario's author expects. Playing the step does not depend on it.
@@ -30,6 +31,7 @@ macro_rules! keys {
         /// A step as it is written: one key that names the action, and that action's options.
         #[derive(Default, Serialize, Deserialize)]
         #[serde(deny_unknown_fields, expecting = "a step, such as { publish = \"v1\" }")]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
         struct Keys {
             $(#[serde(rename = $name, skip_serializing_if = "Option::is_none")] $field: Option<$ty>,)*
         }

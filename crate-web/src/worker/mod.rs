@@ -4,6 +4,7 @@ mod account;
 mod comparison;
 mod errands;
 mod script;
+mod script_check;
 mod service;
 mod slips;
 

@@ -1,5 +1,6 @@
 //! Runs the [calls of the JavaScript API](crate::script).
 
+use super::script_check;
 use crate::script::{Call, Definition, Given, Return, Timed};
 use rehearsal_engine::explain::Explained;
 use rehearsal_engine::scenario::{Scenario, Session, Step};
@@ -30,12 +31,18 @@ pub(super) fn run(call: Call, session: &mut Session, mut present: Session) -> Re
             Return::Outcome(outcome.into())
         }
         Call::DryRun(Given(step)) => Return::Outcome(play(&mut present, step?).into()),
+        Call::Check { publish: Given(publish), deployed } => {
+            let deployed = deployed.map(|Given(deployed)| deployed.map(|it| *it)).transpose()?;
+            Return::Answer(script_check::answer(present, publish?, deployed)?.into())
+        }
         Call::Close => Return::Nothing,
     })
 }
 
 fn play(session: &mut Session, step: Step) -> Timed {
     let start = milliseconds();
-    let explained = Explained::from(&*session.play(step));
-    Timed { explained, micros: ((milliseconds() - start) * 1000.0).ceil() as u64 }
+    let micros = || ((milliseconds() - start) * 1000.0).ceil() as u64;
+    let moment = session.play(step);
+    let play_micros = micros();
+    Timed { explained: Explained::from(&*moment), micros: micros(), play_micros }
 }

@@ -6,6 +6,7 @@ use crate::privacy::Veil;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Answer {
     pub verdict: Forecast,
     /// `None` if the database could not be set up.

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 /// An outcome with its diagnoses. As JSON it is one object, which has the key `diagnoses` if there are any.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Explained {
     #[serde(flatten)]
     pub outcome: Outcome,
@@ -37,6 +38,7 @@ impl From<&Moment> for Explained {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Diagnosis {
     /// The name of its entry in docs/errors.md.
     pub code: String,
@@ -52,6 +54,7 @@ pub struct Diagnosis {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Severity {
     Error,
     Warning,
@@ -59,6 +62,7 @@ pub enum Severity {
 
 /// One piece of evidence, such as the row that a view was reading.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Fact {
     pub label: String,
     pub text: String,
@@ -69,6 +73,7 @@ pub struct Fact {
 
 /// A remedy that has been played on a snapshot, and removed the failure there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Fix {
     pub title: String,
     /// What else it does, such as the rows that it loses.
@@ -85,6 +90,7 @@ pub struct Fix {
 
 /// The rows that a fix deletes from one table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Deletion {
     pub table: String,
     /// How many they are here. It is 0 if the table is empty here, which the real one need not be.

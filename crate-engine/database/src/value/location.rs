@@ -21,6 +21,7 @@ impl fmt::Display for Location {
 
 /// A line of the user's source: the part of a [`Location`] that people are shown. It prints as `file:line`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Place {
     pub file: Rc<str>,
     /// Counted from 1.

@@ -44,6 +44,7 @@ pub enum Returned {
 /// Which of the server's runners a program runs on. They word a failure differently.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Runner {
     /// A panic or an empty budget is a trap.
     #[default]

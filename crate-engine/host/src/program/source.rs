@@ -8,6 +8,7 @@ use std::rc::Rc;
 ///
 /// It is written as a table of files or, when there is only `lib.rs`, as that file's text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string | Record<string, string>"))]
 pub struct Source {
     pub files: BTreeMap<String, Rc<str>>,
 }

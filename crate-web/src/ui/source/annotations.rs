@@ -10,7 +10,9 @@ use serde::Serialize;
 /// A line that spends less than this share of the costliest line's fuel gets no bar.
 const LEAST_SHARE: f64 = 0.01;
 
+/// A message about one line, counted from 1.
 #[derive(PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export))]
 pub struct Mark {
     pub file: String,
     pub line: u32,
@@ -18,19 +20,32 @@ pub struct Mark {
     message: String,
 }
 
+/// What one line spent: in words, and as a share of the costliest line.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export))]
 pub struct LineFuel {
     line: u32,
     label: String,
     share: f64,
 }
 
+/// Something that the module declares. A column names its table.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export))]
 pub struct Name<'a> {
-    kind: &'static str,
+    kind: NameKind,
     label: &'a str,
     detail: String,
     table: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+enum NameKind {
+    Table,
+    Column,
+    Key,
 }
 
 impl Mark {
@@ -94,9 +109,9 @@ fn calls_of_draft(model: &Model) -> &[Call] {
 pub fn names(module: &ModuleInfo) -> Vec<Name<'_>> {
     let mut names = Vec::new();
     for table in &module.tables {
-        names.push(Name { kind: "table", label: &table.name, detail: "table".into(), table: None });
+        names.push(Name { kind: NameKind::Table, label: &table.name, detail: "table".into(), table: None });
         names.extend(table.columns.iter().map(|column| Name {
-            kind: "column",
+            kind: NameKind::Column,
             label: &column.name,
             detail: format!("{}: {}", table.name, wording::column(column)),
             table: (column.primary_key || column.unique || column.indexed).then_some(&table.name),
@@ -104,7 +119,7 @@ pub fn names(module: &ModuleInfo) -> Vec<Name<'_>> {
     }
     for key in &module.env_keys {
         let detail = if key.optional { "Option<String>" } else { "String" }.into();
-        names.push(Name { kind: "key", label: &key.name, detail, table: None });
+        names.push(Name { kind: NameKind::Key, label: &key.name, detail, table: None });
     }
     names
 }

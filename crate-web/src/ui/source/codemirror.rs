@@ -37,7 +37,9 @@ extern "C" {
     pub fn destroy(this: &CodeMirror);
 }
 
+/// A line of a diff. A removed line has its number in the old text, any other in the new.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export))]
 pub struct DiffLine {
     pub kind: LineKind,
     pub number: u32,
@@ -46,6 +48,7 @@ pub struct DiffLine {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum LineKind {
     Kept,
     Removed,

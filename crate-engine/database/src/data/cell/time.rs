@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// How to read a date such as `01/02/2024`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum DateOrder {
     DayFirst,
     MonthFirst,
