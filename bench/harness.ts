@@ -5,7 +5,8 @@ import { readFileSync } from "node:fs";
 import { inspect } from "node:util";
 import { runInThisContext } from "node:vm";
 import { exact, plain } from "../static/api/plain.ts";
-import type { Outcome, Source, Step, Verdict } from "../static/api/types.ts";
+import type { Answer, Deployed, Outcome, Publish, Source, Step, Verdict } from "../static/api/types.ts";
+import type { Call } from "../static/types/Call.ts";
 
 export const DIST = new URL("../dist/", import.meta.url);
 
@@ -13,21 +14,15 @@ type Load = (options: { module_or_path: Buffer }) => Promise<{ memory: WebAssemb
 
 /** The replies of crate-web/src/protocol.rs that matter here. */
 interface Reply {
-  verdict?: Verdict;
+  account?: { outcome: Outcome };
   done?: { Ok?: { script: unknown }; Err?: string };
-}
-
-/** The milliseconds until a dry run's verdict, and until its diagnoses and proven fixes have followed. */
-export interface Forecast {
-  verdict: number;
-  diagnoses: number;
 }
 
 /** Each step names the result that it must have: a figure is of no use unless the step did what was meant. */
 export class Engine {
   #receive?: (event: { data: unknown }) => void;
   #memory?: WebAssembly.Memory;
-  #replies: { at: number; reply: Reply }[] = [];
+  #reply: Reply = {};
   #steps = 0;
 
   /** A new instance. It takes over the worker's globals, so any earlier one must not be used again. */
@@ -35,7 +30,7 @@ export class Engine {
     const engine = new Engine();
     Object.assign(globalThis, {
       addEventListener: (_: string, listener: (event: { data: unknown }) => void) => (engine.#receive = listener),
-      postMessage: (reply: Reply) => engine.#replies.push({ at: performance.now(), reply }),
+      postMessage: (reply: Reply) => (engine.#reply = reply),
     });
     const glue = readFileSync(new URL("worker.js", DIST), "utf8");
     const load = runInThisContext(`(() => { ${glue}; return wasm_bindgen; })()`) as Load;
@@ -52,18 +47,13 @@ export class Engine {
     this.#script({ define: { name, source } });
   }
 
-  undo(): void {
-    this.#steps -= 1;
-  }
-
   create(source: Source): void {
     this.define("running", source);
     this.play("Created", { publish: "running" });
   }
 
   play(result: Verdict, step: Step): Outcome {
-    const outcome = this.#script({ play: step }) as Outcome;
-    if (outcome.result !== result) assert.fail(inspect(outcome, { depth: null }));
+    const outcome = expecting(result, this.#script({ play: step }) as Outcome);
     this.#steps += 1;
     return outcome;
   }
@@ -72,12 +62,17 @@ export class Engine {
     return this.play("Committed", { call: reducer, args: JSON.stringify(args) });
   }
 
-  /** What the page asks after each edit. */
-  dryRun(result: Verdict, step: Step, source?: Source): Forecast {
-    const replies = this.#ask({ dry_run: { step, source } });
-    const verdict = replies.find((reply) => reply.verdict);
-    if (verdict?.verdict !== result) assert.fail(inspect(replies, { depth: null }));
-    return { verdict: verdict.after, diagnoses: replies.at(-1)?.after ?? NaN };
+  dryRun(result: Verdict, step: Step): Outcome {
+    return expecting(result, this.#script({ dry_run: step }) as Outcome);
+  }
+
+  check(publish: Publish, deployed: Deployed): Answer {
+    return this.#script({ check: { publish, deployed } }) as Answer;
+  }
+
+  /** What the page asks after each edit. It gives the milliseconds until the page can show the verdict and its diagnoses. */
+  forecast(result: Verdict, source: Source): number {
+    return milliseconds(() => expecting(result, this.#ask({ dry_run: { step: { publish: "draft" }, source } }).account?.outcome));
   }
 
   /** Frees the database. */
@@ -87,17 +82,20 @@ export class Engine {
   }
 
   /** Makes a call of the JavaScript API. */
-  #script(call: unknown): unknown {
-    const done = this.#ask({ errand: { script: exact(call) } }).at(-1)?.done;
+  #script(call: Call): unknown {
+    const { done } = this.#ask({ errand: { script: exact(call) } });
     return plain((done?.Ok ?? assert.fail(done?.Err)).script);
   }
 
-  #ask(question: unknown): (Reply & { after: number })[] {
-    this.#replies = [];
-    const asked = performance.now();
+  /** Gives the last reply. */
+  #ask(question: unknown): Reply {
     this.#receive?.({ data: { session: 0, after: this.#steps, question } });
-    return this.#replies.map(({ at, reply }) => ({ ...reply, after: at - asked }));
+    return this.#reply;
   }
+}
+
+function expecting(result: Verdict, outcome: Outcome | undefined): Outcome {
+  return outcome?.result === result ? outcome : assert.fail(inspect(outcome, { depth: null }));
 }
 
 export function milliseconds(work: () => unknown): number {

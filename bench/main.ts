@@ -2,6 +2,7 @@
 
 import * as edits from "./edits.ts";
 import * as peers from "./peers.ts";
+import * as readers from "./readers.ts";
 import * as scale from "./scale.ts";
 import * as server from "./server.ts";
 import * as size from "./size.ts";
@@ -11,6 +12,7 @@ const parts = {
   edits: edits.measureTime,
   leaks: edits.measureMemory,
   scale: scale.measure,
+  readers: readers.measure,
   size: size.measure,
   server: server.measure,
 };

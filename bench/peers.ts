@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { getQuickJS } from "quickjs-emscripten";
 import initSqlJs from "sql.js";
 import type { Outcome } from "../static/api/types.ts";
-import { Engine, type Forecast, median, milliseconds, report } from "./harness.ts";
+import { Engine, median, milliseconds, report } from "./harness.ts";
 import { LEAGUE, LEAGUE_WITH_LEVELS } from "./modules.ts";
 
 const [ROWS, LOOP_ROUNDS, ROUNDS] = [100_000, 5_000_000, 5];
@@ -53,15 +53,15 @@ function tasks(engine: Engine, database: initSqlJs.Database): Task[] {
   ];
 }
 
-/** The server rewrites every row to add a column, so SQLite is made to as well. */
-function addColumn(engine: Engine, database: initSqlJs.Database): Forecast & { peer: number; outcome: number } {
-  const sql = "BEGIN; ALTER TABLE player ADD COLUMN level INT; UPDATE player SET level = 1; COMMIT";
-  const step = { publish: "levels", break_clients: true };
-  const peer = milliseconds(() => database.run(sql));
+/**
+ * The server rewrites every row to add a column, so SQLite is made to as well. SQLite tries no view afterwards, so it
+ * is held against the publish without its diagnoses.
+ */
+function addColumn(engine: Engine, database: initSqlJs.Database): Record<"peer" | "publish" | "diagnosed", number> {
+  const peer = milliseconds(() => database.run("BEGIN; ALTER TABLE player ADD COLUMN level INT; UPDATE player SET level = 1; COMMIT"));
   engine.define("levels", LEAGUE_WITH_LEVELS);
-  const outcome = milliseconds(() => engine.play("UpdatePerformedWithClientDisconnect", step));
-  engine.undo();
-  return { peer, outcome, ...engine.dryRun("UpdatePerformedWithClientDisconnect", step, LEAGUE_WITH_LEVELS) };
+  const { play_micros, micros } = engine.dryRun("UpdatePerformedWithClientDisconnect", { publish: "levels", break_clients: true });
+  return { peer, publish: play_micros / 1000, diagnosed: micros / 1000 };
 }
 
 export async function measure(): Promise<void> {
@@ -78,9 +78,9 @@ export async function measure(): Promise<void> {
       note(task.name, milliseconds(() => answers.push(task.own())), milliseconds(() => answers.push(task.peer())));
       assert.equal(answers[0], answers[1], task.name);
     }
-    const { outcome, diagnoses, peer } = addColumn(engine, database);
-    note("add a column to 100,000 rows, against SQLite", outcome, peer);
-    note("  and as the page does, try the view that this leaves stale", diagnoses, Infinity);
+    const { publish, diagnosed, peer } = addColumn(engine, database);
+    note("add a column to 100,000 rows, against SQLite", publish, peer);
+    note("  and try the view that this leaves stale", diagnosed, Infinity);
     database.close();
     engine.close();
   }

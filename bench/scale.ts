@@ -19,8 +19,8 @@ async function withRows(rows: number): Promise<Figures> {
   engine.create(WITH_FAILURE);
   engine.play("Ok", { work_cap: 10_000_000_000 });
   const inserting = milliseconds(() => engine.call("seed", rows));
-  const rollbacks = Array.from({ length: ROLLBACKS }, () => engine.dryRun("Failed", { call: "delete_and_fail" }).verdict);
-  return { inserting, megabytes: engine.megabytes, rollback: median(rollbacks) * 1000 };
+  const rollbacks = Array.from({ length: ROLLBACKS }, () => engine.dryRun("Failed", { call: "delete_and_fail" }).play_micros);
+  return { inserting, megabytes: engine.megabytes, rollback: median(rollbacks) };
 }
 
 function summary(runs: Figures[], typical: (figures: number[]) => number): Figures {
