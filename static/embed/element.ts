@@ -73,16 +73,21 @@ export class Playground extends Base {
     this.#reset.hidden = true;
     const read = parse(this.#toml) as Partial<Scenario>;
     if (!Array.isArray(read.steps)) throw new Error("This is not a scenario: it has no steps.");
-    this.#scenario = { title: read.title ?? "", steps: read.steps, modules: read.modules ?? {} };
+    this.#scenario = { title: "", modules: {}, ...read, steps: read.steps };
     this.#title.textContent = this.#scenario.title;
     this.#showFile(this.#moduleAt(read.steps.length), ROOT);
     this.#showSteps([], "");
-    void this.#linkTo(this.#toml);
+    this.#updateLink();
+  }
+
+  /** Unedited, it is the author's own text, so that the engine's errors name the author's lines. */
+  #text(): string {
+    return this.#reset.hidden ? this.#toml : toToml(this.#scenario);
   }
 
   /** The module that was published last, up to and with this step. */
   #moduleAt(position: number): string {
-    return this.#scenario.steps.slice(0, position + 1).findLast((step) => "publish" in step)?.publish ?? "";
+    return this.#scenario.steps.slice(0, position + 1).findLast((step) => step.publish !== undefined)?.publish ?? "";
   }
 
   #files(module: string): Record<string, string> {
@@ -142,24 +147,25 @@ export class Playground extends Base {
     const isCurrent = (): boolean => revision === this.#revision;
     const play = async (): Promise<void> => {
       if (!isCurrent()) return;
-      const engine = this.#engine();
-      // The engine reads the text again, to refuse with a line what only it knows to be wrong.
-      const toml = this.#reset.hidden ? this.#toml : toToml(this.#scenario);
-      if (isCurrent()) await this.#linkTo(toml);
-      const outcomes = await engine.ask<Outcome[]>({ run: toml });
+      const outcomes = await this.#engine().ask<Outcome[]>({ run: this.#text() });
       const last = outcomes.slice(STEPS_IN_SIGHT).at(-1);
       if (isCurrent()) this.#showSteps(outcomes, last ? `Last step: ${last.result}` : "");
     };
     this.#showSteps([], "Running…");
+    this.#updateLink();
     const queue = (): unknown => (this.#running = this.#running.then(play).catch((error: unknown) => this.#complain(error)));
     setTimeout(queue, delay);
   }
 
-  async #linkTo(toml: string): Promise<void> {
-    const site = this.getAttribute("site") ?? this.#site;
+  /** It waits for neither the engine nor a pause in typing, so the link holds each edit as soon as it is made. */
+  #updateLink(): void {
+    const [site, revision] = [this.getAttribute("site") ?? this.#site, this.#revision];
     if (site === undefined) return;
-    const url = new URL(site + (await writeHash(toml)), document.baseURI);
-    if (/^https?:$/.test(url.protocol)) Object.assign(this.#link, { href: url.href, hidden: false });
+    const show = (hash: string): void => {
+      const { href, protocol } = new URL(site + hash, document.baseURI);
+      if (revision === this.#revision && /^https?:$/.test(protocol)) Object.assign(this.#link, { href, hidden: false });
+    };
+    writeHash(this.#text()).then(show).catch((error: unknown) => this.#complain(error));
   }
 
   #complain(error: unknown): void {
