@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import type { Locator, Page } from "playwright-core";
+import { results, run } from "./embeds.ts";
 import { example, fixture, folderWith, manualExample, markup, root, shows } from "./files.ts";
 import { browserTest, missing, narrow, pageTest, serve } from "./harness.ts";
 import { site } from "./site.ts";
@@ -18,16 +19,6 @@ async function host(page: Page, body: string): Promise<Locator> {
   const html = `<!doctype html><meta charset="utf-8"><script src="${await serve(site)}embed.js"></script>${body}`;
   await page.goto(await serve(folderWith({ "index.html": html, "drift.toml": example("view-drift") })));
   return page.locator("rehearsal-playground");
-}
-
-async function run(embed: Locator): Promise<string[]> {
-  await embed.getByRole("button", { name: "Run" }).click();
-  return results(embed);
-}
-
-async function results(embed: Locator): Promise<string[]> {
-  await embed.locator(".badge").first().waitFor();
-  return embed.locator(".badge").allInnerTexts();
 }
 
 test("an embed costs at most 10 kB until it is used", () => {
@@ -77,6 +68,19 @@ browserTest("an edit or a fix runs again, and the link carries it to the full pa
   assert.equal((await results(embed)).at(-1), "UpdatePerformed");
   const [full] = await Promise.all([page.context().waitForEvent("page"), embed.getByRole("link").click()]);
   await shows(new Playground(full), "Howdy");
+});
+
+browserTest("the link holds every edit that is made while the engine is still on its way", async (page) => {
+  const embed = await host(page, inline(example("env-key-removed")));
+  const asked = new Promise((stall) => void page.route("**/relay.html", stall));
+  const code = embed.getByRole("textbox");
+  const source = await code.inputValue();
+  await code.fill(`// first\n${source}`);
+  await asked;
+  await code.fill(`// "second" \\ ü\n${source}`);
+  const [full] = await Promise.all([page.context().waitForEvent("page"), embed.getByRole("link").click()]);
+  await shows(new Playground(full), '// "second" \\ ü');
+  assert.equal(await embed.getByRole("status").innerText(), "Running…");
 });
 
 browserTest("an embed follows the page's width and theme, and keeps its styles apart", async (page) => {

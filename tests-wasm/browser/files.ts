@@ -1,5 +1,6 @@
 // Files going into the page and coming out of it.
 
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -21,6 +22,13 @@ export function folderWith(files: Record<string, string> = {}): string {
     writeFileSync(join(folder, path), text);
   }
   return folder;
+}
+
+/** What the command line prints in a folder, whatever its exit code. `REHEARSE` names a binary that is built already. */
+export function rehearse(cwd: string, ...args: string[]): string {
+  const built = ["cargo", "run", "--quiet", "--manifest-path", join(root, "Cargo.toml"), "--bin", "rehearse", "--"];
+  const [program = "", ...opening] = process.env.REHEARSE ? [process.env.REHEARSE] : built;
+  return spawnSync(program, [...opening, ...args], { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }).stdout;
 }
 
 export function example(name: string): string {

@@ -7,7 +7,7 @@ import { readFile } from "node:fs/promises";
 import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { type Browser, type BrowserContextOptions, type Page, chromium } from "playwright-core";
 import { Playground } from "./playground.ts";
@@ -28,7 +28,7 @@ export const narrow: BrowserContextOptions = { viewport: { width: 375, height: 7
 /** Files that the server pretends not to have. */
 export const missing = new Set<string>();
 
-let browser: Browser;
+let browser: Browser | undefined;
 const servers: Server[] = [];
 
 /** Serves a folder as a plain file server does, on an origin of its own, and gives its address. */
@@ -47,22 +47,20 @@ export async function serve(folder: string): Promise<string> {
   return `http://127.0.0.1:${String((server.address() as AddressInfo).port)}${subPath}`;
 }
 
-before(async () => {
-  const finder = fileURLToPath(new URL("find-chromium.mjs", import.meta.url));
-  browser = await chromium.launch({
-    executablePath: execFileSync(process.execPath, [finder], { encoding: "utf8" }).trim(),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
-});
+export function pathOf(name: "chromium" | "firefox"): string {
+  const finder = fileURLToPath(new URL("find-browser.mjs", import.meta.url));
+  return execFileSync(process.execPath, [finder, name], { encoding: "utf8" }).trim();
+}
 
 after(async () => {
-  await browser.close();
+  await browser?.close();
   for (const server of servers) server.close();
 });
 
 /** A test on a blank page. It also fails if the page throws, or asks for anything that these tests do not serve. */
 export function browserTest(name: string, body: (page: Page) => Promise<void>, options = wide): void {
   test(name, async () => {
+    browser ??= await chromium.launch({ executablePath: pathOf("chromium"), args: ["--disable-gpu", "--disable-quic"] });
     // The service worker would answer for the files that are missing.
     const context = await browser.newContext({ serviceWorkers: "block", ...options });
     context.setDefaultTimeout(90_000);

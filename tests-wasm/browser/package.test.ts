@@ -1,29 +1,19 @@
-// The npm package: packed, and installed outside the checkout.
+// The JavaScript API, as the npm package gives it.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import type * as Package from "../../static/api/index.ts";
-import { example, folderWith, manualExample, root } from "./files.ts";
+import { example, manualExample, rehearse, root } from "./files.ts";
 import { browserTest, serve } from "./harness.ts";
+import { NAME, Session, inProject, installed, project, run, runScript } from "./installed.ts";
 import { site } from "./site.ts";
 
-const NAME = "spacetimedb-rehearsal";
 const CORE_FAILURES = {
   "view-over-budget": "Views evaluation did not complete successfully during database update: BudgetExceeded",
   "env-key-removed": "view evaluation failed during environment publication",
   "view-drift": "RemoveView: view `podium` not found in database",
 };
-
-const project = folderWith({ "package.json": '{ "type": "module" }', "index.html": "<!doctype html><body>" });
-const inProject = (program: string, ...args: string[]): string => execFileSync(program, args, { cwd: project, encoding: "utf8" });
-const built = folderWith();
-inProject(join(root, "scripts/package"), site, built);
-inProject("npm", "install", "--offline", "--silent", "--no-audit", inProject("npm", "pack", "--silent", built).trim());
-const { Session, run } = (await import(pathToFileURL(join(project, "node_modules", NAME, "index.js")).href)) as typeof Package;
 
 test("run gives the three core failures, each step with its time", async () => {
   for (const [name, message] of Object.entries(CORE_FAILURES)) {
@@ -31,14 +21,13 @@ test("run gives the three core failures, each step with its time", async () => {
     const failure = outcomes.find(({ result }) => result === "ErrorExecutingMigration");
     assert.ok(failure?.errors?.join().includes(message), JSON.stringify(outcomes));
     assert.equal(failure?.diagnoses?.[0]?.severity, "error");
-    assert.ok(outcomes.every(({ micros }) => micros > 0));
+    assert.ok(outcomes.every(({ micros, play_micros }) => 0 < play_micros && play_micros <= micros));
   }
 });
 
 test("run gives what the command line prints", async () => {
-  const command = ["run", "--quiet", "--bin", "rehearse", "--", "run", "static/examples/env-key-removed.toml", "--json"];
-  const printed = JSON.parse(execFileSync("cargo", command, { cwd: root, encoding: "utf8" })) as object[];
-  const untimed = (outcome: object): object => ({ ...outcome, micros: 0 });
+  const printed = JSON.parse(rehearse(root, "run", "static/examples/env-key-removed.toml", "--json")) as object[];
+  const untimed = (outcome: object): object => ({ ...outcome, micros: 0, play_micros: 0 });
   assert.deepEqual((await run(example("env-key-removed"))).map(untimed), printed.map(untimed));
 });
 
@@ -100,11 +89,22 @@ test("a script that imports it by name type-checks, runs and exits", () => {
   assert.equal(inProject(process.execPath, "use.js"), "Ok\n");
 });
 
-test("the manual's script runs", () => {
-  const inputs = { scenarioToml: example("view-drift"), source: "#[spacetimedb::table(accessor = item)] struct Item { id: u32 }" };
-  const given = `const { scenarioToml, source } = ${JSON.stringify(inputs)};`;
-  writeFileSync(join(project, "manual.js"), `${given}\n${manualExample("ci.md", "js")}\nconsole.log(outcomes[0].result, result);`);
-  assert.equal(inProject(process.execPath, "manual.js"), "Created Created\n");
+test("the script in the manual and in the package's README runs", () => {
+  const deployedSource = "#[spacetimedb::table(accessor = player)] struct Player { id: u32 }";
+  const given = { scenarioToml: example("view-drift"), deployedSource, nextSource: deployedSource.replace("player", "player, public") };
+  for (const page of ["javascript.md", "../static/api/README.md"]) {
+    assert.deepEqual(runScript(manualExample(page, "js"), given, "[outcomes[0].result, verdict]"), ["Created", "will_pass"]);
+  }
+});
+
+test("the site and the package carry the licences of what is built into them", () => {
+  const [ofSite = "", ofPackage = ""] = [site, installed].map((folder) => readFileSync(join(folder, "NOTICES.txt"), "utf8"));
+  for (const notices of [ofSite, ofPackage]) {
+    for (const part of [/^sqlparser \d/m, /^smol-toml \d/m, /^Mozilla Public License/m]) assert.match(notices, part);
+    assert.doesNotMatch(notices, /^(clap|playwright-core|ts-rs) \d/m);
+  }
+  assert.match(ofSite, /^@codemirror\/view \d/m);
+  assert.doesNotMatch(ofPackage, /codemirror/);
 });
 
 browserTest("in a browser it runs, and gives the element", async (page) => {

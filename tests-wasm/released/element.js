@@ -1,0 +1,3 @@
+import { RehearsalPlayground } from "spacetimedb-rehearsal";
+
+customElements.define("rehearsal-playground", RehearsalPlayground);
