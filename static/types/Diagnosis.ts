@@ -12,4 +12,8 @@ code: string, severity: Severity,
 /**
  * Plain English, with code between backticks.
  */
-message: string, at: Place | null, evidence: Array<Fact>, fixes: Array<Fix>, };
+message: string, 
+/**
+ * The place as people read it: `file:line`.
+ */
+at: string | null, place: Place | null, evidence: Array<Fact>, fixes: Array<Fix>, };

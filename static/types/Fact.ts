@@ -4,4 +4,8 @@ import type { Place } from "./Place.ts";
 /**
  * One piece of evidence, such as the row that a view was reading.
  */
-export type Fact = { label: string, text: string, at: Place | null, };
+export type Fact = { label: string, text: string, 
+/**
+ * The place as people read it: `file:line`.
+ */
+at: string | null, place: Place | null, };
