@@ -1,50 +1,35 @@
 //! The library's source, which the build script embeds without its comments.
 
+use super::expand::KnownMacros;
 use super::syntax::ast::{Item, Span};
-use super::syntax::{Config, Parser, SourceMap, fill_modules};
-use std::rc::Rc;
+use super::syntax::{Config, Parser, SourceMap, SyntaxError, fill_modules};
 
 /// Each file's path under `library/` and its text, sorted by path.
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
-struct Library {
-    items: Result<Rc<[Item]>, String>,
-    #[cfg(test)]
+/// The parsed library. It is kept for the life of the thread, since every compile refers to its spans.
+pub struct Library {
+    /// The items of `lib.rs`, with every module filled in.
+    pub items: Result<Vec<Item>, SyntaxError>,
     map: SourceMap,
 }
 
 thread_local! {
-    static LIBRARY: Library = Library::parse();
+    pub static LIBRARY: Library = Library::parse();
 }
 
 impl Library {
     fn parse() -> Library {
         let read = |path: &str| FILES.binary_search_by_key(&path, |(path, _)| path).ok().map(|index| FILES[index].1);
         let mut map = SourceMap::default();
-        let items = fill_modules(&mut Parser::default(), &read, &Config::library(), &mut map)
-            .map(Rc::from)
-            .map_err(|error| format!("library/{}: {}", place(&map, error.span).unwrap_or_default(), error.message));
-        Library {
-            items,
-            #[cfg(test)]
-            map,
-        }
+        let items = fill_modules(&mut Parser::new(&KnownMacros), &read, &Config::library(), &mut map);
+        Library { items, map }
     }
-}
 
-fn place(map: &SourceMap, span: Span) -> Option<String> {
-    map.locate(span).map(|location| location.to_string())
-}
-
-/// The items of `lib.rs` with every module filled in. They are parsed once in each thread.
-pub fn items() -> Result<Rc<[Item]>, String> {
-    LIBRARY.with(|library| library.items.clone())
-}
-
-/// A place such as `std/vec.rs:12`, for a span in the library.
-#[cfg(test)]
-pub fn locate(span: Span) -> Option<String> {
-    LIBRARY.with(|library| place(&library.map, span))
+    /// A fault of the library's own, as `library/std/vec.rs:12: message`.
+    pub fn describe(&self, span: Span, message: &str) -> String {
+        format!("library/{}: {message}", self.map.locate(span).map(|at| at.to_string()).unwrap_or_default())
+    }
 }
 
 #[cfg(test)]
@@ -53,7 +38,7 @@ mod tests {
     use crate::expand::Macro;
     use crate::syntax::ast::{ExprKind, ItemKind};
 
-    fn collect_faults(items: &[Item], faults: &mut Vec<String>) {
+    fn collect_faults(items: &[Item], faults: &mut Vec<(Span, String)>) {
         for item in items {
             match &item.kind {
                 ItemKind::Mod { items, .. } => collect_faults(items.as_ref().unwrap(), faults),
@@ -63,12 +48,12 @@ mod tests {
                     if let Some(body) = function.body.as_deref()
                         && let ExprKind::Unsupported(what) = body.kind
                     {
-                        faults.push(format!("{}: {what}", locate(body.span).unwrap()));
+                        faults.push((body.span, what.to_string()));
                     }
                 }
                 ItemKind::MacroRules { name, rules } => {
                     let error = Macro::define(name, rules, true).err();
-                    faults.extend(error.map(|error| format!("{}: {}", locate(error.span).unwrap(), error.message)));
+                    faults.extend(error.map(|error| (error.span, error.message)));
                 }
                 _ => {}
             }
@@ -77,8 +62,14 @@ mod tests {
 
     #[test]
     fn every_body_and_macro_parses() {
-        let mut faults = Vec::new();
-        collect_faults(&items().unwrap(), &mut faults);
-        assert_eq!(faults, [""; 0]);
+        LIBRARY.with(|library| {
+            let mut faults = Vec::new();
+            match &library.items {
+                Ok(items) => collect_faults(items, &mut faults),
+                Err(error) => faults.push((error.span, error.message.clone())),
+            }
+            let faults: Vec<_> = faults.iter().map(|(span, message)| library.describe(*span, message)).collect();
+            assert_eq!(faults, [""; 0]);
+        });
     }
 }

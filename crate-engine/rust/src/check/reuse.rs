@@ -3,21 +3,24 @@
 use super::Instances;
 use crate::expand::Expander;
 use crate::items::Items;
-use crate::library;
+use crate::library::{self, Library};
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::Span;
 use crate::syntax::{Config, Configs};
 use std::rc::Rc;
 
 thread_local! {
-    static LIBRARY: Checked<Rc<Instances>> = read_library();
+    static LIBRARY: Checked<Rc<Instances>> = library::LIBRARY.with(|library| {
+        let in_library = |fault: Box<Problem>| library.describe(fault.span, &fault.message);
+        read(library).map_err(|fault| Problem::unsupported(Span::default(), in_library(fault)))
+    });
 }
 
-fn read_library() -> Checked<Rc<Instances>> {
-    let root = library::items().map_err(|message| Problem::unsupported(Span::default(), message))?;
+fn read(library: &Library) -> Checked<Rc<Instances>> {
+    let root = library.items.as_deref().map_err(Clone::clone)?;
     let configs = Configs::from([Rc::new(Config::library())]);
     let expander = Expander::new(configs.clone(), Rc::default(), Rc::default(), Rc::default());
-    let items = Items::collect(None, &[&root], expander, configs)?;
+    let items = Items::collect(None, &[root], expander, configs)?;
     Ok(Rc::new(Instances::new(Rc::new(items), Rc::default(), Default::default())))
 }
 
@@ -81,9 +84,8 @@ mod tests {
 
     #[test]
     fn the_whole_library_is_well_typed() {
-        let describe =
-            |problem: &Problem| format!("{}: {}", library::locate(problem.span).unwrap_or_default(), problem.message);
-        let library = Instances::library().map_err(|problem| describe(&problem)).unwrap();
+        let describe = |fault: &Problem| library::LIBRARY.with(|library| library.describe(fault.span, &fault.message));
+        let library = Instances::library().unwrap();
         assert_eq!(library.items.missing_lang_items(), [""; 0]);
         let bodies = library.items.own_defs().filter_map(|id| check(&library, id).err().map(|problem| *problem));
         let mut faults: Vec<_> =

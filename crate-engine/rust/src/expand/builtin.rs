@@ -1,5 +1,6 @@
 //! The macros that are part of the compiler.
 
+use super::KnownMacros;
 use super::stringify::{self, Spacing};
 use super::{Expander, format, fragment};
 use crate::syntax::ast::{Fragment, MacroCall, Token, TokenKind};
@@ -51,7 +52,7 @@ fn printed(expander: &Expander, call: &MacroCall, spacing: Spacing) -> Expansion
 
 fn cfg(expander: &Expander, call: &MacroCall) -> Expansion {
     let config = expander.config_at(call);
-    let holds = parse_tokens(&call.tokens, call.span, call.depth, config, |_, tokens| {
+    let holds = parse_tokens(&call.tokens, call.span, call.depth, config, &KnownMacros, |_, tokens| {
         (|input: ParseStream<'_>| config.holds_alone(input)).parse2(tokens)
     })?;
     Ok(Writer::at(call.span).word(&holds.to_string()).finish())

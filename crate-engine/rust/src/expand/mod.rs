@@ -5,7 +5,7 @@ mod derive;
 mod format;
 pub mod format_spec;
 mod fragment;
-pub mod hooks;
+mod known;
 mod matcher;
 mod rules;
 mod serde;
@@ -13,6 +13,8 @@ mod spacetimedb;
 mod stringify;
 mod thread_local;
 mod transcriber;
+
+pub use known::KnownMacros;
 
 use super::syntax::ast::{Block, Depth, Expr, Ident, Item, MacroCall, Mark, Pattern, Span, Token, Tokens, Type};
 use super::syntax::limits::{MAX_CHAIN, MAX_EXPANSION_DEPTH, MAX_MACRO_WORK};
@@ -157,7 +159,7 @@ impl Expander {
         };
         let outermost = call.depth.outermost.or(Some(call.span));
         let depth = Depth { expansions: call.depth.expansions + 1, nodes: call.depth.nodes, outermost };
-        parse_tokens(&tokens, call.span, depth, &config, build)
+        parse_tokens(&tokens, call.span, depth, &config, &KnownMacros, build)
     }
 
     fn expand(&self, definition: &Macro, call: &MacroCall) -> Result<Vec<Token>, SyntaxError> {

@@ -5,7 +5,7 @@
 //! the crate is parsed again with the answer.
 
 use crate::cargo::Plan;
-use crate::expand::{Expander, hooks};
+use crate::expand::{Expander, KnownMacros};
 use crate::items::Items;
 use crate::problem::Checked;
 use crate::syntax::{Config, Configs, Parser, SourceMap, load_crate};
@@ -30,7 +30,7 @@ pub(super) struct Loader {
 impl Loader {
     pub fn load(&mut self, plan: &Plan, source: &Source, options: &BuildOptions) -> Loaded {
         let count = plan.units.len();
-        self.parsers.resize_with(count, Parser::default);
+        self.parsers.resize_with(count, || Parser::new(&KnownMacros));
         self.renames.resize_with(count, BTreeMap::new);
         if self.renames.iter().any(|renames| !renames.is_empty()) {
             let loaded = self.attempt(plan, source, options);
@@ -91,7 +91,7 @@ fn renames(items: &Items, units: usize) -> Checked<Renames> {
         let written = segments.join("::");
         for (krate, name) in known.iter().filter_map(|(meaning, _)| *meaning) {
             let own = format!("{krate}::{name}");
-            if (segments.last() == Some(&name) && hooks::knows(&written)) || !hooks::knows(&own) {
+            if (segments.last() == Some(&name) && KnownMacros.knows(&written)) || !KnownMacros.knows(&own) {
                 continue;
             }
             if let [_, (_, span), ..] = known[..] {

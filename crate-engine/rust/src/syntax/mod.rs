@@ -14,6 +14,7 @@ mod malformed;
 mod modules;
 mod origins;
 mod parser;
+pub mod proc_macros;
 mod source_map;
 pub mod synthesize;
 pub mod tokens;

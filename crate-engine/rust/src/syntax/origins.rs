@@ -7,6 +7,7 @@
 //! Every use of syn goes through here and empties that table afterwards. Otherwise each keystroke would leak.
 
 use super::ast::{Depth, Fragment, Mark, Span, Token, TokenKind};
+use super::proc_macros::ProcMacros;
 use super::tokens::{LIBRARY_ROOT, is_keyword};
 use super::{Builder, Config, SyntaxError};
 use proc_macro2::{Delimiter, Group, Ident, LineColumn, Literal, Punct, Spacing, TokenStream, TokenTree};
@@ -78,6 +79,7 @@ pub(super) fn parse_text<T>(
     text: &str,
     start: Span,
     config: &Config,
+    macros: &'static dyn ProcMacros,
     build: impl FnOnce(&mut Builder<'_>, TokenStream) -> syn::Result<T>,
 ) -> Result<T, SyntaxError> {
     // rustc reads CRLF as LF, inside string literals too.
@@ -96,7 +98,7 @@ pub(super) fn parse_text<T>(
         });
         let origins = Origins { anchor, source: Source::Text(start) };
         let end = anchor.map_or(start, |last| origins.locate(last).0);
-        let mut builder = Builder::new(config, &origins, Depth::default());
+        let mut builder = Builder::new(config, macros, &origins, Depth::default());
         build(&mut builder, tokens).map_err(|error| builder.error(&error, end))
     })
 }
@@ -120,11 +122,12 @@ pub fn parse_tokens<T>(
     call: Span,
     depth: Depth,
     config: &Config,
+    macros: &'static dyn ProcMacros,
     build: impl FnOnce(&mut Builder<'_>, TokenStream) -> syn::Result<T>,
 ) -> Result<T, SyntaxError> {
     with_spans(|| {
         let (stream, origins) = Bridge::cross(tokens, Contents::Kept);
-        let mut builder = Builder::new(config, &origins, depth);
+        let mut builder = Builder::new(config, macros, &origins, depth);
         build(&mut builder, stream).map_err(|error| builder.error(&error, call))
     })
 }

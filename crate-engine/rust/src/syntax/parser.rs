@@ -3,6 +3,7 @@
 use super::ast::{ChunkId, Item, Span};
 use super::limits::MAX_TOP_LEVEL_ITEMS;
 use super::origins::parse_text;
+use super::proc_macros::ProcMacros;
 use super::source_map::fresh_chunk;
 use super::{Config, SourceMap, SyntaxError, chunks, malformed};
 use rustc_hash::FxHashMap;
@@ -13,8 +14,8 @@ const KEPT_COMPILES: u64 = 8;
 /// How many chunks of one file with the same text are kept. Each lookup goes through them all.
 const KEPT_COPIES: usize = 16;
 
-#[derive(Default)]
 pub struct Parser {
+    macros: &'static dyn ProcMacros,
     config: Config,
     /// By file, then by text. A text has several chunks where it appears several times.
     files: FxHashMap<Rc<str>, FxHashMap<Box<str>, Vec<Chunk>>>,
@@ -32,6 +33,10 @@ struct Chunk {
 }
 
 impl Parser {
+    pub fn new(macros: &'static dyn ProcMacros) -> Parser {
+        Parser { macros, config: Config::default(), files: FxHashMap::default(), compile: 0, item_count: 0 }
+    }
+
     /// Chunks whose text is unchanged give the same `Rc`s as before.
     pub fn parse_file(
         &mut self,
@@ -41,7 +46,7 @@ impl Parser {
         map: &mut SourceMap,
     ) -> Result<Rc<[Item]>, SyntaxError> {
         if self.config != *config {
-            *self = Parser { config: config.clone(), ..Parser::default() };
+            *self = Parser { config: config.clone(), ..Parser::new(self.macros) };
         }
         let path: Rc<str> = path.into();
         let cache = self.files.entry(path.clone()).or_default();
@@ -61,7 +66,7 @@ impl Parser {
             if let Some(chunk) = known {
                 add(chunk, map);
             } else {
-                let mut chunk = Chunk::parse(id, text, config)?;
+                let mut chunk = Chunk::parse(id, text, config, self.macros)?;
                 add(&mut chunk, map);
                 let copies = cache.entry(text.into()).or_default();
                 if copies.len() < KEPT_COPIES {
@@ -91,11 +96,6 @@ impl Parser {
             !cache.is_empty()
         });
     }
-
-    #[cfg(test)]
-    pub(super) fn cached_chunks(&self) -> usize {
-        self.files.values().flat_map(|cache| cache.values()).map(Vec::len).sum()
-    }
 }
 
 /// Drops a byte order mark and a `#!` line, as rustc does.
@@ -108,10 +108,10 @@ fn without_preamble(text: &str) -> &str {
 }
 
 impl Chunk {
-    fn parse(id: ChunkId, text: &str, config: &Config) -> Result<Chunk, SyntaxError> {
+    fn parse(id: ChunkId, text: &str, config: &Config, macros: &'static dyn ProcMacros) -> Result<Chunk, SyntaxError> {
         let start = Span { chunk: id, ..Span::default() };
         malformed::check_shape(text, start)?;
-        parse_text(text, start, config, |builder, tokens| {
+        parse_text(text, start, config, macros, |builder, tokens| {
             let items = builder.file(syn::parse2(tokens)?)?;
             Ok(Chunk { id, items, hidden_by_features: builder.take_hidden_by_features(), last_used: 0 })
         })
@@ -123,6 +123,23 @@ impl Chunk {
 mod tests {
     use super::*;
     use crate::syntax::ast::{Function, ItemKind};
+    use crate::syntax::proc_macros::{AttributeMacro, DeclaringMacro, Derive};
+
+    struct NoMacros;
+
+    impl ProcMacros for NoMacros {
+        fn attribute(&self, _: &syn::Path) -> Option<AttributeMacro> {
+            None
+        }
+
+        fn derive(&self, _: &syn::Path) -> Option<Derive> {
+            None
+        }
+
+        fn declaring(&self, _: &syn::Path) -> Option<DeclaringMacro> {
+            None
+        }
+    }
 
     /// Each function, with its line.
     fn compile(parser: &mut Parser, text: &str) -> Vec<(Rc<Function>, u32)> {
@@ -138,7 +155,7 @@ mod tests {
 
     #[test]
     fn an_edit_parses_one_item_again_and_moves_the_others() {
-        let mut parser = Parser::default();
+        let mut parser = Parser::new(&NoMacros);
         let before = compile(&mut parser, "fn a() {}\nfn b() {}\nfn c() {}\n");
         let after = compile(&mut parser, "fn a() {}\nfn b() {\n    a();\n}\nfn c() {}\n");
         let kept: Vec<_> = before.iter().zip(&after).map(|(old, new)| (Rc::ptr_eq(&old.0, &new.0), new.1)).collect();
@@ -147,7 +164,7 @@ mod tests {
 
     #[test]
     fn items_with_the_same_text_have_their_own_lines() {
-        let mut parser = Parser::default();
+        let mut parser = Parser::new(&NoMacros);
         for _ in 0..2 {
             let functions = compile(&mut parser, "\u{feff}fn a() {}\r\nfn a() {}\r\nfn a() {}\r\n");
             assert_eq!(functions.iter().map(|(_, line)| *line).collect::<Vec<_>>(), [1, 2, 3]);
@@ -156,10 +173,11 @@ mod tests {
 
     #[test]
     fn old_versions_are_forgotten() {
-        let mut parser = Parser::default();
+        let mut parser = Parser::new(&NoMacros);
         for edit in 0..100 {
             compile(&mut parser, &format!("fn a() {{}}\nfn b() {{ {edit}; }}\n"));
         }
-        assert_eq!(parser.cached_chunks(), 2 + KEPT_COMPILES as usize);
+        let kept: usize = parser.files.values().flat_map(|cache| cache.values()).map(Vec::len).sum();
+        assert_eq!(kept, 2 + KEPT_COMPILES as usize);
     }
 }

@@ -2,8 +2,8 @@
 
 mod bodies;
 
-use super::hooks::TreeDerive;
 use crate::syntax::ast::*;
+use crate::syntax::proc_macros::TreeDerive;
 use bodies::Deriving;
 use std::rc::Rc;
 

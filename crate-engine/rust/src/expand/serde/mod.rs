@@ -4,9 +4,9 @@ mod deserialize;
 mod model;
 mod serialize;
 
-use super::hooks::DeriveMacro;
 use crate::syntax::Builder;
 use crate::syntax::ast::Item;
+use crate::syntax::proc_macros::DeriveMacro;
 use model::Container;
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -11,9 +11,9 @@ mod storable;
 mod table;
 mod table_syntax;
 
-use super::hooks::{AttributeMacro, DeriveMacro};
 use crate::syntax::Builder;
 use crate::syntax::ast::{Export, Item, ItemKind};
+use crate::syntax::proc_macros::{AttributeMacro, DeriveMacro};
 use std::rc::Rc;
 
 pub(crate) fn attribute(name: &str) -> Option<AttributeMacro> {

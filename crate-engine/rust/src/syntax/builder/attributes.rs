@@ -1,8 +1,8 @@
 //! Attributes on items: conditions, attribute macros and derives.
 
 use super::Builder;
-use crate::expand::hooks::{self, Derive};
 use crate::syntax::ast::*;
+use crate::syntax::proc_macros::Derive;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::borrow::Cow;
@@ -27,8 +27,10 @@ impl Builder<'_> {
         if !self.configure(attributes, is_module)? {
             return Ok(Vec::new());
         }
-        let hook =
-            attributes.iter().enumerate().find_map(|(at, it)| Some((at, hooks::attribute(&self.own_path(it.path()))?)));
+        let hook = attributes
+            .iter()
+            .enumerate()
+            .find_map(|(at, it)| Some((at, self.macros.attribute(&self.own_path(it.path()))?)));
         if let Some((at, expand)) = hook {
             let attribute = attributes.remove(at);
             self.config.strip(&mut item)?;
@@ -43,7 +45,7 @@ impl Builder<'_> {
         let derives = derived_paths(&attributes)?;
         let name = name_of(&item).cloned();
         let input =
-            derives.iter().any(|path| matches!(hooks::derive(&self.own_path(path)), Some(Derive::FromSyntax(_))));
+            derives.iter().any(|path| matches!(self.macros.derive(&self.own_path(path)), Some(Derive::FromSyntax(_))));
         let input = input.then(|| derive_input(&item, &attributes)).flatten();
         let mut items = self.plain_item(item, &attributes)?;
         for path in &derives {
@@ -81,7 +83,7 @@ impl Builder<'_> {
 
     /// The items of a macro, such as `thread_local!`, that is expanded while parsing.
     pub(super) fn declaring_macro(&mut self, call: &syn::Macro) -> syn::Result<Option<Vec<Item>>> {
-        let Some(expand) = hooks::declaring(&call.path) else { return Ok(None) };
+        let Some(expand) = self.macros.declaring(&call.path) else { return Ok(None) };
         let site = self.path(&call.path)?.span;
         self.at_site(site, |builder| expand(builder, call)).map(Some)
     }
@@ -103,7 +105,7 @@ impl Builder<'_> {
         let on_feature = on_feature.map(|attribute| self.span(attribute.bracket_token.span.join()));
         let mut withheld = Vec::new();
         let is_kept = self.config.apply(attributes, &mut withheld)?;
-        let declares = |meta: &syn::Meta| hooks::attribute(&self.own_path(meta.path())).is_some();
+        let declares = |meta: &syn::Meta| self.macros.attribute(&self.own_path(meta.path())).is_some();
         let is_hiding = match is_kept {
             true => withheld.iter().any(declares),
             false => is_module || attributes.iter().any(|attribute| declares(&attribute.meta)),
@@ -119,7 +121,7 @@ impl Builder<'_> {
         input: Option<&syn::DeriveInput>,
         items: &mut Vec<Item>,
     ) -> syn::Result<()> {
-        let hook = hooks::derive(&self.own_path(path));
+        let hook = self.macros.derive(&self.own_path(path));
         let applied = self.applied(path, name, true, hook.is_some())?;
         match (hook, items.first().map(|item| &item.kind), input) {
             (Some(Derive::FromTree(expand)), Some(ItemKind::Adt(adt)), _) => {

@@ -2,7 +2,6 @@
 
 use super::expr::attributes_of;
 use super::{Builder, Scopes};
-use crate::expand::hooks;
 use crate::syntax::ast::*;
 
 impl Builder<'_> {
@@ -82,7 +81,7 @@ impl Builder<'_> {
             syn::Stmt::Expr(expr, semicolon) if self.config.keeps(attributes_of(expr))? => {
                 Statement::Expr { expr: self.expr(expr)?, semicolon: semicolon.is_some() }
             }
-            syn::Stmt::Macro(it) if self.config.keeps(&it.attrs)? && hooks::declaring(&it.mac.path).is_none() => {
+            syn::Stmt::Macro(it) if self.config.keeps(&it.attrs)? && self.macros.declaring(&it.mac.path).is_none() => {
                 Statement::Expr { expr: self.macro_expr(&it.mac)?, semicolon: it.semi_token.is_some() }
             }
             _ => return Ok(None),

@@ -4,6 +4,7 @@ use super::Builder;
 use crate::syntax::Config;
 use crate::syntax::ast::*;
 use crate::syntax::origins::parse_text;
+use crate::syntax::proc_macros::ProcMacros;
 use std::rc::Rc;
 
 /// The build script wraps a library function's body in a string with this suffix, to be parsed when it is reached.
@@ -65,8 +66,8 @@ impl Builder<'_> {
             && self.config.is_library
             && text.suffix() == DEFERRED_SUFFIX
         {
-            let (text, start) = (text.value(), self.span(text.span()));
-            return Ok(Body::deferred(move || deferred_body(&text, start)));
+            let (text, start, macros) = (text.value(), self.span(text.span()), self.macros);
+            return Ok(Body::deferred(move || deferred_body(&text, start, macros)));
         }
         Ok(Expr::from(self.block(block)?).into())
     }
@@ -82,9 +83,10 @@ impl Builder<'_> {
     }
 }
 
-fn deferred_body(text: &str, start: Span) -> Expr {
+fn deferred_body(text: &str, start: Span, macros: &'static dyn ProcMacros) -> Expr {
     thread_local!(static CONFIG: Config = Config::library());
-    let parsed = CONFIG.with(|config| parse_text(text, start, config, |builder, it| builder.block(&syn::parse2(it)?)));
+    let parsed =
+        CONFIG.with(|config| parse_text(text, start, config, macros, |builder, it| builder.block(&syn::parse2(it)?)));
     parsed.map_or_else(
         |error| Expr { kind: ExprKind::Unsupported("a library function that does not parse"), span: error.span },
         Expr::from,

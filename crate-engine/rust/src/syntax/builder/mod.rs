@@ -14,12 +14,14 @@ mod ty;
 
 use super::ast::{Depth, Fragment, Ident, ItemScope, MacroCall, Mark, Span, Token, TokenKind, Tokens};
 use super::origins::{LIBRARY_ROOT_WORD, Origins};
+use super::proc_macros::ProcMacros;
 use super::tokens::LIBRARY_ROOT;
 use super::{Config, SyntaxError};
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 pub struct Builder<'a> {
     config: &'a Config,
+    macros: &'static dyn ProcMacros,
     origins: &'a Origins,
     /// The attribute or derive that is being expanded. The tokens that it makes take this span.
     site: Option<Span>,
@@ -36,9 +38,9 @@ struct Scopes {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(config: &'a Config, origins: &'a Origins, depth: Depth) -> Self {
+    pub(super) fn new(config: &'a Config, macros: &'static dyn ProcMacros, origins: &'a Origins, depth: Depth) -> Self {
         let hidden_by_features = Vec::new();
-        Builder { config, origins, site: None, scopes: None, depth, hidden_by_features }
+        Builder { config, macros, origins, site: None, scopes: None, depth, hidden_by_features }
     }
 
     pub fn config(&self) -> &'a Config {
