@@ -1,10 +1,12 @@
 //! A crate that has been read: its declarations, its mistakes, and a way to run its functions.
 
 use super::check::Instances;
+use super::defs::{DefKind, ModuleId, Namespace, Res};
 use super::expand::Expander;
-use super::items::{DefKind, Items, ModuleId, Namespace, Res, TypeScope};
+use super::items::{Items, TypeScope};
 use super::lower::Linker;
 use super::problem::{Checked, Problem};
+use super::resolve;
 use super::syntax::ast::{self, Name, Span};
 use super::syntax::{Configs, SourceMap};
 use super::types::{DefId, TraitRef, Ty};
@@ -44,7 +46,8 @@ impl Krate {
         cache: &mut Cache,
     ) -> Checked<Rc<Krate>> {
         let library = Instances::library()?;
-        let items = Rc::new(Items::collect(Some(library.items.clone()), roots, expander, configs)?);
+        let resolver = resolve::collect(Some(library.items.resolver.clone()), roots, expander, configs)?;
+        let items = Rc::new(Items::new(Some(library.items.clone()), resolver)?);
         let instances = Rc::new(Instances::after(cache.0.as_deref().unwrap_or(&library), items.clone()));
         cache.0 = Some(instances.clone());
         Ok(Rc::new(Krate { items, linker: Linker::new(instances.clone(), map), instances }))
@@ -52,11 +55,11 @@ impl Krate {
 
     /// What rustc is sure to refuse, whether or not it is ever run, or else why that cannot be told.
     pub fn errors(&self) -> Vec<Problem> {
-        let mut problems = self.items.unresolved_paths();
-        problems.extend(self.items.own_defs().filter_map(|id| self.check(id).err()).map(|problem| *problem));
+        let mut problems = resolve::mistakes::unresolved_paths(&self.items.resolver);
+        problems.extend(self.items.defs.own_defs().filter_map(|id| self.check(id).err()).map(|problem| *problem));
         problems.extend(validity::check(&self.items));
         problems.retain(Problem::is_error);
-        self.items.tangle().map_or(problems, |tangle| vec![tangle])
+        self.items.resolver.tangle().map_or(problems, |tangle| vec![tangle])
     }
 
     fn check(&self, id: DefId) -> Checked<()> {
@@ -83,7 +86,7 @@ impl Krate {
     }
 
     pub fn exports(&self) -> &[(ModuleId, Rc<ast::Export>)] {
-        &self.items.exports
+        &self.items.defs.exports
     }
 
     pub fn resolve_type(&self, module: ModuleId, ty: &ast::Type) -> Checked<Ty> {
@@ -92,7 +95,7 @@ impl Krate {
 
     pub fn adt(&self, id: DefId) -> Option<AdtInfo> {
         let def = self.items.def(id);
-        let (path, in_library) = (self.items.path_of(id), self.items.is_library(id));
+        let (path, in_library) = (self.items.defs.path_of(id), self.items.defs.is_library(id));
         Some(AdtInfo { ast: def.as_adt()?.clone(), module: def.module, path, in_library })
     }
 
@@ -102,16 +105,16 @@ impl Krate {
 
     /// `path` names a trait of the library.
     pub fn implements(&self, ty: &Ty, path: &str) -> bool {
-        let id = self.items.library_item(path, Namespace::Type);
+        let id = self.items.resolver.library_item(path, Namespace::Type);
         id.is_some_and(|id| self.instances.implements(&TraitRef::new(id, [ty.clone()])))
     }
 
     pub fn display(&self, ty: &Ty) -> String {
-        self.items.show(ty)
+        self.items.printer().show(ty)
     }
 
     pub fn entry(&self, module: ModuleId, name: &Name) -> Checked<Entry> {
-        match self.items.lookup_lexical(module, name, Namespace::Value) {
+        match self.items.resolver.lookup_lexical(module, name, Namespace::Value) {
             Some(Res::Def(id)) => Ok(Entry(id)),
             _ => Err(Problem::unsupported(Span::default(), format!("the function `{name}`"))),
         }

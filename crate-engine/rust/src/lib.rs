@@ -45,6 +45,10 @@ mod library;
 mod problem;
 mod types;
 
+mod defs;
+
+mod resolve;
+
 mod items;
 
 mod traits;
@@ -70,7 +74,7 @@ mod module;
 
 pub mod project;
 
-use items::ModuleId;
+use defs::ModuleId;
 use krate::{AdtInfo, Cache, Entry, Krate};
 pub use module::Rust;
 use problem::Problem;

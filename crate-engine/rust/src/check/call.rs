@@ -30,7 +30,7 @@ impl Checker<'_> {
                     let params = self.solver.table.fresh_args(arity);
                     let bound = [ty.clone(), Ty::new(Head::Tuple, params.clone())];
                     let is_callable =
-                        self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::FnOnce), bound.clone()));
+                        self.solver.may_hold(&TraitRef::new(self.items.lang.id(Lang::FnOnce), bound.clone()));
                     is_callable
                         .then(|| FnSignature { params, output: self.projected(Lang::FnOnce, "Output", &bound, span) })
                 }

@@ -1,6 +1,7 @@
 //! Closures. What they capture is left to the lowering.
 
 use super::{Checker, Hint};
+use crate::items::dyn_bounds;
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, Span};
 use crate::tree::{Closure, ExprId, ExprKind, LocalId};
@@ -44,14 +45,14 @@ impl Checker<'_> {
         let Some(hint) = hint.map(|hint| self.shallow(hint)).transpose()? else { return Ok((None, None)) };
         let mut bounds: Vec<Predicate> = match (hint.head(), hint.args().split_last()) {
             (Head::FnPointer, Some((output, params))) => return Ok((Some(params.to_vec()), Some(output.clone()))),
-            (Head::Dyn(_), _) => self.items.dyn_bounds(&hint, &hint),
+            (Head::Dyn(_), _) => dyn_bounds(self.items, &hint, &hint),
             _ => self.solver.waiting().map(|(predicate, _)| predicate.clone()).collect(),
         };
         bounds.retain(|bound| self.solver.table.shallow(bound.trait_ref().self_ty()) == hint);
         let (mut params, mut output) = (None, None);
         for bound in self.items.elaborate(bounds) {
             let of = bound.trait_ref();
-            if self.items.is_fn_trait(of.id) {
+            if self.items.lang.is_fn_trait(of.id) {
                 let tuple = self.solver.table.shallow(&of.args[1]);
                 params = params.or((tuple.head() == Head::Tuple).then(|| tuple.args().to_vec()));
                 if let Predicate::Projects { value, .. } = bound {

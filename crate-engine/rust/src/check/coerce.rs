@@ -1,6 +1,7 @@
 //! The conversions that Rust makes without being asked.
 
 use super::{Checker, Hint};
+use crate::items::dyn_bounds;
 use crate::problem::Checked;
 use crate::syntax::ast::{self, Span};
 use crate::tree::{Coercion, ExprId, ExprKind};
@@ -55,7 +56,7 @@ impl Checker<'_> {
             (Head::Ref, Head::Ref) | (Head::RefMut, Head::Ref | Head::RefMut) => {
                 Ok(self.try_unsize(id, &from, &to)? || self.try_reborrow(id, &from, &to)?)
             }
-            (a, b) if a == b && self.items.pointee(&from).is_some() => {
+            (a, b) if a == b && self.items.lang.pointee(&from).is_some() => {
                 Ok(self.try_unsize(id, &from, &to)? || self.solver.table.unify(&from, &to))
             }
             (_, Head::FnPointer) if is_function(&from) => {
@@ -75,7 +76,7 @@ impl Checker<'_> {
     }
 
     fn is_pointer(&self, ty: &Ty) -> bool {
-        ty.referent().or(self.items.pointee(ty)).is_some()
+        ty.referent().or(self.items.lang.pointee(ty)).is_some()
     }
 
     fn pointer_to(&mut self, function: &Ty, span: Span) -> Checked<Option<Ty>> {
@@ -97,7 +98,7 @@ impl Checker<'_> {
                 Coercion::Slice
             }
             (a, b @ Head::Dyn(_)) if a != b && !self.is_open(&source) => {
-                let bounds = self.items.dyn_bounds(&target, &source);
+                let bounds = dyn_bounds(self.items, &target, &source);
                 let is_pointer = self.is_pointer(&source);
                 let fails = |bound: &Predicate| is_pointer && !self.solver.may_hold(bound.trait_ref());
                 if bounds.first().is_some_and(fails) {

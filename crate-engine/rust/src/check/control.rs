@@ -53,7 +53,7 @@ impl Checker<'_> {
 
     fn expr_statement(&mut self, expr: &ast::Expr, semicolon: bool, out: &mut Vec<Statement>) -> Checked<()> {
         if let ast::ExprKind::Macro(call) = &expr.kind {
-            let expansion = self.items.expander.statements(&*self.macro_of(call)?, call)?;
+            let expansion = self.items.resolver.expander.statements(&*self.macro_of(call)?, call)?;
             expansion.statements.iter().try_for_each(|statement| self.statement(statement, out))?;
             return expansion.tail.iter().try_for_each(|tail| self.expr_statement(tail, semicolon, out));
         }
@@ -280,13 +280,13 @@ impl Checker<'_> {
         let (items, operand) = (self.items, self.expr(operand, None)?);
         let at = Span { line: span.end_line, column: span.end_column.saturating_sub(1), ..span };
         let (ty, returns) = (self.settled(&self.ty_of(operand), at)?, self.returned_ty(span)?);
-        let Some(lang) = [Lang::Option, Lang::Result].into_iter().find(|&lang| items.as_lang(&ty, lang).is_some())
+        let Some(lang) = [Lang::Option, Lang::Result].into_iter().find(|&lang| items.lang.args_of(&ty, lang).is_some())
         else {
             let message = format!("the `?` operator cannot be applied to type `{}`", self.solver.show(&ty));
             return Err(Problem::error_if(self.solver.is_ordinary(&ty), at, message));
         };
         let args = self.solver.table.fresh_args(ty.args().len());
-        if !self.solver.table.unify(&returns, &items.lang_type(lang, args.clone())) {
+        if !self.solver.table.unify(&returns, &items.lang.ty(lang, args.clone())) {
             let returns = self.solver.show(&returns);
             return Err(Problem::error(
                 at,

@@ -69,7 +69,7 @@ impl Checker<'_> {
     }
 
     fn macro_call(&mut self, call: &ast::MacroCall, hint: Hint<'_>) -> Checked<ExprId> {
-        let expansion = self.items.expander.expr(&*self.macro_of(call)?, call)?;
+        let expansion = self.items.resolver.expander.expr(&*self.macro_of(call)?, call)?;
         self.expr(&expansion, hint)
     }
 
@@ -173,7 +173,7 @@ impl Checker<'_> {
             // A `RangeInclusive` has a third field, which says whether it is exhausted.
             values.push(self.add(ExprKind::Int(0), Ty::bool(), span));
         }
-        let ty = self.items.lang_type(lang, if values.is_empty() { Vec::new() } else { vec![index] });
+        let ty = self.items.lang.ty(lang, if values.is_empty() { Vec::new() } else { vec![index] });
         Ok(self.add(ExprKind::Record { variant: 0, fields: (0..).zip(values).collect(), base: None }, ty, span))
     }
 

@@ -49,7 +49,7 @@ impl Checker<'_> {
             };
         }
         self.solver.solve()?;
-        let diverging = if self.items.config_of(self.module).edition >= 2024 { Ty::never() } else { Ty::unit() };
+        let diverging = if self.items.defs.config_of(self.module).edition >= 2024 { Ty::never() } else { Ty::unit() };
         for var in std::mem::take(&mut self.diverging_vars) {
             if self.is_open(&var) {
                 self.solver.table.unify(&var, &diverging);
@@ -66,7 +66,8 @@ impl Checker<'_> {
             (Head::Int(_) | Head::Float(_), Head::Int(_) | Head::Float(_)) => true,
             (Head::Bool | Head::Char, Head::Int(_)) | (Head::Int(IntTy::U8), Head::Char) => true,
             (Head::Adt(adt), Head::Int(_)) => {
-                self.items.is_enum(adt) && self.items.variants(adt).iter().all(|variant| variant.fields.is_empty())
+                self.items.defs.is_enum(adt)
+                    && self.items.defs.variants(adt).iter().all(|variant| variant.fields.is_empty())
             }
             _ => false,
         };

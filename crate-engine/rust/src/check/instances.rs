@@ -58,15 +58,15 @@ impl Instances {
     /// The body of a function, constant or static. `args` are concrete, or the item's own parameters. A closure's
     /// body is in that of its `DefId`, for all of its type's arguments but the last.
     pub fn body(&self, id: DefId, args: &[Ty]) -> Checked<Rc<Body>> {
-        let is_library = self.items.is_library(id);
+        let is_library = self.items.defs.is_library(id);
         let bodies = if is_library { &self.library_bodies } else { &self.own_bodies };
         let key = (id, self.numbers_among(id, args)?);
         if let Some(body) = bodies.borrow().get(&key) {
             return body.clone();
         }
-        let surroundings_read = self.items.expander.surroundings_read();
+        let surroundings_read = self.items.resolver.expander.surroundings_read();
         let body = self.check(id, &key.1).map(Rc::new);
-        if self.items.expander.surroundings_read() != surroundings_read {
+        if self.items.resolver.expander.surroundings_read() != surroundings_read {
             self.volatile.borrow_mut().push(id);
         }
         bodies.borrow_mut().insert(key, body.clone());
@@ -76,7 +76,7 @@ impl Instances {
     fn check(&self, id: DefId, args: &[Ty]) -> Checked<Body> {
         let (body, def) = (super::check_body(self.items.owner(id), id, args), self.items.def(id));
         // A fault in the library, or in an impl that it derived, is not the user's.
-        if self.items.is_library(id) || (def.is_generated && def.parent.is_some()) {
+        if self.items.defs.is_library(id) || (def.is_generated && def.parent.is_some()) {
             return body.map_err(|problem| Problem::unsupported(problem.span, problem.message));
         }
         body.and_then(|body| flow::check(&self.items, id, &body).map(|()| body))
@@ -89,7 +89,7 @@ impl Instances {
         let mut params = self.items.generics(id).identity.to_vec();
         for predicate in self.items.predicates(id)? {
             if let Predicate::Implements(bound) = predicate
-                && self.items.is_number_marker(bound.id)
+                && self.items.lang.is_number_marker(bound.id)
                 && let Head::Param(index) = bound.self_ty().head()
                 && let Some(number) = args.get(index as usize)
             {
@@ -155,7 +155,7 @@ impl Instances {
     /// Finds the impl behind a trait's function or constant. `args` are concrete.
     pub fn resolve(&self, id: DefId, args: &[Ty], span: Span) -> Checked<Instance> {
         let items = &*self.items;
-        let Some(trait_id) = items.trait_of(id) else { return Ok(Instance::Item(id, args.into())) };
+        let Some(trait_id) = items.defs.trait_of(id) else { return Ok(Instance::Item(id, args.into())) };
         let key = (id, Tys::from(args));
         if let Some(known) = self.resolved.borrow().get(&key) {
             return Ok(known.clone());
@@ -163,7 +163,7 @@ impl Instances {
         let (trait_args, own_args) = args.split_at(items.generics(trait_id).identity.len().min(args.len()));
         let default = Instance::Item(id, args.into());
         let instance = match Solver::new(items, &[]).source(&TraitRef::new(trait_id, trait_args), span)? {
-            Source::Impl(impl_id, impl_args) => match items.value_member(impl_id, &items.def(id).name) {
+            Source::Impl(impl_id, impl_args) => match items.defs.value_member(impl_id, &items.def(id).name) {
                 Some(member) => {
                     let impl_args = self.concrete_all(&impl_args, &[], span)?;
                     Instance::Item(member, impl_args.iter().chain(own_args).cloned().collect())
@@ -171,7 +171,7 @@ impl Instances {
                 None => default,
             },
             Source::Object if self.is_dispatched(id) => Instance::Virtual,
-            Source::Builtin if trait_id == items.lang(Lang::Clone) && !items.def(id).has_value() => {
+            Source::Builtin if trait_id == items.lang.id(Lang::Clone) && !items.def(id).has_value() => {
                 Instance::BuiltinClone
             }
             Source::Object | Source::Builtin => default,

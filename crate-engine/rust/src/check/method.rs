@@ -4,6 +4,7 @@ use super::real_members::Existence;
 use super::{Checker, Hint, known};
 use crate::items::Lang;
 use crate::problem::{Checked, Problem};
+use crate::resolve::TraitScope;
 use crate::syntax::ast::{self, Ident, Segment, Span};
 use crate::traits::may_unify;
 use crate::tree::{Coercion, ExprId, ExprKind};
@@ -174,9 +175,7 @@ impl<'a> Checker<'a> {
             let parent = items.def(member).parent?;
             let rank = match items.def(parent).is_trait() {
                 true if assumed.contains(&parent) => Rank::Assumed,
-                true if items.is_trait_in_scope(self.module, parent) || self.implemented_trait() == Some(parent) => {
-                    Rank::Imported
-                }
+                true if self.traits().contains(parent) || self.implemented_trait() == Some(parent) => Rank::Imported,
                 false if !self.may_be_for(parent, steps) => return None,
                 false if self.can_see(items.def(member).visibility, name) => Rank::Inherent,
                 _ => Rank::OutOfReach,
@@ -184,6 +183,10 @@ impl<'a> Checker<'a> {
             Some(Candidate { member, parent, rank, pattern: pattern_of(member)? })
         };
         items.members_for(&name.name, steps).into_iter().filter_map(candidate).collect()
+    }
+
+    pub(super) fn traits(&self) -> TraitScope<'a> {
+        TraitScope::new(&self.items.resolver, self.module)
     }
 
     /// A trait is in scope inside its impls, however they spell it.
@@ -220,7 +223,7 @@ impl<'a> Checker<'a> {
         let is_of_adt = matches!(self.items.impl_header(only.parent).ok()?.self_ty.head(), Head::Adt(_));
         let args = self.confirm(only, &receiver.ty, span).ok()?;
         let problem = self.solver.require_bounds(only.parent, &args, span).and_then(|()| self.solver.solve()).err();
-        problem.filter(|_| is_of_adt && !self.items.may_have_unknown_traits(self.module))
+        problem.filter(|_| is_of_adt && !self.traits().may_have_unknown())
     }
 
     fn confirm(&mut self, candidate: &Candidate<'_>, ty: &Ty, span: Span) -> Checked<Vec<Ty>> {
@@ -242,22 +245,22 @@ impl<'a> Checker<'a> {
             return problem;
         }
         let shown = self.solver.show(&steps[0]);
-        let is_certain = !items.may_have_unknown_traits(self.module) && !self.solver.is_exhausted();
+        let is_certain = !self.traits().may_have_unknown() && !self.solver.is_exhausted();
         let is_complete = match existence {
             Existence::Absent => true,
             Existence::Undecided => steps.iter().all(|ty| self.has_only_known_members(ty)),
             Existence::Lacking => false,
         };
-        match hidden.map(|member| (member, items.trait_of(member))) {
-            Some((_, Some(trait_id))) if is_certain && (is_complete || items.is_fully_known(trait_id)) => {
-                let needed = items.path_of(trait_id);
+        match hidden.map(|member| (member, items.defs.trait_of(member))) {
+            Some((_, Some(trait_id))) if is_certain && (is_complete || items.defs.is_fully_known(trait_id)) => {
+                let needed = items.defs.path_of(trait_id);
                 Problem::error(
                     *span,
                     format!("no {noun} named `{name}` found for `{shown}`: the trait `{needed}` is not in scope"),
                 )
                 .because(Mistake::NotImported { path: needed })
             }
-            Some((member, None)) if is_complete && !items.is_library(member) => {
+            Some((member, None)) if is_complete && !items.defs.is_library(member) => {
                 Problem::error(*span, format!("`{name}` is private"))
             }
             _ if is_certain && is_complete => {
@@ -272,9 +275,9 @@ impl<'a> Checker<'a> {
     pub(super) fn has_only_known_members(&mut self, ty: &Ty) -> bool {
         match ty.head() {
             Head::Ref | Head::RefMut | Head::Tuple => true,
-            Head::Adt(adt) if self.items.is_any(adt, &[Lang::Option, Lang::Result]) => true,
-            Head::Adt(adt) if self.items.is_fully_known(adt) => {
-                !self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::Iterator), [ty.clone()]))
+            Head::Adt(adt) if self.items.lang.is_any(adt, &[Lang::Option, Lang::Result]) => true,
+            Head::Adt(adt) if self.items.defs.is_fully_known(adt) => {
+                !self.solver.may_hold(&TraitRef::new(self.items.lang.id(Lang::Iterator), [ty.clone()]))
             }
             _ => false,
         }

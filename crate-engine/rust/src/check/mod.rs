@@ -20,8 +20,9 @@ mod reuse;
 
 pub use instances::{Instance, Instances};
 
+use super::defs::{DefKind, ModuleId, Visibility};
 use super::expand::Macro;
-use super::items::{DefKind, Items, Lang, ModuleId, TypeScope, Visibility};
+use super::items::{Items, Lang, TypeScope};
 use super::problem::{Checked, Problem};
 use super::syntax::ast::{self, Ident, Mark, Span};
 use super::traits::{Solver, VarKind};
@@ -77,7 +78,7 @@ fn check_body(items: &Items, owner: DefId, args: &[Ty]) -> Checked<Body> {
             let ty = checker.declared(items.type_of(owner)?, constant.ty.span);
             checker.coerced(value, &ty)?
         }
-        _ => return Err(Problem::unsupported(def.span, format!("`{}`", items.path_of(owner)))),
+        _ => return Err(Problem::unsupported(def.span, format!("`{}`", items.defs.path_of(owner)))),
     };
     checker.finish()
 }
@@ -176,28 +177,30 @@ impl Checker<'_> {
 
     /// Requires `args[0]: lang<args[1..]>`.
     fn require(&mut self, lang: Lang, args: &[Ty], span: Span) {
-        self.solver.require(&Predicate::Implements(TraitRef::new(self.items.lang(lang), args)), span);
+        self.solver.require(&Predicate::Implements(TraitRef::new(self.items.lang.id(lang), args)), span);
     }
 
     /// `<args[0] as lang<args[1..]>>::name`, which also requires the impl.
     fn projected(&mut self, lang: Lang, name: &str, args: &[Ty], span: Span) -> Ty {
-        match self.items.type_member(self.items.lang(lang), name) {
+        match self.items.defs.type_member(self.items.lang.id(lang), name) {
             Some(item) => self.solver.normalize(&Ty::new(Head::Projection(item), args), span),
             None => Ty::unknown(format!("`{lang:?}::{name}`")),
         }
     }
 
     fn macro_of(&self, call: &ast::MacroCall) -> Checked<Rc<Macro>> {
-        self.items.resolve_macro(self.module, &call.path, self.owner)
+        self.items.resolver.resolve_macro(self.module, &call.path, self.owner)
     }
 
     /// Code that the library or a macro wrote may name what the user's code may not.
     fn is_trusted(&self, name: &Ident) -> bool {
-        name.mark != Mark::default() || self.items.def(self.owner).is_generated || self.items.is_library(self.owner)
+        name.mark != Mark::default()
+            || self.items.def(self.owner).is_generated
+            || self.items.defs.is_library(self.owner)
     }
 
     fn can_see(&self, visibility: Visibility, name: &Ident) -> bool {
-        self.is_trusted(name) || self.items.can_see(self.module, visibility)
+        self.is_trusted(name) || self.items.defs.can_see(self.module, visibility)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::real_members::{Existence, existence_in_trait};
 use super::{Checker, known};
-use crate::items::{DefKind, Namespace, Res};
+use crate::defs::{DefKind, Namespace, Res};
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, Ident, QualifiedPath, Segment, Shape, Span};
 use crate::tree::{ExprId, ExprKind, LocalId};
@@ -45,7 +45,7 @@ impl Checker<'_> {
             if let Some((_, local)) = found {
                 return Some(*local);
             }
-            let (outer, defined_at) = self.items.expander.outer_mark(mark)?;
+            let (outer, defined_at) = self.items.resolver.expander.outer_mark(mark)?;
             (mark, definition) = (outer, Some(defined_at));
         }
     }
@@ -71,7 +71,7 @@ impl Checker<'_> {
             }
             Shape::Tuple => {
                 let message = "cannot initialize a tuple struct which contains private fields";
-                Err(Problem::error_if(self.items.is_fully_known(adt), span, message))
+                Err(Problem::error_if(self.items.defs.is_fully_known(adt), span, message))
             }
             Shape::Named => Err(Problem::error(span, format!("expected a value, found the struct `{}`", name.name))),
         }
@@ -88,25 +88,28 @@ impl Checker<'_> {
         }
         match self.reading(|scope| scope.local_type(path))?.filter(|_| qualified.qualifier.is_none()) {
             Some(ty) if count == 1 => return Ok(Value::Variant(self.declared(&ty, path.span), 0)),
-            None if qualified.qualifier.is_none() => match items.resolve(self.module, path, Namespace::Value)? {
-                (Res::Unknown(what), _) => return Err(Problem::unsupported(path.span, &*what)),
-                (Res::Variant(adt, variant), used) if used == count => {
-                    return Ok(Value::Variant(self.enum_named(adt, path)?, variant));
+            None if qualified.qualifier.is_none() => {
+                match items.resolver.resolve(self.module, path, Namespace::Value)? {
+                    (Res::Unknown(what), _) => return Err(Problem::unsupported(path.span, &*what)),
+                    (Res::Variant(adt, variant), used) if used == count => {
+                        return Ok(Value::Variant(self.enum_named(adt, path)?, variant));
+                    }
+                    (Res::Def(id), used) if used == count => {
+                        let args = self.item_args(id, segment, Vec::new())?;
+                        return Ok(match items.def(id).kind {
+                            DefKind::Adt(_) => Value::Variant(Ty::new(Head::Adt(id), args), 0),
+                            _ => Value::Item(id, args),
+                        });
+                    }
+                    (Res::Def(id), used) if used + 1 == count && items.def(id).is_trait() => {
+                        let self_ty = self.fresh();
+                        let args =
+                            self.reading(|scope| scope.args(id, &path.segments[used - 1], vec![self_ty], true))?;
+                        return self.trait_member(id, &args, segment);
+                    }
+                    _ => {}
                 }
-                (Res::Def(id), used) if used == count => {
-                    let args = self.item_args(id, segment, Vec::new())?;
-                    return Ok(match items.def(id).kind {
-                        DefKind::Adt(_) => Value::Variant(Ty::new(Head::Adt(id), args), 0),
-                        _ => Value::Item(id, args),
-                    });
-                }
-                (Res::Def(id), used) if used + 1 == count && items.def(id).is_trait() => {
-                    let self_ty = self.fresh();
-                    let args = self.reading(|scope| scope.args(id, &path.segments[used - 1], vec![self_ty], true))?;
-                    return self.trait_member(id, &args, segment);
-                }
-                _ => {}
-            },
+            }
             _ => {}
         }
         let ty = self.type_named(qualified, count - 1)?;
@@ -122,7 +125,7 @@ impl Checker<'_> {
     /// `args` are as they were read.
     fn trait_member(&mut self, trait_id: DefId, args: &[Ty], segment: &Segment) -> Checked<Value> {
         let Ident { name, span, .. } = &segment.ident;
-        let member = self.items.value_member(trait_id, name).ok_or_else(|| {
+        let member = self.items.defs.value_member(trait_id, name).ok_or_else(|| {
             let owner = &self.items.def(trait_id).name;
             let message = format!("no function or constant `{name}` in the trait `{owner}`");
             // `Trait::name` also finds the members of a supertrait.
@@ -163,7 +166,7 @@ impl Checker<'_> {
 
     fn variant_of(&self, ty: &Ty, name: &Ident) -> Option<u32> {
         let Head::Adt(adt) = ty.head() else { return None };
-        if let Res::Variant(_, index) = self.items.variant_named(adt, &name.name)? { Some(index) } else { None }
+        if let Res::Variant(_, index) = self.items.defs.variant_named(adt, &name.name)? { Some(index) } else { None }
     }
 
     /// The struct or variant before the braces of a literal or a pattern.
@@ -173,7 +176,7 @@ impl Checker<'_> {
         let used = match self.reading(|scope| scope.local_type(path))? {
             _ if qualified.qualifier.is_some() => 0,
             Some(_) => 1,
-            None => match self.items.resolve(self.module, path, Namespace::Type)? {
+            None => match self.items.resolver.resolve(self.module, path, Namespace::Type)? {
                 (Res::Variant(adt, variant), _) => return Ok((self.enum_named(adt, path)?, variant)),
                 (_, used) => used,
             },
@@ -182,10 +185,10 @@ impl Checker<'_> {
             let ty = self.type_named(qualified, count - 1)?;
             match (self.variant_of(&ty, name), ty.head()) {
                 (Some(variant), _) => return Ok((ty, variant)),
-                (None, Head::Adt(adt)) if self.items.is_enum(adt) && &*path.segments[0].ident.name != "Self" => {
+                (None, Head::Adt(adt)) if self.items.defs.is_enum(adt) && &*path.segments[0].ident.name != "Self" => {
                     let owner = &self.items.def(adt).name;
                     let message = format!("no variant named `{}` in `{owner}`", name.name);
-                    let problem = Problem::error_if(self.items.is_fully_known(adt), name.span, message);
+                    let problem = Problem::error_if(self.items.defs.is_fully_known(adt), name.span, message);
                     return Err(problem.because_absent(&name.name, owner));
                 }
                 _ => {}
@@ -193,7 +196,7 @@ impl Checker<'_> {
         }
         let ty = self.type_named(qualified, count)?;
         match ty.head() {
-            Head::Adt(adt) if !self.items.is_enum(adt) => Ok((ty, 0)),
+            Head::Adt(adt) if !self.items.defs.is_enum(adt) => Ok((ty, 0)),
             _ => Err(Problem::error(
                 path.span,
                 format!("expected a struct or a variant, found `{}`", self.solver.show(&ty)),
@@ -205,8 +208,10 @@ impl Checker<'_> {
 impl<'a> Checker<'a> {
     pub(super) fn variant_syntax(&self, ty: &Ty, variant: u32, span: Span) -> Checked<(DefId, &'a ast::Variant)> {
         match ty.head() {
-            Head::Adt(adt) if let Some(syntax) = self.items.variants(adt).get(variant as usize) => Ok((adt, syntax)),
-            _ => Err(Problem::error(span, format!("`{}` is not a struct", self.items.show(ty)))),
+            Head::Adt(adt) if let Some(syntax) = self.items.defs.variants(adt).get(variant as usize) => {
+                Ok((adt, syntax))
+            }
+            _ => Err(Problem::error(span, format!("`{}` is not a struct", self.items.printer().show(ty)))),
         }
     }
 }

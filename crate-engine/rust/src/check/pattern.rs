@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::path::Value;
-use crate::items::{DefKind, Namespace, Res};
+use crate::defs::{DefKind, Namespace, Res};
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, Ident, PatternKind as Syntax, Shape, Span};
 use crate::tree::{BindingMode, ExprId, ExprKind, Local, LocalId, Pattern, PatternId, PatternKind};
@@ -70,7 +70,7 @@ impl Checker<'_> {
             }
             Syntax::Or(alternatives) => self.alternatives(alternatives, subject, bindings)?,
             Syntax::Macro(call) => {
-                let expansion = self.items.expander.pattern(&*self.macro_of(call)?, call)?;
+                let expansion = self.items.resolver.expander.pattern(&*self.macro_of(call)?, call)?;
                 return self.pattern(&expansion, subject, bindings);
             }
             Syntax::Rest => return Err(Problem::error(span, "`..` patterns are not allowed here")),
@@ -112,7 +112,7 @@ impl Checker<'_> {
     }
 
     fn names_value(&self, name: &Ident) -> bool {
-        match self.items.lookup_lexical(self.module, &name.name, Namespace::Value) {
+        match self.items.resolver.lookup_lexical(self.module, &name.name, Namespace::Value) {
             Some(Res::Variant(..)) => true,
             Some(Res::Def(id)) => matches!(self.items.def(id).kind, DefKind::Const(_) | DefKind::Adt(_)),
             Some(Res::Unknown(_)) => name.name.starts_with(char::is_uppercase),

@@ -16,10 +16,10 @@ impl Checker<'_> {
         let ty = self.solver.table.shallow(ty);
         let may_be_overloaded =
             matches!(ty.head(), Head::Adt(_) | Head::Param(_) | Head::Opaque(..) | Head::Projection(_));
-        let target = match ty.referent().or(self.items.pointee(&ty)) {
+        let target = match ty.referent().or(self.items.lang.pointee(&ty)) {
             Some(target) => target.clone(),
             None if may_be_overloaded
-                && self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::Deref), [ty.clone()])) =>
+                && self.solver.may_hold(&TraitRef::new(self.items.lang.id(Lang::Deref), [ty.clone()])) =>
             {
                 self.projected(Lang::Deref, "Target", &[ty], span)
             }
@@ -67,7 +67,7 @@ impl Checker<'_> {
             let ty = steps[steps.len() - 1].clone();
             let index = match ty.head() {
                 Head::Tuple => name.name.parse().ok().filter(|&index| index < ty.args().len()),
-                Head::Adt(adt) if !self.items.is_enum(adt) => {
+                Head::Adt(adt) if !self.items.defs.is_enum(adt) => {
                     let found = self.field_index(adt, 0, name);
                     found.unwrap_or_else(|problem| private.replace(problem).and(None))
                 }
@@ -93,18 +93,19 @@ impl Checker<'_> {
 
     /// Fails if the field exists and is private.
     pub(super) fn field_index(&self, adt: DefId, variant: u32, name: &Ident) -> Checked<Option<usize>> {
-        let fields = self.items.variants(adt).get(variant as usize).map_or(&[][..], |variant| &variant.fields);
+        let fields = self.items.defs.variants(adt).get(variant as usize).map_or(&[][..], |variant| &variant.fields);
         let Some(index) = fields.iter().position(|field| field.name.name == name.name) else { return Ok(None) };
         if self.is_field_visible(adt, &fields[index], name) {
             return Ok(Some(index));
         }
         let message = format!("field `{}` of struct `{}` is private", name.name, self.items.def(adt).name);
-        Err(Problem::error_if(self.items.is_fully_known(adt), name.span, message))
+        Err(Problem::error_if(self.items.defs.is_fully_known(adt), name.span, message))
     }
 
     pub(super) fn is_field_visible(&self, adt: DefId, field: &ast::Field, named_by: &Ident) -> bool {
         let items = self.items;
-        items.is_enum(adt) || self.can_see(items.visibility(&field.visibility, items.def(adt).module), named_by)
+        items.defs.is_enum(adt)
+            || self.can_see(items.defs.visibility(&field.visibility, items.def(adt).module), named_by)
     }
 
     pub(super) fn field_ty(&mut self, ty: &Ty, variant: u32, index: usize, span: Span) -> Checked<Ty> {
@@ -123,13 +124,13 @@ impl Checker<'_> {
         let index_ty = self.shallow(&self.ty_of(index))?;
         for (count, ty) in steps.iter().enumerate() {
             let args = [ty.clone(), self.fresh()];
-            let is_position = !self.is_open(&index_ty) && self.items.list_element(ty).is_some();
-            let output = match self.items.list_element(ty) {
+            let is_position = !self.is_open(&index_ty) && self.items.lang.list_element(ty).is_some();
+            let output = match self.items.lang.list_element(ty) {
                 Some(element) if is_position && self.solver.table.unify(&index_ty, &Ty::int(IntTy::Usize)) => {
                     element.clone()
                 }
                 _ if self.is_open(ty) => return Err(uninferred(span)),
-                _ if self.solver.may_hold(&TraitRef::new(self.items.lang(Lang::Index), args.clone())) => {
+                _ if self.solver.may_hold(&TraitRef::new(self.items.lang.id(Lang::Index), args.clone())) => {
                     let output = self.projected(Lang::Index, "Output", &args, self.body[index].span);
                     self.coerce(index, &args[1])?;
                     output

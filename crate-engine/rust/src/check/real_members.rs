@@ -45,7 +45,7 @@ fn listed(owner: &str, name: &str) -> Option<bool> {
 fn owner_of(items: &Items, id: DefId) -> String {
     let def = items.def(id);
     let name = format!("{}{}", if def.is_trait() { "+" } else { "" }, def.name);
-    match items.crate_name(def.module) {
+    match items.defs.crate_name(def.module) {
         "std" => name,
         krate => format!("{krate}:{name}"),
     }
@@ -60,14 +60,14 @@ impl Checker<'_> {
         let mut answers: Vec<_> = steps.iter().map(|ty| self.existence_on(ty, name)).collect();
 
         let is_about_iterators =
-            |id| items.path_of(id).starts_with("std::iter::") && items.def(id).name.ends_with("Iterator");
+            |id| items.defs.path_of(id).starts_with("std::iter::") && items.def(id).name.ends_with("Iterator");
         let is_conversion = |id| matches!(&*items.def(id).name, "IntoIterator" | "FromIterator");
-        let traits = items.traits_in_scope(self.module);
+        let traits = self.traits().known();
         let relevant = traits.filter(|&id| is_iterator || !is_about_iterators(id) || is_conversion(id));
         answers.extend(relevant.map(|id| existence_in_trait(items, id, name)));
 
         let has_more_steps = is_method_call && steps.last().is_some_and(|ty| self.really_implements(ty, "+Deref"));
-        if has_more_steps || items.may_have_unlisted_traits(self.module) {
+        if has_more_steps || self.traits().may_have_unlisted() {
             answers.push(Existence::Undecided);
         }
         answers.into_iter().max().unwrap_or(Existence::Undecided)
@@ -75,11 +75,13 @@ impl Checker<'_> {
 
     fn existence_on(&mut self, ty: &Ty, name: &str) -> Existence {
         let items = self.items;
-        let is_declared =
-            || items.members_for(name, std::slice::from_ref(ty)).into_iter().any(|id| items.trait_of(id).is_none());
+        let is_declared = || {
+            items.members_for(name, std::slice::from_ref(ty)).into_iter().any(|id| items.defs.trait_of(id).is_none())
+        };
         let mut owners = self.owners(ty);
-        let is_of_std = matches!(ty.head(), Head::Adt(id) if items.crate_name(items.def(id).module) == "std");
-        let is_of_sdk = matches!(ty.head(), Head::Adt(id) if items.crate_name(items.def(id).module) == "spacetimedb");
+        let is_of_std = matches!(ty.head(), Head::Adt(id) if items.defs.crate_name(items.def(id).module) == "std");
+        let is_of_sdk =
+            matches!(ty.head(), Head::Adt(id) if items.defs.crate_name(items.def(id).module) == "spacetimedb");
         if (is_of_std || is_of_sdk) && self.may_be_iterator(ty) {
             owners.retain(|owner| listed(owner, name).is_some());
             owners.push(ITERATORS.into());
@@ -105,7 +107,7 @@ impl Checker<'_> {
             (Head::Float(ty), _) => vec![ty.name()],
             (Head::Array, _) => vec!["array", "slice"],
             (Head::Slice, _) => vec!["slice"],
-            (Head::Adt(id), _) if self.items.is_library(id) => return vec![owner_of(self.items, id)],
+            (Head::Adt(id), _) if self.items.defs.is_library(id) => return vec![owner_of(self.items, id)],
             _ => Vec::new(),
         };
         names.into_iter().map(String::from).collect()
@@ -117,20 +119,20 @@ impl Checker<'_> {
 
     fn may_be_iterator(&mut self, ty: &Ty) -> bool {
         let is_number = matches!(self.solver.table.open_kind(ty), Some(VarKind::Int | VarKind::Float));
-        let bound = TraitRef::new(self.items.lang(Lang::Iterator), [ty.clone()]);
+        let bound = TraitRef::new(self.items.lang.id(Lang::Iterator), [ty.clone()]);
         !is_number && (self.really_implements(ty, "+Iterator") || self.solver.may_hold(&bound))
     }
 }
 
 /// A trait that declares the name leaves it undecided, since the library may lack the impl for this type.
 pub(super) fn existence_in_trait(items: &Items, id: DefId, name: &str) -> Existence {
-    if items.value_member(id, name).is_some() {
+    if items.defs.value_member(id, name).is_some() {
         return Existence::Undecided;
     }
-    match items.is_library(id).then(|| listed(&owner_of(items, id), name)).flatten() {
+    match items.defs.is_library(id).then(|| listed(&owner_of(items, id), name)).flatten() {
         Some(true) => Existence::Lacking,
         Some(false) => Existence::Absent,
-        None if items.is_fully_known(id) => Existence::Absent,
+        None if items.defs.is_fully_known(id) => Existence::Absent,
         None => Existence::Undecided,
     }
 }
@@ -139,14 +141,14 @@ pub(super) fn existence_in_trait(items: &Items, id: DefId, name: &str) -> Existe
 mod tests {
     use super::*;
     use crate::check::Instances;
-    use crate::items::Visibility;
+    use crate::defs::Visibility;
 
     /// A name that is missing here is either a gap in the lists, or a method that a module could call only in Rehearsal.
     #[test]
     fn the_library_has_no_public_method_that_the_real_type_lacks() {
         let library = Instances::library().unwrap();
         let items = &*library.items;
-        let invented = items.own_defs().filter_map(|id| {
+        let invented = items.defs.own_defs().filter_map(|id| {
             let def = items.def(id);
             let header = items.impl_header(def.parent?).ok().filter(|header| header.of_trait.is_none())?;
             let Head::Adt(ty) = header.self_ty.head() else { return None };

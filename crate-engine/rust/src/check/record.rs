@@ -36,7 +36,9 @@ impl Checker<'_> {
 
     /// The machine runs no destructors, so it must not make a value that has one.
     pub(super) fn require_constructible(&mut self, adt: DefId, ty: &Ty, span: Span) -> Checked<()> {
-        if !self.items.is_library(adt) && !self.items.impls_for(self.items.lang(Lang::Drop), &[ty.head()]).is_empty() {
+        if !self.items.defs.is_library(adt)
+            && !self.items.impls_for(self.items.lang.id(Lang::Drop), &[ty.head()]).is_empty()
+        {
             return Err(Problem::unsupported(span, format!("`{}`, which implements `Drop`", self.items.def(adt).name)));
         }
         self.solver.require_bounds(adt, ty.args(), span)
@@ -55,7 +57,7 @@ impl Checker<'_> {
         for name in names {
             let index = self.field_index(adt, variant, name)?.ok_or_else(|| {
                 let message = format!("`{}` has no field named `{}`", syntax.name.name, name.name);
-                Problem::error_if(self.items.is_fully_known(adt), name.span, message)
+                Problem::error_if(self.items.defs.is_fully_known(adt), name.span, message)
                     .because_absent(&name.name, &syntax.name.name)
             })?;
             if indexes.contains(&index) {
@@ -74,6 +76,6 @@ impl Checker<'_> {
         let mistake = Mistake::MissingField { field: first.to_string(), owner: syntax.name.name.to_string() };
         let noun = if missing.len() == 1 { "field" } else { "fields" };
         let message = format!("missing {noun} `{}` in `{}`", missing.join("`, `"), syntax.name.name);
-        Err(Problem::error_if(self.items.is_fully_known(adt), span, message).because(mistake))
+        Err(Problem::error_if(self.items.defs.is_fully_known(adt), span, message).because(mistake))
     }
 }

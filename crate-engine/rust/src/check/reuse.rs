@@ -2,9 +2,10 @@
 
 use super::Instances;
 use crate::expand::Expander;
-use crate::items::Items;
+use crate::items::{Items, compare};
 use crate::library::{self, Library};
 use crate::problem::{Checked, Problem};
+use crate::resolve;
 use crate::syntax::ast::Span;
 use crate::syntax::{Config, Configs};
 use std::rc::Rc;
@@ -20,7 +21,7 @@ fn read(library: &Library) -> Checked<Rc<Instances>> {
     let root = library.items.as_deref().map_err(Clone::clone)?;
     let configs = Configs::from([Rc::new(Config::library())]);
     let expander = Expander::new(configs.clone(), Rc::default(), Rc::default(), Rc::default());
-    let items = Items::collect(None, &[root], expander, configs)?;
+    let items = Items::new(None, resolve::collect(None, &[root], expander, configs)?)?;
     Ok(Rc::new(Instances::new(Rc::new(items), Rc::default(), Default::default())))
 }
 
@@ -33,7 +34,7 @@ impl Instances {
     /// A body stays checked while its text and every declaration are as they were.
     pub fn after(earlier: &Instances, items: Rc<Items>) -> Instances {
         let mut bodies = earlier.own_bodies.borrow().clone();
-        let can_reuse = !bodies.is_empty() && items.declares_same_as(&earlier.items);
+        let can_reuse = !bodies.is_empty() && compare::declare_alike(&items, &earlier.items);
         let volatile = earlier.volatile.borrow();
         bodies.retain(|(id, _), _| {
             can_reuse && items.def(*id).is_same_text(earlier.items.def(*id)) && !volatile.contains(id)
@@ -45,7 +46,7 @@ impl Instances {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::items::DefKind;
+    use crate::defs::DefKind;
     use crate::types::{DefId, FloatTy, Head, IntTy, Predicate, Ty};
 
     /// The item's parameters, with each family of numbers stood for by one of its members.
@@ -86,10 +87,12 @@ mod tests {
     fn the_whole_library_is_well_typed() {
         let describe = |fault: &Problem| library::LIBRARY.with(|library| library.describe(fault.span, &fault.message));
         let library = Instances::library().unwrap();
-        assert_eq!(library.items.missing_lang_items(), [""; 0]);
-        let bodies = library.items.own_defs().filter_map(|id| check(&library, id).err().map(|problem| *problem));
-        let mut faults: Vec<_> =
-            library.items.unresolved_paths().into_iter().chain(bodies).map(|it| describe(&it)).collect();
+        let bodies = library.items.defs.own_defs().filter_map(|id| check(&library, id).err().map(|problem| *problem));
+        let mut faults: Vec<_> = resolve::mistakes::unresolved_paths(&library.items.resolver)
+            .into_iter()
+            .chain(bodies)
+            .map(|it| describe(&it))
+            .collect();
         faults.sort();
         faults.dedup();
         assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -58,7 +58,7 @@ impl Trace<'_> {
     /// The places that a closure captures. One that uses both `a.b` and `a.b.c` captures only `a.b`.
     fn captures(&self, is_move: bool, uses: &[Event]) -> impl Iterator<Item = Capture> + use<> {
         let items = self.subject.items;
-        let is_precise = items.config_of(items.def(self.subject.def).module).edition >= PRECISE_CAPTURES;
+        let is_precise = items.defs.config_of(items.def(self.subject.def).module).edition >= PRECISE_CAPTURES;
         let capture = |event: &Event| {
             let is_by_value = is_move || event.access == Access::Move;
             // A part of a box's contents can be borrowed alone, but only the whole box can be taken.
@@ -110,7 +110,7 @@ impl Trace<'_> {
     fn strictest_bound(&self, bounds: &[Predicate], ty: &Ty) -> Option<Lang> {
         let is_required =
             |id: DefId| bounds.iter().map(Predicate::trait_ref).any(|it| it.id == id && it.self_ty() == ty);
-        [Lang::Fn, Lang::FnMut, Lang::FnOnce].into_iter().find(|&lang| is_required(self.subject.items.lang(lang)))
+        [Lang::Fn, Lang::FnMut, Lang::FnOnce].into_iter().find(|&lang| is_required(self.subject.items.lang.id(lang)))
     }
 
     /// A closure that may be called again must keep what it captured, and a `Fn` must not change it.

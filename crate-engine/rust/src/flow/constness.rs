@@ -1,7 +1,8 @@
 //! What the value of a constant or static, and the body of a `const fn`, may do.
 
 use super::Subject;
-use crate::items::{DefKind, Lang};
+use crate::defs::DefKind;
+use crate::items::Lang;
 use crate::problem::{Checked, Problem};
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{DefId, Head, Ty};
@@ -55,7 +56,9 @@ fn offence(subject: &Subject<'_>, expr: &Expr) -> Option<Offence> {
         ExprKind::Index(list, index) if !is_built_in_index(&body[list].ty) || is_overloaded(index) => {
             "call a non-const operator"
         }
-        ExprKind::Deref(pointer) if items.as_lang(&body[pointer].ty, Lang::Vec).is_some() => "call a non-const `deref`",
+        ExprKind::Deref(pointer) if items.lang.args_of(&body[pointer].ty, Lang::Vec).is_some() => {
+            "call a non-const `deref`"
+        }
         _ => return None,
     };
     Some(Offence::Certain(what.into()))
@@ -65,7 +68,7 @@ fn call(subject: &Subject<'_>, id: DefId) -> Option<Offence> {
     let (items, def) = (subject.items, subject.items.def(id));
     if def.as_fn()?.is_const {
         None
-    } else if items.is_library(id) && items.trait_of(id).is_none() && !def.has_attribute("not_const") {
+    } else if items.defs.is_library(id) && items.defs.trait_of(id).is_none() && !def.has_attribute("not_const") {
         Some(Offence::Possible(id))
     } else {
         Some(Offence::Certain(format!("call non-const function `{}`", def.name)))

@@ -149,9 +149,9 @@ impl Search<'_> {
             (TyKind::Never, _) => Vec::new(),
             (TyKind::Ref(_) | TyKind::RefMut(_) | TyKind::Tuple(_), _) => vec![Constructor::Variant(0)],
             (TyKind::Adt(id, _), _) => {
-                let is_open = self.items.is_library(id) && self.items.def(id).has_attribute("non_exhaustive");
-                let variants = (0..self.items.variants(id).len() as u32).map(Constructor::Variant);
-                variants.chain((is_open && self.items.is_enum(id)).then_some(Constructor::Other)).collect()
+                let is_open = self.items.defs.is_library(id) && self.items.def(id).has_attribute("non_exhaustive");
+                let variants = (0..self.items.defs.variants(id).len() as u32).map(Constructor::Variant);
+                variants.chain((is_open && self.items.defs.is_enum(id)).then_some(Constructor::Other)).collect()
             }
             (TyKind::Array(_, length), _) => split_lists(Some(length), named),
             (TyKind::Slice(_), _) => split_lists(None, named),
@@ -175,7 +175,7 @@ impl Search<'_> {
         match ty.head() {
             Head::Never => true,
             Head::Tuple => has_empty_part(0),
-            Head::Adt(id) => (0..self.items.variants(id).len()).all(has_empty_part),
+            Head::Adt(id) => (0..self.items.defs.variants(id).len()).all(has_empty_part),
             _ => false,
         }
     }
@@ -183,8 +183,8 @@ impl Search<'_> {
     fn show(&self, ty: &Ty, case: &Constructor, mut parts: Vec<String>) -> String {
         match (case, ty.head()) {
             (Constructor::Variant(index), Head::Adt(id)) => {
-                let (owner, variant) = (self.items.def(id), &self.items.variants(id)[*index as usize]);
-                let is_qualified = self.items.is_enum(id) && !matches!(&*owner.name, "Option" | "Result");
+                let (owner, variant) = (self.items.def(id), &self.items.defs.variants(id)[*index as usize]);
+                let is_qualified = self.items.defs.is_enum(id) && !matches!(&*owner.name, "Option" | "Result");
                 let prefix = if is_qualified { format!("{}::", owner.name) } else { String::new() };
                 let named = variant.fields.iter().zip(&parts).filter(|(_, part)| *part != "_");
                 let named: String = named.map(|(field, part)| format!("{}: {part}, ", field.name.name)).collect();

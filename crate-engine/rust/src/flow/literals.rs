@@ -8,7 +8,7 @@ use crate::types::Head;
 
 pub(super) fn check(subject: &Subject<'_>) -> Checked<()> {
     let mut offences = subject.body.exprs.iter().filter_map(|expr| Some((expr.span, offence(subject, expr)?)));
-    match offences.find(|(_, (lint, _))| !subject.items.expander.may_allow(lint)) {
+    match offences.find(|(_, (lint, _))| !subject.items.resolver.expander.may_allow(lint)) {
         Some((span, (_, message))) => Err(Problem::error(span, message)),
         None => Ok(()),
     }

@@ -46,10 +46,10 @@ impl Subject<'_> {
         let items = self.items;
         let is_unsure = |ty: &Ty| match ty.head() {
             Head::Unknown => true,
-            Head::Adt(id) => !items.is_library(id) && !items.is_fully_known(id),
+            Head::Adt(id) => !items.defs.is_library(id) && !items.defs.is_fully_known(id),
             _ => false,
         };
-        !Solver::new(items, self.bounds).holds(&TraitRef::new(items.lang(lang), args))
+        !Solver::new(items, self.bounds).holds(&TraitRef::new(items.lang.id(lang), args))
             && !args.iter().any(|ty| ty.any(&is_unsure))
     }
 }

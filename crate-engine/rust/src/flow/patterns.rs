@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
     fn built(&mut self, ty: &Ty, by: Constructor, parts: impl IntoIterator<Item = (isize, PatternId)>) -> Shape {
         let parts = parts.into_iter().map(|(position, part)| (position, self.shape(part)));
         let parts: Vec<_> = parts.filter(|(_, shape)| !matches!(shape, Shape::Any)).collect();
-        let is_enum = matches!(ty.head(), Head::Adt(id) if self.subject.items.is_enum(id));
+        let is_enum = matches!(ty.head(), Head::Adt(id) if self.subject.items.defs.is_enum(id));
         if parts.is_empty() && matches!(by, Constructor::Variant(_)) && !is_enum {
             return Shape::Any;
         }
@@ -108,7 +108,9 @@ impl<'a> Reader<'a> {
             Head::Slice if matches!(self.subject.body[value].kind, ExprKind::Bytes(ref it) if !it.is_empty()) => {
                 return Some(Shape::NOTHING);
             }
-            Head::Adt(id) if ty.referent().is_none() && items.variants(id).iter().all(|it| it.fields.is_empty()) => {
+            Head::Adt(id)
+                if ty.referent().is_none() && items.defs.variants(id).iter().all(|it| it.fields.is_empty()) =>
+            {
                 let discriminant = self.integer(value)?;
                 Constructor::Variant(items.discriminants(id).ok()?.iter().position(|&it| it == discriminant)? as u32)
             }
@@ -130,14 +132,14 @@ impl<'a> Reader<'a> {
     }
 
     fn is_library_constant(&self, id: DefId, name: &str) -> bool {
-        self.subject.items.is_library(id) && &*self.subject.items.def(id).name == name
+        self.subject.items.defs.is_library(id) && &*self.subject.items.def(id).name == name
     }
 
     fn integer(&self, expr: ExprId) -> Option<i128> {
         let (items, expr) = (self.subject.items, &self.subject.body[expr]);
         match expr.kind {
             ExprKind::Int(value) => Some(value as i128),
-            ExprKind::Const(id, _) if items.trait_of(id).is_none() => {
+            ExprKind::Const(id, _) if items.defs.trait_of(id).is_none() => {
                 TypeScope::of_item(items, self.subject.def).constant_value(id, expr.span).ok()
             }
             _ => None,

@@ -65,7 +65,7 @@ fn why_fixed(subject: &Subject<'_>, place: &Place) -> Option<String> {
     Some(match step {
         Step::SharedRef => "which is behind a shared reference".into(),
         Step::MutableRef => "which is behind a mutable reference".into(),
-        _ => format!("which is inside a `{}`", subject.items.show(from)),
+        _ => format!("which is inside a `{}`", subject.items.printer().show(from)),
     })
 }
 
@@ -73,12 +73,12 @@ fn why_immutable(subject: &Subject<'_>, place: &Place) -> Option<String> {
     // What a `&mut` points at may change even where the reference itself may not.
     let mut must_be_mutable = true;
     for (step, from) in place.steps.iter().rev() {
-        let lacking = |name| Some(format!("as `{}` does not implement `{name}`", subject.items.show(from)));
+        let lacking = |name| Some(format!("as `{}` does not implement `{name}`", subject.items.printer().show(from)));
         match step {
             Step::SharedRef => return Some("which is behind a `&` reference".into()),
             Step::MutableRef => must_be_mutable = false,
             Step::Target if subject.lacks(Lang::DerefMut, std::slice::from_ref(from)) => return lacking("DerefMut"),
-            Step::Index(_) if subject.items.list_element(from).is_some() => {}
+            Step::Index(_) if subject.items.lang.list_element(from).is_some() => {}
             Step::Index(index) if subject.lacks(Lang::IndexMut, &[from.clone(), index.clone()]) => {
                 return lacking("IndexMut");
             }

@@ -42,7 +42,7 @@ impl Step {
         match pointer.head() {
             Head::Ref => Step::SharedRef,
             Head::RefMut => Step::MutableRef,
-            _ if subject.items.as_lang(pointer, Lang::Box).is_some() => Step::Unbox,
+            _ if subject.items.lang.args_of(pointer, Lang::Box).is_some() => Step::Unbox,
             _ => Step::Target,
         }
     }
@@ -94,7 +94,7 @@ impl Place {
         for (step, from) in &self.steps {
             match step {
                 Step::Field { variant, index } => {
-                    let variants = if let Head::Adt(id) = from.head() { subject.items.variants(id) } else { &[] };
+                    let variants = if let Head::Adt(id) = from.head() { subject.items.defs.variants(id) } else { &[] };
                     let field = variants.get(*variant as usize).and_then(|it| it.fields.get(*index as usize));
                     text += &field.map_or_else(|| format!(".{index}"), |field| format!(".{}", field.name.name));
                 }

@@ -122,7 +122,7 @@ impl<'a> Trace<'a> {
         self.evaluate(id)?;
         let items = self.subject.items;
         let is_empty_enum =
-            matches!(expr.ty.head(), Head::Adt(id) if items.is_enum(id) && items.variants(id).is_empty());
+            matches!(expr.ty.head(), Head::Adt(id) if items.defs.is_enum(id) && items.defs.variants(id).is_empty());
         if expr.ty.head() == Head::Never || is_empty_enum {
             self.at = None;
         }
@@ -308,7 +308,7 @@ impl<'a> Trace<'a> {
         let (body, pattern) = (self.subject.body, &self.subject.body[id]);
         let part = |trace: &mut Self, step, id| trace.pattern(id, &place.clone().then(step, &body[id].ty), span, phase);
         let is_test = match (&pattern.kind, pattern.ty.head()) {
-            (PatternKind::Record { .. }, Head::Adt(id)) => self.subject.items.variants(id).len() > 1,
+            (PatternKind::Record { .. }, Head::Adt(id)) => self.subject.items.defs.variants(id).len() > 1,
             (kind, _) => matches!(kind, PatternKind::Value(_) | PatternKind::Range { .. }),
         };
         if is_test && phase == Phase::Test {

@@ -1,14 +1,15 @@
 //! Turns written bounds into predicates, and finds the trait that an associated type belongs to.
 
 use super::signature::{is_named, supertrait_paths};
-use super::{DefKind, Items, Namespace, Res, TypeScope};
+use super::{Items, TypeScope};
+use crate::defs::{DefKind, Namespace, Res};
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, Ident, TypeKind};
 use crate::types::{DefId, Head, Predicate, TraitRef, Ty};
 
 impl TypeScope<'_> {
     fn trait_id(&self, path: &ast::Path) -> Checked<DefId> {
-        match self.items.resolve_whole(self.module, path, Namespace::Type)? {
+        match self.items.resolver.resolve_whole(self.module, path, Namespace::Type)? {
             Res::Def(id) if self.items.def(id).is_trait() => Ok(id),
             Res::Unknown(what) => Err(Problem::unsupported(path.span, &*what)),
             _ => Err(Problem::error(path.span, "expected a trait")),
@@ -61,7 +62,7 @@ impl TypeScope<'_> {
         let Some(principal) = predicates.first().map(Predicate::trait_ref) else {
             return Ok(Ty::unknown("`dyn` of a trait that Rehearsal lacks"));
         };
-        let values = self.items.dyn_types(principal).into_iter().map(|(_, wanted)| {
+        let values = dyn_types(self.items, principal).into_iter().map(|(_, wanted)| {
             let value = predicates.iter().find_map(|predicate| match predicate {
                 Predicate::Projects { item, value, .. } if *item == wanted => Some(value.clone()),
                 _ => None,
@@ -101,7 +102,7 @@ impl TypeScope<'_> {
             let on_base = predicates.iter().filter(|predicate| is_named(&predicate.subject, base.label()));
             let mut scope = TypeScope::of_item(items, owner);
             for path in on_base.flat_map(|predicate| &predicate.bounds) {
-                if scope.trait_id(path).is_ok_and(|id| items.has_type(id, &name.name)) {
+                if scope.trait_id(path).is_ok_and(|id| has_type(items, id, &name.name)) {
                     candidates.push(items.nested(path.span, || scope.trait_ref(path, base))?);
                 }
             }
@@ -110,20 +111,20 @@ impl TypeScope<'_> {
             candidates
                 .extend(items.implied_bounds(item)?.iter().map(|bound| bound.trait_ref().substitute(base.args())));
         }
-        let of = candidates.iter().find(|of| items.has_type(of.id, &name.name));
+        let of = candidates.iter().find(|of| has_type(items, of.id, &name.name));
         self.projection(of.ok_or_else(|| no_such_type(name))?, name)
     }
 
     /// The trait or supertrait that declares the associated type `name`.
     fn find_type(&self, of: &TraitRef, name: &str) -> Checked<Option<(TraitRef, DefId)>> {
         let items = self.items;
-        if let Some(item) = items.type_member(of.id, name) {
+        if let Some(item) = items.defs.type_member(of.id, name) {
             return Ok(Some((of.clone(), item)));
         }
         let DefKind::Trait(syntax) = &items.def(of.id).kind else { return Ok(None) };
         let mut scope = TypeScope::of_item(items.owner(of.id), of.id);
         let mut paths = supertrait_paths(syntax).flatten();
-        let Some(path) = paths.find(|path| scope.trait_id(path).is_ok_and(|id| items.has_type(id, name))) else {
+        let Some(path) = paths.find(|path| scope.trait_id(path).is_ok_and(|id| has_type(items, id, name))) else {
             return Ok(None);
         };
         items.nested(path.span, || {
@@ -133,46 +134,43 @@ impl TypeScope<'_> {
     }
 }
 
-impl Items {
-    /// Whether the trait or one of its supertraits declares the associated type.
-    fn has_type(&self, id: DefId, name: &str) -> bool {
-        let mut traits = vec![id];
-        let mut next = 0;
-        while let Some(&id) = traits.get(next) {
-            next += 1;
-            if self.type_member(id, name).is_some() {
-                return true;
-            }
-            let DefKind::Trait(syntax) = &self.def(id).kind else { continue };
-            let scope = TypeScope::of_item(self.owner(id), id);
-            for supertrait in supertrait_paths(syntax).flatten().filter_map(|path| scope.trait_id(path).ok()) {
-                if !traits.contains(&supertrait) {
-                    traits.push(supertrait);
-                }
+/// Whether the trait or one of its supertraits declares the associated type.
+fn has_type(items: &Items, id: DefId, name: &str) -> bool {
+    let mut traits = vec![id];
+    let mut next = 0;
+    while let Some(&id) = traits.get(next) {
+        next += 1;
+        if items.defs.type_member(id, name).is_some() {
+            return true;
+        }
+        let DefKind::Trait(syntax) = &items.def(id).kind else { continue };
+        let scope = TypeScope::of_item(items.owner(id), id);
+        for supertrait in supertrait_paths(syntax).flatten().filter_map(|path| scope.trait_id(path).ok()) {
+            if !traits.contains(&supertrait) {
+                traits.push(supertrait);
             }
         }
-        false
     }
+    false
+}
 
-    /// The associated types that a `dyn` of this trait must name, in the order of its arguments.
-    fn dyn_types(&self, principal: &TraitRef) -> Vec<(TraitRef, DefId)> {
-        let implied = self.elaborate(vec![Predicate::Implements(principal.clone())]);
-        let is_fixed =
-            |id: DefId| implied.iter().any(|it| matches!(it, Predicate::Projects { item, .. } if *item == id));
-        let traits = implied.iter().filter_map(|it| if let Predicate::Implements(of) = it { Some(of) } else { None });
-        let members = traits.flat_map(|of| self.def(of.id).members.iter().map(|&member| (of.clone(), member)));
-        members.filter(|&(_, member)| self.def(member).is_alias() && !is_fixed(member)).collect()
-    }
+/// The associated types that a `dyn` of this trait must name, in the order of its arguments.
+fn dyn_types(items: &Items, principal: &TraitRef) -> Vec<(TraitRef, DefId)> {
+    let implied = items.elaborate(vec![Predicate::Implements(principal.clone())]);
+    let is_fixed = |id: DefId| implied.iter().any(|it| matches!(it, Predicate::Projects { item, .. } if *item == id));
+    let traits = implied.iter().filter_map(|it| if let Predicate::Implements(of) = it { Some(of) } else { None });
+    let members = traits.flat_map(|of| items.def(of.id).members.iter().map(|&member| (of.clone(), member)));
+    members.filter(|&(_, member)| items.def(member).is_alias() && !is_fixed(member)).collect()
+}
 
-    /// What is known of a `dyn` type: its trait first, then the values of its associated types.
-    pub fn dyn_bounds(&self, object: &Ty, subject: &Ty) -> Vec<Predicate> {
-        let Head::Dyn(id) = object.head() else { return Vec::new() };
-        let (args, values) = object.args().split_at(self.generics(id).identity.len() - 1);
-        let principal = TraitRef::new(id, std::iter::once(subject).chain(args).cloned().collect::<Vec<_>>());
-        let types = self.dyn_types(&principal).into_iter().zip(values);
-        let projections = types.map(|((of, item), value)| Predicate::Projects { of, item, value: value.clone() });
-        std::iter::once(Predicate::Implements(principal)).chain(projections).collect()
-    }
+/// What is known of a `dyn` type: its trait first, then the values of its associated types.
+pub fn dyn_bounds(items: &Items, object: &Ty, subject: &Ty) -> Vec<Predicate> {
+    let Head::Dyn(id) = object.head() else { return Vec::new() };
+    let (args, values) = object.args().split_at(items.generics(id).identity.len() - 1);
+    let principal = TraitRef::new(id, std::iter::once(subject).chain(args).cloned().collect::<Vec<_>>());
+    let types = dyn_types(items, &principal).into_iter().zip(values);
+    let projections = types.map(|((of, item), value)| Predicate::Projects { of, item, value: value.clone() });
+    std::iter::once(Predicate::Implements(principal)).chain(projections).collect()
 }
 
 fn no_such_type(name: &Ident) -> Box<Problem> {

@@ -1,25 +1,10 @@
 //! Works out the integers that types depend on: array lengths, const arguments and discriminants.
 
-use super::{DefKind, Items, Namespace, Res, TypeScope};
+use super::TypeScope;
+use crate::defs::{DefKind, Namespace, Res};
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, BinaryOp, ExprKind, Literal, Span, UnaryOp};
 use crate::types::{DefId, Head, IntTy, Ty, TyKind};
-
-impl Items {
-    pub fn discriminants(&self, adt: DefId) -> Checked<&Vec<i128>> {
-        self.remember(adt, &self.memo(adt).discriminants, |items| {
-            let mut scope = TypeScope::of_item(items, adt);
-            let mut values: Vec<i128> = Vec::new();
-            for variant in items.variants(adt) {
-                values.push(match &variant.discriminant {
-                    Some(value) => scope.integer(value)?,
-                    None => values.last().map_or(0, |last| last.wrapping_add(1)),
-                });
-            }
-            Ok(values)
-        })
-    }
-}
 
 impl TypeScope<'_> {
     pub fn const_arg(&mut self, expr: &ast::Expr) -> Checked<Ty> {
@@ -89,7 +74,7 @@ impl TypeScope<'_> {
             (TyKind::Int(ty), "MAX") => i128::try_from(ty.max()).ok(),
             (TyKind::Int(ty), "MIN") => Some(ty.min()),
             (TyKind::Int(ty), "BITS") => Some(ty.bits().into()),
-            (TyKind::Adt(adt, _), name) => match self.items.variant_named(adt, name) {
+            (TyKind::Adt(adt, _), name) => match self.items.defs.variant_named(adt, name) {
                 Some(Res::Variant(_, index)) => Some(self.items.discriminants(adt)?[index as usize]),
                 _ => None,
             },
@@ -102,7 +87,7 @@ impl TypeScope<'_> {
         let (items, path) = (self.items, &qualified.path);
         let count = path.segments.len();
         if qualified.qualifier.is_none() && self.local_type(path)?.is_none() {
-            match items.resolve(self.module, path, Namespace::Value)? {
+            match items.resolver.resolve(self.module, path, Namespace::Value)? {
                 (Res::Def(id), used) if used == count => return Ok(Some(id)),
                 (Res::Def(id), _) if !items.def(id).is_trait() => {}
                 _ => return Ok(None),

@@ -1,6 +1,7 @@
 //! An item's generic parameters.
 
-use super::{DefKind, Items};
+use super::Items;
+use crate::defs::DefKind;
 use crate::syntax::ast::{self, TypeKind};
 use crate::types::{DefId, Ty, Tys};
 

@@ -1,7 +1,9 @@
 //! The library items that the language itself refers to.
 
-use super::{Items, Namespace};
-use crate::syntax::ast::BinaryOp;
+use crate::defs::Namespace;
+use crate::problem::{Checked, Problem};
+use crate::resolve::Resolver;
+use crate::syntax::ast::{BinaryOp, Span};
 use crate::types::{DefId, Head, Ty};
 use std::rc::Rc;
 
@@ -77,26 +79,32 @@ impl Lang {
     }
 }
 
-impl Items {
-    pub(super) fn find_lang_items(&self) -> Rc<[DefId]> {
-        PATHS.iter().map(|path| self.library_item(path, Namespace::Type).unwrap_or_default()).collect()
+/// The id of each [`Lang`].
+#[derive(Clone)]
+pub struct LangItems(Rc<[DefId]>);
+
+impl LangItems {
+    pub(super) fn find(library: &Resolver) -> Checked<LangItems> {
+        let missing = |path| Problem::unsupported(Span::default(), format!("`{path}` is missing"));
+        let ids = PATHS.iter().map(|path| library.library_item(path, Namespace::Type).ok_or_else(|| missing(path)));
+        ids.collect::<Checked<_>>().map(LangItems)
     }
 
-    pub fn lang(&self, item: Lang) -> DefId {
-        self.lang.get(item as usize).copied().unwrap_or_default()
+    pub fn id(&self, item: Lang) -> DefId {
+        self.0[item as usize]
     }
 
     pub fn is_any(&self, id: DefId, items: &[Lang]) -> bool {
-        items.iter().any(|&item| self.lang(item) == id)
+        items.iter().any(|&item| self.id(item) == id)
     }
 
-    pub fn lang_type(&self, item: Lang, args: impl Into<Box<[Ty]>>) -> Ty {
-        Ty::new(Head::Adt(self.lang(item)), args)
+    pub fn ty(&self, item: Lang, args: impl Into<Box<[Ty]>>) -> Ty {
+        Ty::new(Head::Adt(self.id(item)), args)
     }
 
     /// The generic arguments of `ty`, if it is that struct or enum.
-    pub fn as_lang<'t>(&self, ty: &'t Ty, item: Lang) -> Option<&'t [Ty]> {
-        (ty.head() == Head::Adt(self.lang(item))).then(|| ty.args())
+    pub fn args_of<'t>(&self, ty: &'t Ty, item: Lang) -> Option<&'t [Ty]> {
+        (ty.head() == Head::Adt(self.id(item))).then(|| ty.args())
     }
 
     /// What a `Box`, `Rc` or `Arc` holds. At run time it is the value itself.
@@ -108,7 +116,7 @@ impl Items {
 
     /// The element of an array, slice or `Vec`.
     pub fn list_element<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
-        let is_list = matches!(ty.head(), Head::Array | Head::Slice) || self.as_lang(ty, Lang::Vec).is_some();
+        let is_list = matches!(ty.head(), Head::Array | Head::Slice) || self.args_of(ty, Lang::Vec).is_some();
         ty.args().first().filter(|_| is_list)
     }
 
@@ -119,10 +127,5 @@ impl Items {
     /// A trait by which the library writes one impl for a family of numbers.
     pub fn is_number_marker(&self, id: DefId) -> bool {
         self.is_any(id, &[Lang::Integer, Lang::Signed, Lang::Unsigned, Lang::Float])
-    }
-
-    #[cfg(test)]
-    pub fn missing_lang_items(&self) -> Vec<&'static str> {
-        PATHS.iter().copied().filter(|path| self.library_item(path, Namespace::Type).is_none()).collect()
     }
 }

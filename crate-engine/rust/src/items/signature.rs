@@ -1,6 +1,7 @@
 //! The types in each item's declaration, in terms of its own parameters.
 
-use super::{DefKind, Items, TypeScope};
+use super::{Items, TypeScope};
+use crate::defs::DefKind;
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, TypeKind};
 use crate::types::{DefId, Head, Predicate, TraitRef, Ty, substitute_all};
@@ -59,7 +60,21 @@ impl Items {
             let mut scope = TypeScope::of_item(items, adt);
             let fields =
                 |variant: &ast::Variant| variant.fields.iter().map(|field| scope.ty_or_unknown(&field.ty)).collect();
-            items.variants(adt).iter().map(fields).collect()
+            items.defs.variants(adt).iter().map(fields).collect()
+        })
+    }
+
+    pub fn discriminants(&self, adt: DefId) -> Checked<&Vec<i128>> {
+        self.remember(adt, &self.memo(adt).discriminants, |items| {
+            let mut scope = TypeScope::of_item(items, adt);
+            let mut values: Vec<i128> = Vec::new();
+            for variant in items.defs.variants(adt) {
+                values.push(match &variant.discriminant {
+                    Some(value) => scope.integer(value)?,
+                    None => values.last().map_or(0, |last| last.wrapping_add(1)),
+                });
+            }
+            Ok(values)
         })
     }
 

@@ -1,8 +1,9 @@
 //! Turns the types written inside one item into [`Ty`]s.
 
-use super::lookup::primitive;
-use super::{DefKind, Items, ModuleId, Namespace, Res};
+use super::Items;
+use crate::defs::{DefKind, ModuleId, Namespace, Res};
 use crate::problem::{Checked, Problem};
+use crate::resolve::primitive;
 use crate::syntax::ast::{self, Segment, Span, TypeKind};
 use crate::types::{DefId, Head, Ty};
 
@@ -46,8 +47,9 @@ impl<'a> TypeScope<'a> {
             TypeKind::Infer => self.inferred(ty.span)?,
             TypeKind::Macro(call) => {
                 let items = self.items;
-                let definition = items.resolve_macro(self.module, &call.path, self.owner.unwrap_or(DefId(u32::MAX)))?;
-                items.nested(call.span, || self.ty(&items.expander.ty(&definition, call)?))?
+                let definition =
+                    items.resolver.resolve_macro(self.module, &call.path, self.owner.unwrap_or(DefId(u32::MAX)))?;
+                items.nested(call.span, || self.ty(&items.resolver.expander.ty(&definition, call)?))?
             }
             TypeKind::Unsupported(what) => Ty::unknown(*what),
         })
@@ -109,10 +111,10 @@ impl<'a> TypeScope<'a> {
         }
         let items = self.items;
         let namespace = if count == path.segments.len() { Namespace::Type } else { Namespace::Value };
-        let (res, used) = match items.resolve(self.module, path, namespace) {
+        let (res, used) = match items.resolver.resolve(self.module, path, namespace) {
             Ok(found) => found,
             // A const argument is written like a type.
-            Err(problem) => match items.resolve(self.module, path, Namespace::Value) {
+            Err(problem) => match items.resolver.resolve(self.module, path, Namespace::Value) {
                 Ok((Res::Def(id), used)) if matches!(items.def(id).kind, DefKind::Const(_)) => (Res::Def(id), used),
                 _ => return Err(problem),
             },
@@ -167,7 +169,7 @@ impl<'a> TypeScope<'a> {
         let wrong_count = || {
             let (name, given) = (&segment.ident.name, segment.args.len());
             let message = format!("`{name}` takes {} generic arguments but {given} were supplied", params.len());
-            let is_certain = !items.is_library(id) || (given == 0 && !in_expr);
+            let is_certain = !items.defs.is_library(id) || (given == 0 && !in_expr);
             Problem::error_if(is_certain, segment.ident.span, message)
         };
         if segment.args.len() > params.len() {
@@ -181,7 +183,7 @@ impl<'a> TypeScope<'a> {
                     .nested(default.span, || TypeScope::of_item(items.owner(id), id).ty(default))?
                     .substitute(&args),
                 // The library may name a parameter that the real function writes as `impl Trait`.
-                (None, None) if in_expr && items.is_library(id) => self.inferred(segment.ident.span)?,
+                (None, None) if in_expr && items.defs.is_library(id) => self.inferred(segment.ident.span)?,
                 (None, None) => return Err(wrong_count()),
             };
             args.push(arg);

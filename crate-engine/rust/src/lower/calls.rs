@@ -67,7 +67,7 @@ impl Lowering<'_> {
                 args.push(receiver);
                 Ok(self.call_pointer(method, args, output, goal))
             }
-            _ => Err(self.unsupported(format!("calling a `{}`", self.items.show(ty)))),
+            _ => Err(self.unsupported(format!("calling a `{}`", self.items.printer().show(ty)))),
         }
     }
 
@@ -80,7 +80,7 @@ impl Lowering<'_> {
         output: &Ty,
         goal: Goal,
     ) -> Checked<Value> {
-        let method = self.items.value_member(self.items.lang(item), name).ok_or_else(|| self.internal(name))?;
+        let method = self.items.defs.value_member(self.items.lang.id(item), name).ok_or_else(|| self.internal(name))?;
         self.call_function(method, types, args, output, goal)
     }
 
@@ -132,7 +132,7 @@ impl Lowering<'_> {
     ) -> Option<Value> {
         let (owner, ty) = (self.items.def(def).parent?, types.first()?);
         let which =
-            [Lang::Clone, Lang::Ord, Lang::PartialOrd].into_iter().find(|&item| self.items.lang(item) == owner)?;
+            [Lang::Clone, Lang::Ord, Lang::PartialOrd].into_iter().find(|&item| self.items.lang.id(item) == owner)?;
         match (&*self.items.def(def).name, args) {
             ("clone", [original]) if self.holds(Fact::Structural(owner), ty) => Some(if self.holds(Fact::Copy, ty) {
                 original.clone()

@@ -190,8 +190,8 @@ impl Lowering<'_> {
     /// A tuple, a struct or a variant.
     pub fn construct(&mut self, ty: &Ty, variant: u32, mut fields: Vec<Value>, goal: Goal) -> Checked<Value> {
         if let Head::Adt(id) = ty.head()
-            && !self.items.is_library(id)
-            && !self.linker.impls_of(id, self.items.lang(Lang::Drop)).is_empty()
+            && !self.items.defs.is_library(id)
+            && !self.linker.impls_of(id, self.items.lang.id(Lang::Drop)).is_empty()
         {
             return Err(self.unsupported(format!("`{}`, which implements `Drop`", self.items.def(id).name)));
         }
@@ -270,7 +270,7 @@ impl Lowering<'_> {
         }
         let number = self.linker.objects.borrow_mut().number(concrete, object, self.generation);
         self.reach(Reached::Object(number));
-        if matches!(object.head(), Head::Dyn(id) if self.items.is_fn_trait(id)) {
+        if matches!(object.head(), Head::Dyn(id) if self.items.lang.is_fn_trait(id)) {
             self.reach(Reached::Function(self.linker.method_of(number, Selector::CALL)?));
         }
         if source.head() != Head::RefMut {

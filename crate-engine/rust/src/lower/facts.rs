@@ -36,7 +36,7 @@ impl Linker {
             Fact::Structural(trait_id) => self.is_structural(ty, trait_id, false),
             Fact::WhollyStructural => [Lang::Clone, Lang::PartialEq, Lang::PartialOrd, Lang::Ord, Lang::Hash]
                 .into_iter()
-                .all(|item| self.is_structural(ty, items.lang(item), true)),
+                .all(|item| self.is_structural(ty, items.lang.id(item), true)),
         };
         self.facts.borrow_mut().insert(key, holds);
         holds
@@ -47,7 +47,7 @@ impl Linker {
             Head::Ref => true,
             Head::RefMut => false,
             Head::Closure(..) => self.captures_of(ty).is_ok_and(|captures| captures.iter().all(|it| self.copies(it))),
-            _ => self.instances.implements(&TraitRef::new(self.instances.items.lang(Lang::Copy), [ty.clone()])),
+            _ => self.instances.implements(&TraitRef::new(self.instances.items.lang.id(Lang::Copy), [ty.clone()])),
         }
     }
 
@@ -62,7 +62,7 @@ impl Linker {
 
     fn is_structural(&self, ty: &Ty, trait_id: DefId, may_lack_impl: bool) -> bool {
         let items = &self.instances.items;
-        let is_clone = trait_id == items.lang(Lang::Clone);
+        let is_clone = trait_id == items.lang.id(Lang::Clone);
         let (mut pending, mut seen) = (vec![ty.clone()], FxHashSet::default());
         while let Some(ty) = pending.pop() {
             if ty.is_scalar() || !seen.insert(ty.clone()) {
@@ -77,12 +77,12 @@ impl Linker {
                 | Head::Constructor(..)
                 | Head::FnPointer => {}
                 Head::Ref if is_clone => {}
-                Head::Adt(id) if is_clone && items.is_any(id, &[Lang::Rc, Lang::Arc]) => {}
+                Head::Adt(id) if is_clone && items.lang.is_any(id, &[Lang::Rc, Lang::Arc]) => {}
                 Head::Ref | Head::Tuple | Head::Array | Head::Slice => pending.extend_from_slice(ty.args()),
                 Head::Adt(id) if !self.impls_are_structural(id, trait_id).unwrap_or(may_lack_impl) => return false,
                 Head::Adt(id) if items.def(id).has_attribute("opaque") => pending.extend_from_slice(ty.args()),
                 Head::Adt(id) => {
-                    for variant in 0..items.variants(id).len() {
+                    for variant in 0..items.defs.variants(id).len() {
                         let Ok(fields) = self.instances.field_types(&ty, variant, Span::default()) else {
                             return false;
                         };
@@ -100,7 +100,7 @@ impl Linker {
         let items = &self.instances.items;
         let impls = self.impls_of(adt, trait_id);
         let is_marked = |id: &DefId| items.def(*id).has_attribute("structural");
-        let is_understood = |id: &DefId| is_marked(id) || items.is_library(*id);
+        let is_understood = |id: &DefId| is_marked(id) || items.defs.is_library(*id);
         (!impls.is_empty()).then(|| impls.iter().any(is_marked) && impls.iter().all(is_understood))
     }
 
@@ -113,7 +113,7 @@ impl Linker {
 
     /// The type behind any shared references, boxes and counted pointers, which has the same values.
     pub(super) fn represented<'t>(&self, mut ty: &'t Ty) -> &'t Ty {
-        while let Some(inner) = self.instances.items.pointee(ty.without_shared_refs()) {
+        while let Some(inner) = self.instances.items.lang.pointee(ty.without_shared_refs()) {
             ty = inner;
         }
         ty.without_shared_refs()
@@ -123,11 +123,11 @@ impl Linker {
     pub(super) fn is_heavy(&self, ty: &Ty) -> bool {
         let (items, ty) = (&self.instances.items, self.represented(ty));
         match ty.head() {
-            Head::Adt(id) if let Some([payload]) = items.as_lang(ty, Lang::Option) => {
+            Head::Adt(id) if let Some([payload]) = items.lang.args_of(ty, Lang::Option) => {
                 self.represented(payload).head() == Head::Adt(id) || self.is_heavy(payload)
             }
             Head::Adt(id) => {
-                items.def(id).has_attribute("opaque") || items.variants(id).iter().any(|it| !it.fields.is_empty())
+                items.def(id).has_attribute("opaque") || items.defs.variants(id).iter().any(|it| !it.fields.is_empty())
             }
             Head::Tuple => !ty.is_unit(),
             Head::RefMut | Head::Never | Head::FnItem(_) | Head::Constructor(..) | Head::FnPointer => false,
@@ -138,10 +138,10 @@ impl Linker {
     /// How the variants of a type are told apart.
     pub(super) fn shape(&self, ty: &Ty) -> Shape {
         let items = &self.instances.items;
-        match (items.as_lang(ty, Lang::Option), ty.head()) {
+        match (items.lang.args_of(ty, Lang::Option), ty.head()) {
             (Some([payload]), _) if self.represented(payload).head() == ty.head() => Shape::NestedOption,
             (Some(_), _) => Shape::Option,
-            (_, Head::Adt(id)) if items.is_enum(id) => Shape::Enum,
+            (_, Head::Adt(id)) if items.defs.is_enum(id) => Shape::Enum,
             _ => Shape::Struct,
         }
     }

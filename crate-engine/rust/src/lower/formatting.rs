@@ -31,7 +31,7 @@ impl Lowering<'_> {
             let &[before, spec, value] = self.inputs_of(part, "display")? else { return None };
             let ty = self.linker.represented(&self.ty(value).ok()?).clone();
             let is_plain =
-                matches!(ty.head(), Head::Int(_) | Head::Str) || self.items.as_lang(&ty, Lang::String).is_some();
+                matches!(ty.head(), Head::Int(_) | Head::Str) || self.items.lang.args_of(&ty, Lang::String).is_some();
             is_plain.then_some(())?;
             inputs.extend([before, spec, value]);
             types.push(ty);

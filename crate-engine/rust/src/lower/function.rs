@@ -66,9 +66,9 @@ pub(super) fn lower(linker: &Linker, key: &Key, generation: u32) -> Checked<(Fun
     };
     let with_body = owner.filter(|&def| items.def(def).has_value() && !items.def(def).has_attribute("unsupported"));
     let body = with_body.map(|def| linker.instances.body(def, args)).transpose()?.unwrap_or_default();
-    let users = with_body.filter(|&def| !items.is_library(def) && !is_generated(items, def));
-    let config = owner.map(|def| (items.config_of(items.def(def).module), def));
-    let follows_profile = |def| !items.is_library(def) || items.def(def).has_attribute("inherits_overflow_checks");
+    let users = with_body.filter(|&def| !items.defs.is_library(def) && !is_generated(items, def));
+    let config = owner.map(|def| (items.defs.config_of(items.def(def).module), def));
+    let follows_profile = |def| !items.defs.is_library(def) || items.def(def).has_attribute("inherits_overflow_checks");
     let mut lowering = Lowering {
         linker,
         items,

@@ -28,11 +28,11 @@ impl Lowering<'_> {
                 let discriminant = self.discriminant(first, ty)?;
                 self.convert(discriminant, Scalar::Int(IntTy::I64), goal)
             }
-            ("type_name", Some(ty)) => Value::Constant(Val::str(self.items.show_in_full(ty))),
+            ("type_name", Some(ty)) => Value::Constant(Val::str(self.items.printer().show_in_full(ty))),
             ("is_structural", Some(ty)) => Value::Constant(Val::bool(self.holds(Fact::WhollyStructural, ty))),
             ("size_of", Some(ty)) => match self.size_and_alignment(ty, MAX_MEASURED_DEPTH) {
                 Some((size, _)) => Value::Constant(Val::wrapping(IntTy::Usize, size.into())),
-                None => return Err(self.unsupported(format!("the size of `{}`", self.items.show(ty)))),
+                None => return Err(self.unsupported(format!("the size of `{}`", self.items.printer().show(ty)))),
             },
             _ => return Err(self.internal(&format!("the intrinsic `{name}`"))),
         })
@@ -59,7 +59,7 @@ impl Lowering<'_> {
     pub fn discriminant(&mut self, value: Value, ty: &Ty) -> Checked<Value> {
         let index = self.variant_index(value, ty);
         let Head::Adt(id) = ty.head() else { return Ok(index) };
-        if self.items.variants(id).iter().all(|variant| variant.discriminant.is_none()) {
+        if self.items.defs.variants(id).iter().all(|variant| variant.discriminant.is_none()) {
             return Ok(index);
         }
         let number = |&value: &i128| i64::try_from(value).map_or_else(|_| Val::I128(value.into()), Val::Int);
@@ -77,7 +77,7 @@ impl Lowering<'_> {
     fn size_and_alignment(&self, ty: &Ty, depth: u32) -> Option<(u64, u64)> {
         let (items, depth) = (self.items, depth.checked_sub(1)?);
         let plain = |bytes: u64| Some((bytes, bytes));
-        if let Some(pointee) = ty.referent().or_else(|| items.pointee(ty)) {
+        if let Some(pointee) = ty.referent().or_else(|| items.lang.pointee(ty)) {
             return Some((POINTER_BYTES << u32::from(pointee.is_unsized()), POINTER_BYTES));
         }
         match (ty.head(), ty.args()) {
@@ -89,10 +89,12 @@ impl Lowering<'_> {
                 let (size, alignment) = self.size_and_alignment(element, depth)?;
                 Some((size.checked_mul(length as u64)?, alignment))
             }
-            (Head::Adt(id), _) if items.is_any(id, &[Lang::Vec, Lang::String]) => {
+            (Head::Adt(id), _) if items.lang.is_any(id, &[Lang::Vec, Lang::String]) => {
                 Some((3 * POINTER_BYTES, POINTER_BYTES))
             }
-            (Head::Adt(id), _) if items.is_library(id) || items.is_enum(id) || items.def(id).has_attribute("repr") => {
+            (Head::Adt(id), _)
+                if items.defs.is_library(id) || items.defs.is_enum(id) || items.def(id).has_attribute("repr") =>
+            {
                 None
             }
             (Head::Adt(_) | Head::Tuple, _) => {

@@ -104,8 +104,8 @@ impl Lowering<'_> {
                 let place = self.shared(pointer, Goal::Any)?;
                 Ok(Location::behind(self.code.in_register(place)))
             }
-            (Head::Adt(id), _) if self.items.is_any(id, &[Lang::Box]) => self.location(pointer, mutable),
-            (Head::Adt(id), _) if self.items.is_any(id, &[Lang::Rc, Lang::Arc, Lang::Vec, Lang::String]) => {
+            (Head::Adt(id), _) if self.items.lang.is_any(id, &[Lang::Box]) => self.location(pointer, mutable),
+            (Head::Adt(id), _) if self.items.lang.is_any(id, &[Lang::Rc, Lang::Arc, Lang::Vec, Lang::String]) => {
                 Ok(self.location(pointer, mutable)?.borrowed())
             }
             _ => {
@@ -118,7 +118,7 @@ impl Lowering<'_> {
 
     fn element(&mut self, whole: ExprId, list: ExprId, index: ExprId, mutable: bool) -> Checked<Location> {
         let types = [self.ty(list)?, self.ty(index)?];
-        if self.items.list_element(&types[0]).is_none() || types[1].head() != Head::Int(IntTy::Usize) {
+        if self.items.lang.list_element(&types[0]).is_none() || types[1].head() != Head::Int(IntTy::Usize) {
             let method = if mutable { (Lang::IndexMut, "index_mut") } else { (Lang::Index, "index") };
             let args = vec![self.borrow_of(list, mutable, Goal::Any)?, self.value(index)?];
             return self.overloaded(whole, mutable, method, &types, args);

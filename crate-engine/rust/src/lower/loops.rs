@@ -58,7 +58,8 @@ impl Lowering<'_> {
     ) -> Checked<Value> {
         let (scope, source, iterator) = (self.scope(), self.ty(iterable)?, self.concrete(iterator)?);
         let round = Round { label, pattern, body, end: self.code.label() };
-        let counts = |range| self.items.as_lang(&source, range).is_some_and(|args| args.iter().all(is_narrow_integer));
+        let counts =
+            |range| self.items.lang.args_of(&source, range).is_some_and(|args| args.iter().all(is_narrow_integer));
         let (is_exclusive, is_inclusive) = (counts(Lang::Range), counts(Lang::RangeInclusive));
         match &self.body[iterable].kind {
             ExprKind::Record { fields, base: None, .. }
@@ -66,7 +67,7 @@ impl Lowering<'_> {
             {
                 self.over_range(start, end, is_inclusive, round)?;
             }
-            _ if self.items.list_element(source.referent().unwrap_or(&source)).is_some() => {
+            _ if self.items.lang.list_element(source.referent().unwrap_or(&source)).is_some() => {
                 let list = self.value(iterable)?;
                 let list = self.code.copied(list, source.head() != Head::RefMut);
                 self.over_list(list, source.head() == Head::RefMut, None, round)?;
@@ -142,7 +143,7 @@ impl Lowering<'_> {
         }
         self.hold(iterator, ty);
         let place = Value::Register(self.borrow(&Location::register(iterator)));
-        let option = self.items.lang_type(Lang::Option, [self.concrete(&self.body[round.pattern].ty)?]);
+        let option = self.items.lang.ty(Lang::Option, [self.concrete(&self.body[round.pattern].ty)?]);
         let start = self.code.label_here();
         let next =
             self.call_trait((Lang::Iterator, "next"), std::slice::from_ref(ty), vec![place], &option, Goal::Any)?;

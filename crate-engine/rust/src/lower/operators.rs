@@ -257,10 +257,10 @@ impl Lowering<'_> {
 
     pub fn compares_structurally(&self, comparison: Lang, types: &[Ty]) -> bool {
         let [left, right] = [types.first(), types.last()].map(|ty| ty.map(Ty::without_shared_refs));
-        let is_text = |ty: &Ty| ty.head() == Head::Str || self.items.as_lang(ty, Lang::String).is_some();
+        let is_text = |ty: &Ty| ty.head() == Head::Str || self.items.lang.args_of(ty, Lang::String).is_some();
         left.zip(right).is_some_and(|(left, right)| {
             is_text(left) && is_text(right)
-                || left == right && self.holds(Fact::Structural(self.items.lang(comparison)), left)
+                || left == right && self.holds(Fact::Structural(self.items.lang.id(comparison)), left)
         })
     }
 

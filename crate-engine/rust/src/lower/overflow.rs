@@ -38,7 +38,7 @@ impl Lowering<'_> {
     pub fn under_profile(&self, def: DefId) -> DefId {
         let written = self.items.def(def);
         let name = written.attribute("with_overflow_checks").filter(|_| self.checks_overflow);
-        name.and_then(|name| self.items.value_member(written.parent?, name)).unwrap_or(def)
+        name.and_then(|name| self.items.defs.value_member(written.parent?, name)).unwrap_or(def)
     }
 }
 

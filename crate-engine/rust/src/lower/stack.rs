@@ -50,13 +50,13 @@ impl Linker {
             (Head::Array, [element, length]) if let Head::Const(length) = length.head() => {
                 return self.rough_size(element, depth + 1).saturating_mul(length as u64);
             }
-            (Head::Adt(id), _) if items.is_any(id, &[Lang::Box, Lang::Rc, Lang::Arc]) => return POINTER,
+            (Head::Adt(id), _) if items.lang.is_any(id, &[Lang::Box, Lang::Rc, Lang::Arc]) => return POINTER,
             // A cell is opaque as a `Vec` is, but holds its value in place.
-            (Head::Adt(id), [value]) if items.def(id).has_attribute("opaque") && id != items.lang(Lang::Vec) => {
+            (Head::Adt(id), [value]) if items.def(id).has_attribute("opaque") && id != items.lang.id(Lang::Vec) => {
                 return self.rough_size(value, depth + 1);
             }
             (Head::Adt(id), _) if items.def(id).has_attribute("opaque") => return HANDLE,
-            (Head::Adt(id), _) => items.variants(id).len(),
+            (Head::Adt(id), _) => items.defs.variants(id).len(),
             (Head::Tuple, _) => 1,
             _ => return POINTER,
         };

@@ -78,10 +78,10 @@ impl Loader {
 /// Fails where one crate uses a spelling for two different macros, since the parser goes by the spelling alone.
 fn renames(items: &Items, units: usize) -> Checked<Renames> {
     let mut meanings = BTreeMap::new();
-    for (module, path) in items.applied_paths() {
+    for (module, path) in items.resolver.applied_paths() {
         let written: Vec<_> = path.segments.iter().map(|segment| &*segment.ident.name).collect();
-        let known: &mut Vec<_> = meanings.entry((items.unit_of(*module), written)).or_default();
-        let meaning = items.library_macro(*module, path);
+        let known: &mut Vec<_> = meanings.entry((items.defs.unit_of(*module), written)).or_default();
+        let meaning = items.resolver.library_macro(*module, path);
         if known.iter().all(|(other, _)| *other != meaning) {
             known.push((meaning, path.span));
         }

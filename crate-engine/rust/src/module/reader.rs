@@ -48,7 +48,7 @@ pub(super) fn read(
         router: None,
     };
     let mut exports = krate.exports().to_vec();
-    exports.retain(|(module, _)| linked.contains(&krate.items().unit_of(*module)));
+    exports.retain(|(module, _)| linked.contains(&krate.items().defs.unit_of(*module)));
     let mut problems: Vec<Problem> =
         exports.iter().filter_map(|(module, export)| reader.export(*module, export).err().map(|it| *it)).collect();
     problems.extend(repeated_symbols(&exports, map));

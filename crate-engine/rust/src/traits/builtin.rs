@@ -16,23 +16,25 @@ impl Solver<'_> {
         let (items, subject) = (self.items, bound.self_ty());
         let is_function =
             matches!(subject.head(), Head::FnItem(_) | Head::Constructor(..) | Head::FnPointer | Head::Closure(..));
-        match items.is_fn_trait(bound.id) {
+        match items.lang.is_fn_trait(bound.id) {
             true => is_function || self.callable_behind(subject).is_some(),
-            false => is_function && items.is_any(bound.id, &[Lang::Clone, Lang::Copy]),
+            false => is_function && items.lang.is_any(bound.id, &[Lang::Clone, Lang::Copy]),
         }
     }
 
     fn callable_behind<'t>(&self, pointer: &'t Ty) -> Option<&'t Ty> {
-        pointer.referent().or_else(|| self.items.as_lang(pointer, Lang::Box)?.first())
+        pointer.referent().or_else(|| self.items.lang.args_of(pointer, Lang::Box)?.first())
     }
 
     /// For a function trait, returns the `Output`.
     pub(super) fn confirm_builtin(&mut self, bound: &TraitRef, cause: Cause) -> Attempt<Option<Ty>> {
-        let ([subject, wanted], true) = (&bound.args[..], self.items.is_fn_trait(bound.id)) else { return Ok(None) };
+        let ([subject, wanted], true) = (&bound.args[..], self.items.lang.is_fn_trait(bound.id)) else {
+            return Ok(None);
+        };
         if let Some(inner) = self.callable_behind(subject) {
             let args = [inner.clone(), wanted.clone()];
             self.push(&Predicate::Implements(TraitRef::new(bound.id, args.clone())), cause.deeper());
-            let output = self.items.type_member(self.items.lang(Lang::FnOnce), "Output");
+            let output = self.items.defs.type_member(self.items.lang.id(Lang::FnOnce), "Output");
             return Ok(
                 output.map(|output| self.normalize_for(&Ty::new(Head::Projection(output), args), cause.deeper()))
             );

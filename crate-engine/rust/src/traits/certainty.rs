@@ -69,7 +69,7 @@ impl Solver<'_> {
                 if let Some(reason) = bound.args.iter().find_map(Ty::unknown_part) {
                     return Problem::unsupported(span, reason);
                 }
-                let (subject, name) = (self.show(bound.self_ty()), self.items.show_trait(&bound));
+                let (subject, name) = (self.show(bound.self_ty()), self.items.printer().show_trait(&bound));
                 match self.is_surely_unimplemented(&bound) {
                     true => Problem::error(span, format!("the trait `{name}` is not implemented for `{subject}`")),
                     false => Problem::unsupported(span, format!("the trait `{name}` for `{subject}`")),
@@ -93,7 +93,7 @@ impl Solver<'_> {
         match self.table.open_kind(ty) {
             Some(VarKind::Int) => "{integer}".into(),
             Some(VarKind::Float) => "{float}".into(),
-            _ => self.items.show(&self.table.resolve(ty)),
+            _ => self.items.printer().show(&self.table.resolve(ty)),
         }
     }
 
@@ -113,9 +113,9 @@ impl Solver<'_> {
     pub fn is_ordinary(&self, ty: &Ty) -> bool {
         let items = self.items;
         match ty.head() {
-            Head::Adt(id) if items.is_fully_known(id) => true,
-            Head::Adt(id) => items.is_library(id) && ORDINARY_TYPES.contains(&&*items.def(id).name),
-            Head::Opaque(function, _) => !items.is_library(function),
+            Head::Adt(id) if items.defs.is_fully_known(id) => true,
+            Head::Adt(id) => items.defs.is_library(id) && ORDINARY_TYPES.contains(&&*items.def(id).name),
+            Head::Opaque(function, _) => !items.defs.is_library(function),
             Head::Unknown | Head::Projection(_) | Head::Dyn(_) | Head::FnPointer => false,
             _ => true,
         }
@@ -123,17 +123,17 @@ impl Solver<'_> {
 
     fn is_surely_unimplemented(&self, bound: &TraitRef) -> bool {
         let items = self.items;
-        let is_own = |ty: &Ty| matches!(ty.head(), Head::Adt(id) if items.is_fully_known(id));
+        let is_own = |ty: &Ty| matches!(ty.head(), Head::Adt(id) if items.defs.is_fully_known(id));
         let is_operator =
-            ["ops", "cmp"].iter().any(|module| items.path_of(bound.id).starts_with(&format!("std::{module}::")));
+            ["ops", "cmp"].iter().any(|module| items.defs.path_of(bound.id).starts_with(&format!("std::{module}::")));
         let is_plain = |ty: &Ty| {
             if let (Head::Adt(id), true) = (ty.head(), self.is_ordinary(ty))
                 && (items.def(id).name.ends_with("Error")
-                    || is_operator && items.is_any(id, &[Lang::Option, Lang::Result]))
+                    || is_operator && items.lang.is_any(id, &[Lang::Option, Lang::Result]))
             {
                 return true;
             }
-            let is_text = ty.head() == Head::Str || items.as_lang(ty, Lang::String).is_some();
+            let is_text = ty.head() == Head::Str || items.lang.args_of(ty, Lang::String).is_some();
             ty.is_scalar()
                 || is_text
                 || ty.is_unit()
@@ -144,8 +144,8 @@ impl Solver<'_> {
         if items.has_unknown_impls(bound.id) || !self.is_ordinary(bound.self_ty().without_shared_refs()) {
             return false;
         }
-        let is_std = items.crate_name(items.def(bound.id).module) == "std";
-        items.is_fully_known(bound.id)
+        let is_std = items.defs.crate_name(items.def(bound.id).module) == "std";
+        items.defs.is_fully_known(bound.id)
             || (is_std && (COMPLETE_TRAITS.contains(&&*items.def(bound.id).name) || args.all(is_plain)))
     }
 }

@@ -242,7 +242,7 @@ impl<'a> Solver<'a> {
             let normalized = solver.normalize(ty, span);
             solver.solve_from(first).map_err(|(failure, span)| solver.explain(failure, span))?;
             let found = Some(solver.table.resolve(&normalized)).filter(|ty| !ty.has_vars());
-            found.ok_or_else(|| Problem::unsupported(span, format!("the type `{}`", solver.items.show(ty))))
+            found.ok_or_else(|| Problem::unsupported(span, format!("the type `{}`", solver.items.printer().show(ty))))
         })
     }
 
@@ -250,7 +250,10 @@ impl<'a> Solver<'a> {
     pub fn source(&mut self, bound: &TraitRef, span: Span) -> Checked<Source> {
         let (items, cause) = (self.items, Cause::at(span));
         let lacking = || {
-            Problem::unsupported(span, format!("`{}` for `{}`", items.show_trait(bound), items.show(bound.self_ty())))
+            Problem::unsupported(
+                span,
+                format!("`{}` for `{}`", items.printer().show_trait(bound), items.printer().show(bound.self_ty())),
+            )
         };
         match self.select_among(self.declared_candidates(bound), bound, cause).ok().flatten().ok_or_else(lacking)? {
             Candidate::Impl(id) => {

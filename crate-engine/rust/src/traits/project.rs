@@ -18,7 +18,7 @@ impl Solver<'_> {
         }
         let ty = ty.map_args(|arg| self.normalize_for(arg, cause));
         let Head::Projection(item) = ty.head() else { return ty };
-        let Some(trait_id) = self.items.trait_of(item) else { return ty };
+        let Some(trait_id) = self.items.defs.trait_of(item) else { return ty };
         let of = TraitRef::new(trait_id, ty.args()).map(|arg| self.table.resolve(arg));
         let value = self.table.fresh();
         let predicate = Predicate::Projects { of, item, value: value.clone() };
@@ -49,7 +49,7 @@ impl Solver<'_> {
             Some(Candidate::Impl(id)) => {
                 let name = &items.def(item).name;
                 let lacking = || Problem::unsupported(cause.span, format!("the associated type `{name}`"));
-                let value = items.type_of(items.type_member(id, name).ok_or_else(lacking)?)?;
+                let value = items.type_of(items.defs.type_member(id, name).ok_or_else(lacking)?)?;
                 value.substitute(&self.confirm_impl(id, of, cause)?)
             }
         };

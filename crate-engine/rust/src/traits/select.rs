@@ -2,6 +2,7 @@
 
 use super::{Attempt, Cause, Failure, Solver, VarKind};
 use crate::items::Lang;
+use crate::items::dyn_bounds;
 use crate::types::{DefId, FloatTy, Head, IntTy, Predicate, TraitRef, Ty};
 
 const MAX_OPEN_CHOICES: u32 = 2;
@@ -20,8 +21,8 @@ impl Solver<'_> {
         let subject = bound.self_ty();
         let heads = match self.table.open_kind(subject) {
             Some(VarKind::Any) => return Ok(None),
-            Some(VarKind::Int) if bound.id == self.items.lang(Lang::Integer) => return Ok(Some(Candidate::Builtin)),
-            Some(VarKind::Float) if bound.id == self.items.lang(Lang::Float) => return Ok(Some(Candidate::Builtin)),
+            Some(VarKind::Int) if bound.id == self.items.lang.id(Lang::Integer) => return Ok(Some(Candidate::Builtin)),
+            Some(VarKind::Float) if bound.id == self.items.lang.id(Lang::Float) => return Ok(Some(Candidate::Builtin)),
             Some(VarKind::Int) => IntTy::ALL.map(Head::Int).to_vec(),
             Some(VarKind::Float) => vec![Head::Float(FloatTy::F32), Head::Float(FloatTy::F64)],
             None => vec![subject.head()],
@@ -62,10 +63,10 @@ impl Solver<'_> {
     pub fn admits(&self, impl_id: DefId, self_ty: &Ty, head: Head) -> bool {
         let items = self.items;
         let first = items.predicates(impl_id).ok().and_then(|predicates| predicates.first()).map(Predicate::trait_ref);
-        match (first.filter(|bound| bound.self_ty() == self_ty && items.is_number_marker(bound.id)), head) {
+        match (first.filter(|bound| bound.self_ty() == self_ty && items.lang.is_number_marker(bound.id)), head) {
             (None, _) | (_, Head::Param(_) | Head::Projection(_) | Head::Var(_)) => true,
-            (Some(marker), Head::Int(_)) => marker.id != items.lang(Lang::Float),
-            (Some(marker), Head::Float(_)) => marker.id == items.lang(Lang::Float),
+            (Some(marker), Head::Int(_)) => marker.id != items.lang.id(Lang::Float),
+            (Some(marker), Head::Float(_)) => marker.id == items.lang.id(Lang::Float),
             _ => false,
         }
     }
@@ -140,7 +141,7 @@ impl Solver<'_> {
     pub(super) fn own_bounds(&self, ty: &Ty) -> Vec<Predicate> {
         let items = self.items;
         let declared = match ty.head() {
-            Head::Dyn(_) => return items.elaborate(items.dyn_bounds(ty, ty)),
+            Head::Dyn(_) => return items.elaborate(dyn_bounds(items, ty, ty)),
             Head::Projection(item) => items.implied_bounds(item).ok(),
             Head::Opaque(function, index) => {
                 items.signature(function).ok().and_then(|it| it.opaque_bounds.get(index as usize))

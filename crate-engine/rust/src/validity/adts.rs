@@ -42,8 +42,8 @@ fn holds_itself<'a>(items: &'a Items, id: DefId, mut pending: Vec<&'a Ty>) -> bo
     while let Some(ty) = pending.pop() {
         match ty.head() {
             Head::Adt(adt) if adt == id => return true,
-            Head::Adt(adt) if items.is_any(adt, &[Lang::Option, Lang::Result]) => pending.extend(ty.args()),
-            Head::Adt(adt) if !items.is_library(adt) && seen.len() < MAX_TYPES && seen.insert(adt) => {
+            Head::Adt(adt) if items.lang.is_any(adt, &[Lang::Option, Lang::Result]) => pending.extend(ty.args()),
+            Head::Adt(adt) if !items.defs.is_library(adt) && seen.len() < MAX_TYPES && seen.insert(adt) => {
                 pending.extend(items.declared_fields(adt).into_iter().flatten().flatten());
             }
             Head::Tuple | Head::Array => pending.extend(ty.args()),

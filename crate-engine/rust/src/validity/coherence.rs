@@ -28,14 +28,17 @@ impl<'a> Coherence<'a> {
 
     fn admit_for_trait(&mut self, id: DefId, of: &'a TraitRef) -> Checked<()> {
         let (items, def) = (self.items, self.items.def(id));
-        if !items.is_same_crate(of.id, id) && !def.is_generated && !of.args.iter().any(|ty| self.may_be_own(ty, id)) {
+        if !items.defs.is_same_crate(of.id, id)
+            && !def.is_generated
+            && !of.args.iter().any(|ty| self.may_be_own(ty, id))
+        {
             let message = "only traits defined in the current crate can be implemented for types defined outside of it";
             return Err(Problem::error(def.span, message));
         }
         let Some(earlier) = self.implemented.insert(of, id).filter(|_| of.args.iter().all(is_exact)) else {
             return Ok(());
         };
-        let (name, subject) = (items.show_trait(of), items.show(of.self_ty()));
+        let (name, subject) = (items.printer().show_trait(of), items.printer().show(of.self_ty()));
         let blamed = if items.def(earlier).is_generated { earlier } else { id };
         Err(Problem::error(
             items.def(blamed).span,
@@ -64,10 +67,10 @@ impl<'a> Coherence<'a> {
 
     /// Whether the type may belong to the crate of the item `site`.
     fn may_be_own(&self, ty: &Ty, site: DefId) -> bool {
-        let boxed = || self.items.as_lang(ty, Lang::Box)?.first();
+        let boxed = || self.items.lang.args_of(ty, Lang::Box)?.first();
         match (ty.referent().or_else(boxed), ty.head()) {
             (Some(inner), _) => self.may_be_own(inner, site),
-            (_, Head::Adt(id) | Head::Dyn(id)) => self.items.is_same_crate(id, site),
+            (_, Head::Adt(id) | Head::Dyn(id)) => self.items.defs.is_same_crate(id, site),
             (_, head) => matches!(head, Head::Unknown | Head::Projection(_)),
         }
     }

@@ -1,7 +1,8 @@
 //! An impl's members, against those of its trait.
 
 use super::first_repeat;
-use crate::items::{Def, Items};
+use crate::defs::Def;
+use crate::items::Items;
 use crate::problem::{Checked, Problem};
 use crate::traits::Solver;
 use crate::types::{DefId, Head, TraitRef};
@@ -20,11 +21,11 @@ pub(super) fn check(items: &Items, id: DefId) -> Checked<()> {
     check_distinct(items, id)?;
     let of_trait = items.def(of.id);
     // The library's other traits may have members that the real ones do not.
-    let is_faithful = !items.is_library(of.id) || items.crate_name(of_trait.module) == "std";
+    let is_faithful = !items.defs.is_library(of.id) || items.defs.crate_name(of_trait.module) == "std";
     let required = of_trait.members.iter().map(|&member| items.def(member)).filter(|member| is_required(member));
     let missing = required.filter(|member| counterpart(items, id, member).is_none());
     let missing: Vec<_> = missing.map(|member| format!("`{}`", member.name)).collect();
-    if is_faithful && items.is_fully_known(id) && !missing.is_empty() {
+    if is_faithful && items.defs.is_fully_known(id) && !missing.is_empty() {
         return Err(Problem::error(
             def.span,
             format!("not all trait items implemented, missing: {}", missing.join(", ")),
@@ -33,7 +34,7 @@ pub(super) fn check(items: &Items, id: DefId) -> Checked<()> {
     for &member in &def.members {
         match counterpart(items, of.id, items.def(member)) {
             Some(declared) if is_faithful => check_signature(items, of, declared, member)?,
-            None if !items.is_library(of.id) && items.is_fully_known(of.id) => {
+            None if !items.defs.is_library(of.id) && items.defs.is_fully_known(of.id) => {
                 let message = format!("`{}` is not a member of trait `{}`", items.def(member).name, of_trait.name);
                 return Err(Problem::error(items.def(member).span, message));
             }
@@ -48,7 +49,11 @@ fn is_required(member: &Def) -> bool {
 }
 
 fn counterpart(items: &Items, owner: DefId, member: &Def) -> Option<DefId> {
-    if member.is_alias() { items.type_member(owner, &member.name) } else { items.value_member(owner, &member.name) }
+    if member.is_alias() {
+        items.defs.type_member(owner, &member.name)
+    } else {
+        items.defs.value_member(owner, &member.name)
+    }
 }
 
 fn check_signature(items: &Items, of: &TraitRef, declared: DefId, given: DefId) -> Checked<()> {

@@ -8,8 +8,10 @@ mod coherence;
 mod members;
 mod obligations;
 
-use super::items::{DefKind, Items};
+use super::defs::DefKind;
+use super::items::Items;
 use super::problem::{Checked, Problem};
+use super::resolve;
 use super::syntax::ast::{Constant, ExprKind, Function, PatternKind};
 use super::types::{DefId, Head};
 use rustc_hash::FxHashSet;
@@ -19,7 +21,7 @@ pub fn check(items: &Items) -> Vec<Problem> {
     let mut coherence = coherence::Coherence::new(items);
     let mut obligations = obligations::Obligations::new(items);
     let mut results = Vec::new();
-    for id in items.own_defs() {
+    for id in items.defs.own_defs() {
         match &items.def(id).kind {
             DefKind::Adt(adt) => results.push(adts::check(items, id, adt)),
             DefKind::Trait(_) => results.push(members::check_distinct(items, id)),
@@ -31,7 +33,8 @@ pub fn check(items: &Items) -> Vec<Problem> {
             DefKind::Const(_) | DefKind::Alias(_) | DefKind::Macro(..) => {}
         }
     }
-    let problems = results.into_iter().filter_map(Result::err).chain(items.clashing_imports());
+    let problems =
+        results.into_iter().filter_map(Result::err).chain(resolve::mistakes::clashing_imports(&items.resolver));
     problems.filter(|problem| problem.is_error()).map(|problem| *problem).collect()
 }
 
@@ -54,11 +57,11 @@ fn check_shareable(items: &Items, id: DefId, constant: &Constant) -> Checked<()>
     let is_mutable = constant.value.as_ref().is_some_and(|value| matches!(value.kind, ExprKind::Unsupported(_)));
     let ty = items.type_of(id)?;
     let is_local = |name: &str| matches!(name, "Cell" | "RefCell" | "Rc");
-    let is_of_std = |adt| items.crate_name(items.def(adt).module) == "std";
+    let is_of_std = |adt| items.defs.crate_name(items.def(adt).module) == "std";
     match ty.head() {
         Head::Adt(adt) if !is_mutable && is_of_std(adt) && is_local(&items.def(adt).name) => Err(Problem::error(
             constant.ty.span,
-            format!("`{}` cannot be shared between threads safely", items.show(ty)),
+            format!("`{}` cannot be shared between threads safely", items.printer().show(ty)),
         )),
         _ => Ok(()),
     }

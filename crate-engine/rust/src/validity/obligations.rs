@@ -21,8 +21,8 @@ impl<'a> Obligations<'a> {
     pub fn check(&mut self, id: DefId, syntax: &Impl) -> Checked<()> {
         let items = self.items;
         let Some(of) = &items.impl_header(id)?.of_trait else { return Ok(()) };
-        let is_of_std = items.crate_name(items.def(of.id).module) == "std";
-        if items.is_library(of.id) && !is_of_std {
+        let is_of_std = items.defs.crate_name(items.def(of.id).module) == "std";
+        if items.defs.is_library(of.id) && !is_of_std {
             return Ok(());
         }
         let is_derived = items.def(id).is_generated && is_of_std;
@@ -31,7 +31,7 @@ impl<'a> Obligations<'a> {
         for implied in items.implied_bounds(of.id)? {
             self.require(id, implied.substitute(&of.args), subject_span)?;
         }
-        let is_copy = of.id == items.lang(Lang::Copy);
+        let is_copy = of.id == items.lang.id(Lang::Copy);
         let Some(adt) = adt.filter(|_| is_derived || is_copy) else { return Ok(()) };
         let has_one_default = adt.is_enum && &*items.def(of.id).name == "Default";
         for (index, variant) in adt.variants.iter().enumerate().filter(|_| !has_one_default) {

@@ -20,7 +20,7 @@ const ENTROPY: [&str; 6] = ["OsRng", "ThreadRng", "from_entropy", "new_v4", "now
 impl Survey<'_> {
     /// Fails if a reducer or a view is sure to use a foreign function that is not the server's.
     pub(super) fn check_foreign_items(&mut self, module: &Module) -> Built<()> {
-        let foreign_items = &module.krate.items().outside.foreign_items;
+        let foreign_items = &module.krate.items().resolver.outside.foreign_items;
         if foreign_items.is_empty() {
             return Ok(());
         }
@@ -50,7 +50,7 @@ impl Survey<'_> {
     }
 
     pub(super) fn note_calls_that_may_import(&mut self, krate: &Krate) {
-        let unlisted = krate.items().outside.unlisted_crates.borrow();
+        let unlisted = krate.items().resolver.outside.unlisted_crates.borrow();
         let mut crates: FxHashSet<&str> =
             unlisted.iter().map(|name| &**name).filter(|name| !is_harmless(name)).collect();
         for (name, dependency) in self.plan.units.iter().flat_map(|unit| &unit.config.dependencies) {

@@ -18,10 +18,10 @@ impl Survey<'_> {
     /// The units that are linked. Every body must have been checked.
     pub fn linked_units(&mut self, krate: &Krate) -> &BTreeSet<usize> {
         let items = krate.items();
-        let named = items.outside.named_units.borrow();
+        let named = items.resolver.outside.named_units.borrow();
         self.linked = reached(|unit| named.range((unit, 0)..(unit + 1, 0)).map(|(_, other)| *other).collect());
         let declarers = krate.exports().iter().filter(|(_, export)| !matches!(**export, Export::Type(_)));
-        let declarers: BTreeSet<_> = declarers.map(|(module, _)| items.unit_of(*module)).collect();
+        let declarers: BTreeSet<_> = declarers.map(|(module, _)| items.defs.unit_of(*module)).collect();
         if declarers.is_subset(&self.linked) {
             return &self.linked;
         }
@@ -41,12 +41,12 @@ impl Survey<'_> {
 
     pub(super) fn check_sdk_is_linked(&self, krate: &Krate) -> Built<()> {
         let items = krate.items();
-        let declares = krate.exports().iter().any(|(module, _)| self.linked.contains(&items.unit_of(*module)));
-        if declares || !items.outside.sdk_users.borrow().is_disjoint(&self.linked) {
+        let declares = krate.exports().iter().any(|(module, _)| self.linked.contains(&items.defs.unit_of(*module)));
+        if declares || !items.resolver.outside.sdk_users.borrow().is_disjoint(&self.linked) {
             return Ok(());
         }
         let may_be_hidden =
-            !items.outside.macros.is_empty() || self.plan.foreign.iter().any(|it| it.unseen.may_declare);
+            !items.resolver.outside.macros.is_empty() || self.plan.foreign.iter().any(|it| it.unseen.may_declare);
         let failure = match self.spells_sdk() {
             None if !may_be_hidden && self.assumptions.is_empty() => {
                 let help = "no code in the crate names `spacetimedb`, so it is no module: is a `mod` line missing?";

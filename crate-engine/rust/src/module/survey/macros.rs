@@ -5,7 +5,8 @@
 
 use super::{Code, Survey};
 use crate::cargo::{ForeignCrate, digest, is_harmless};
-use crate::items::{Items, MacroUse};
+use crate::items::Items;
+use crate::resolve::MacroUse;
 use crate::syntax::{Extern, ast};
 use crate::{Krate, ModuleId};
 use rehearsal_host::program::Unseen;
@@ -15,7 +16,7 @@ impl Survey<'_> {
     pub(super) fn note_unexpanded_macros(&mut self, krate: &Krate) {
         let items = krate.items();
         let mut files = BTreeMap::new();
-        for (module, path, how) in &items.outside.macros {
+        for (module, path, how) in &items.resolver.outside.macros {
             let name = path.segments.iter().map(|segment| &*segment.ident.name).collect::<Vec<_>>().join("::");
             let is_risky = name.ends_with("include") || self.may_declare(items, *module, path, *how);
             let Some(at) = self.map.locate(path.span).filter(|_| is_risky) else { continue };
@@ -34,8 +35,8 @@ impl Survey<'_> {
     }
 
     fn may_declare(&self, items: &Items, module: ModuleId, path: &ast::Path, how: MacroUse) -> bool {
-        let config = items.config_of(module);
-        if items.library_macro(module, path).is_some() {
+        let config = items.defs.config_of(module);
+        if items.resolver.library_macro(module, path).is_some() {
             return false;
         }
         if !config.has_manifest {
@@ -45,7 +46,7 @@ impl Survey<'_> {
         let is_risky = |it: &ForeignCrate| how != MacroUse::Derive || it.unseen.may_declare || !it.is_from_crates_io;
         let origin = config.dependencies.values().find_map(|it| match it {
             Extern::Published(package) | Extern::Unknown(package) => {
-                items.is_macro_of(module, path, package).then_some(package)
+                items.resolver.is_macro_of(module, path, package).then_some(package)
             }
             Extern::Unit(_) => None,
         });

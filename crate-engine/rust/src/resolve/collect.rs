@@ -1,9 +1,9 @@
 //! Numbers a crate's items and enters their names, expanding item macros on the way.
 
+use super::Resolver;
 use super::crates::with_home;
-use super::module::{Import, Module};
 use super::outside::{Foreign, MacroUse};
-use super::{Def, DefKind, Items, ModuleId, Namespace, Res, Visibility};
+use crate::defs::{Def, DefKind, DefMap, Import, ModuleId, Namespace, Res, Visibility};
 use crate::expand::{Expander, Macro};
 use crate::problem::{Checked, Problem};
 use crate::syntax::Configs;
@@ -22,67 +22,43 @@ struct Site {
 }
 
 struct Collector {
-    items: Items,
+    resolver: Resolver,
     /// Macro calls, the next one last. They wait for the items around them, and keep expansion off the stack.
     calls: Vec<(Site, ast::MacroCall, DefId)>,
 }
 
-impl Items {
-    /// Reads the items of each of the user's crates, or without a `library`, the library.
-    pub fn collect(
-        library: Option<Rc<Items>>,
-        roots: &[&[Item]],
-        expander: Expander,
-        configs: Configs,
-    ) -> Checked<Items> {
-        let names = std::iter::once("crate").chain(configs[1..].iter().map(|config| &*config.name));
-        let modules = names.map(|name| Module::new(name.into(), None, false)).collect();
-        let items = Items {
-            first_def: library.as_ref().map_or(0, |library| library.defs.len() as u32),
-            first_module: library.as_ref().map_or(0, |library| library.modules.len() as u32),
-            lang: library.as_ref().map_or_else(Rc::default, |library| library.lang.clone()),
-            library,
-            defs: Vec::new(),
-            modules,
-            configs,
-            outside: Default::default(),
-            expander,
-            exports: Vec::new(),
-            global_macros: Default::default(),
-            macro_crates: Vec::new(),
-            applied_macros: Vec::new(),
-            unknown_macros: Vec::new(),
-            partly_known: Default::default(),
-            has_unknown_items: false,
-            is_sealed: false,
-            members_by_name: Default::default(),
-            impls: Default::default(),
-            depth: Default::default(),
-            glob_depth: Default::default(),
-            resolver: Default::default(),
-        };
-        let mut collector = Collector { items, calls: Vec::new() };
-        for (unit, root) in roots.iter().enumerate() {
-            collector.add_all(Site { module: collector.items.root_of(unit), parent: None }, root)?;
-        }
-        collector.expand_calls()?;
-
-        let mut items = collector.items;
-        items.is_sealed = true;
-        if items.library.is_none() {
-            items.lang = items.find_lang_items();
-        }
-        Ok(items)
+/// Reads the items of each of the user's crates, or without a `library`, those of the library.
+///
+/// # Errors
+/// A name is declared twice, a macro among the items fails or may hide part of the schema, or there are too many items.
+pub fn collect(
+    library: Option<Rc<Resolver>>,
+    roots: &[&[Item]],
+    expander: Expander,
+    configs: Configs,
+) -> Checked<Resolver> {
+    let defs = Rc::new(DefMap::new(library.as_ref().map(|library| library.defs.clone()), configs));
+    let (outside, macros, glob_depth, effort) = Default::default();
+    let resolver = Resolver { library, defs, expander, outside, macros, is_sealed: false, glob_depth, effort };
+    let mut collector = Collector { resolver, calls: Vec::new() };
+    for (unit, root) in roots.iter().enumerate() {
+        collector.add_all(Site { module: collector.resolver.defs.root_of(unit), parent: None }, root)?;
     }
+    collector.expand_calls()?;
+    Ok(Resolver { is_sealed: true, ..collector.resolver })
 }
 
 impl Collector {
+    fn defs_mut(&mut self) -> &mut DefMap {
+        Rc::get_mut(&mut self.resolver.defs).expect("the map is shared only once it is whole")
+    }
+
     fn add_all(&mut self, site: Site, items: &[Item]) -> Checked<()> {
         items.iter().try_for_each(|item| self.add(site, item))
     }
 
     fn add(&mut self, site: Site, item: &Item) -> Checked<()> {
-        let visibility = self.items.visibility(&item.visibility, site.module);
+        let visibility = self.resolver.defs.visibility(&item.visibility, site.module);
         match &item.kind {
             ItemKind::Fn(function) => {
                 let id = self.define(site, item, &function.name, DefKind::Fn(function.clone()), Namespace::Value)?;
@@ -96,7 +72,7 @@ impl Collector {
             ItemKind::Adt(adt) => {
                 let id = self.define(site, item, &adt.name, DefKind::Adt(adt.clone()), Namespace::Type)?;
                 let has_constructor = adt.variants.iter().all(|variant| variant.shape != Shape::Named);
-                if !adt.is_enum && has_constructor && !self.items.def(id).has_attribute("opaque") {
+                if !adt.is_enum && has_constructor && !self.resolver.defs.def(id).has_attribute("opaque") {
                     self.bind(site.module, &adt.name, Namespace::Value, Res::Def(id), visibility)?;
                 }
             }
@@ -113,37 +89,37 @@ impl Collector {
             }
             ItemKind::Use(imports) => imports.iter().for_each(|import| self.add_import(site, item, import, visibility)),
             ItemKind::Mod { name, items } => {
-                let module = self.push_module(name.name.clone(), site.module, false);
-                self.module_mut(module).is_partial = has_attribute(item, "partial");
+                let module = self.defs_mut().push_module(name.name.clone(), site.module, false);
+                self.defs_mut().module_mut(module).is_partial = has_attribute(item, "partial");
                 self.bind(site.module, name, Namespace::Type, Res::Module(module), visibility)?;
                 self.add_all(Site { module, parent: None }, items.as_deref().unwrap_or_default())?;
                 if has_attribute(item, "macro_use") {
-                    let macros = self.items.module(module).macro_rules.clone();
-                    self.module_mut(site.module).macro_rules.extend(macros);
+                    let macros = self.resolver.defs.module(module).macro_rules.clone();
+                    self.defs_mut().module_mut(site.module).macro_rules.extend(macros);
                 }
             }
             ItemKind::MacroRules { name, rules } => self.add_macro(site, item, name, rules)?,
-            ItemKind::Macro(call) => self.calls.push((site, call.clone(), self.next_def())),
+            ItemKind::Macro(call) => self.calls.push((site, call.clone(), self.resolver.defs.next_def())),
             ItemKind::AppliedMacro { path, target, is_derive, expanded } => {
                 if *expanded {
-                    self.items.applied_macros.push((site.module, path.clone()));
+                    self.resolver.macros.applied.push((site.module, path.clone()));
                 } else {
                     let how = if *is_derive { MacroUse::Derive } else { MacroUse::Attribute };
-                    self.items.outside.macros.push((site.module, path.clone(), how));
-                    self.items.unknown_macros.push((site.module, path.clone()));
-                    self.items.partly_known.extend(target.iter().map(|target| (site.module, target.name.clone())));
-                    self.module_mut(site.module).is_partial = true;
-                    self.items.has_unknown_items |= !is_derive;
+                    self.resolver.outside.macros.push((site.module, path.clone(), how));
+                    self.resolver.macros.unknown.push((site.module, path.clone()));
+                    self.defs_mut().partly_known.extend(target.iter().map(|target| (site.module, target.name.clone())));
+                    self.defs_mut().module_mut(site.module).is_partial = true;
+                    self.defs_mut().has_unknown_items |= !is_derive;
                 }
             }
-            ItemKind::Export(export) => self.items.exports.push((site.module, export.clone())),
+            ItemKind::Export(export) => self.defs_mut().exports.push((site.module, export.clone())),
             ItemKind::Unsupported { name: Some(name), what } if site.parent.is_none() => {
                 self.bind_unknown(site.module, name, what, visibility);
             }
             ItemKind::Foreign { name, import } => {
                 let foreign = Foreign { name: name.clone(), import: import.clone() };
                 self.bind_unknown(site.module, name, &foreign.description(), visibility);
-                self.items.outside.foreign_items.push(foreign);
+                self.resolver.outside.foreign_items.push(foreign);
             }
             ItemKind::Unsupported { .. } => self.give_up_on(site),
         }
@@ -153,17 +129,14 @@ impl Collector {
     fn define(&mut self, site: Site, item: &Item, name: &Ident, kind: DefKind, namespace: Namespace) -> Checked<DefId> {
         let id = self.push_def(site, item, name.name.clone(), kind)?;
         let Some(parent) = site.parent else {
-            self.bind(site.module, name, namespace, Res::Def(id), self.items.def(id).visibility)?;
+            self.bind(site.module, name, namespace, Res::Def(id), self.resolver.defs.def(id).visibility)?;
             return Ok(id);
         };
-        self.def_mut(parent).members.push(id);
-        let parent = self.items.def(parent);
+        self.defs_mut().def_mut(parent).members.push(id);
+        let parent = self.resolver.defs.def(parent);
         let is_in_trait_impl = matches!(&parent.kind, DefKind::Impl(syntax) if syntax.of_trait.is_some());
         if is_in_trait_impl || parent.is_trait() {
-            self.def_mut(id).visibility = Visibility::Public;
-        }
-        if namespace == Namespace::Value && !is_in_trait_impl {
-            self.items.members_by_name.entry(name.name.clone()).or_default().all.push(id);
+            self.defs_mut().def_mut(id).visibility = Visibility::Public;
         }
         Ok(id)
     }
@@ -172,7 +145,7 @@ impl Collector {
         if &*name.name == "_" {
             return Ok(());
         }
-        match self.module_mut(module).names[ns as usize].insert(name.name.clone(), (res, visibility)) {
+        match self.defs_mut().module_mut(module).names[ns as usize].insert(name.name.clone(), (res, visibility)) {
             None | Some((Res::Unknown(_), _)) => Ok(()),
             Some(_) => Err(Problem::error(name.span, format!("the name `{}` is defined multiple times", name.name))),
         }
@@ -180,17 +153,18 @@ impl Collector {
 
     fn bind_unknown(&mut self, module: ModuleId, name: &Ident, what: &str, visibility: Visibility) {
         for namespace in [Namespace::Type, Namespace::Value] {
-            let names = &mut self.module_mut(module).names[namespace as usize];
+            let names = &mut self.defs_mut().module_mut(module).names[namespace as usize];
             names.entry(name.name.clone()).or_insert((Res::Unknown(what.into()), visibility));
         }
     }
 
     fn add_scopes(&mut self, owner: DefId, scopes: &[ast::ItemScope]) -> Checked<()> {
         for scope in scopes {
-            let def = self.items.def(owner);
+            let def = self.resolver.defs.def(owner);
             let parent = scope.parent.and_then(|index| def.scopes.get(index)).copied().unwrap_or(def.module);
-            let module = self.push_module(def.name.clone(), parent, true);
-            self.def_mut(owner).scopes.push(module);
+            let name = def.name.clone();
+            let module = self.defs_mut().push_module(name, parent, true);
+            self.defs_mut().def_mut(owner).scopes.push(module);
             self.add_all(Site { module, parent: None }, &scope.items)?;
         }
         Ok(())
@@ -198,11 +172,11 @@ impl Collector {
 
     fn add_import(&mut self, site: Site, item: &Item, syntax: &ast::Import, visibility: Visibility) {
         if has_attribute(item, "macro_use") {
-            self.items.macro_crates.push(syntax.path.clone());
+            self.resolver.macros.crates.push(syntax.path.clone());
         }
         let import =
             Import { syntax: syntax.clone(), visibility, targets: Default::default(), is_resolving: false.into() };
-        let module = self.module_mut(site.module);
+        let module = self.defs_mut().module_mut(site.module);
         match &syntax.name {
             None => module.globs.push(import),
             Some(name) => {
@@ -213,18 +187,19 @@ impl Collector {
     }
 
     fn add_macro(&mut self, site: Site, item: &Item, name: &Ident, rules: &ast::Tokens) -> Checked<()> {
-        let in_library = self.items.library.is_none();
-        let definition = Rc::new(Macro::define(name, &with_home(rules, self.items.unit_of(site.module)), in_library)?);
+        let in_library = self.resolver.library.is_none();
+        let definition =
+            Rc::new(Macro::define(name, &with_home(rules, self.resolver.defs.unit_of(site.module)), in_library)?);
         let id = self.push_def(site, item, name.name.clone(), DefKind::Macro(definition, rules.clone()))?;
         let is_exported = has_attribute(item, "macro_export");
         if !(in_library && is_exported) {
-            self.module_mut(site.module).macro_rules.push(id);
+            self.defs_mut().module_mut(site.module).macro_rules.push(id);
         }
         if in_library && !is_exported {
-            self.items.global_macros.insert(name.name.clone(), id);
+            self.resolver.macros.global.insert(name.name.clone(), id);
         }
         if is_exported {
-            let home = if in_library { site.module } else { self.items.crate_root(site.module) };
+            let home = if in_library { site.module } else { self.resolver.defs.crate_root(site.module) };
             self.bind(home, name, Namespace::Macro, Res::Def(id), Visibility::Public)?;
         }
         Ok(())
@@ -243,12 +218,12 @@ impl Collector {
                 self.calls.extend(unresolved.drain(..).rev());
                 continue;
             };
-            let Ok(definition) = self.items.resolve_macro(site.module, &call.path, position) else {
+            let Ok(definition) = self.resolver.resolve_macro(site.module, &call.path, position) else {
                 unresolved.push((site, call, position));
                 continue;
             };
             has_progressed = true;
-            let expander = &self.items.expander;
+            let expander = &self.resolver.expander;
             let expansion = match site.parent {
                 None => expander.items(&definition, &call),
                 Some(_) => expander.impl_items(&definition, &call),
@@ -258,62 +233,43 @@ impl Collector {
             self.calls[waiting..].reverse();
         }
         for (site, call, position) in unresolved {
-            match self.items.resolve_macro(site.module, &call.path, position) {
-                Err(problem) if problem.is_error() || self.items.library.is_none() => return Err(problem),
+            match self.resolver.resolve_macro(site.module, &call.path, position) {
+                Err(problem) if problem.is_error() || self.resolver.library.is_none() => return Err(problem),
                 _ if may_declare_schema(&call.tokens, false) => {
                     return Err(Problem::unsupported(call.span, "an unknown macro that declares part of the schema"));
                 }
                 _ => self.give_up_on(site),
             }
             if site.parent.is_none() {
-                self.items.outside.macros.push((site.module, call.path, MacroUse::Call));
+                self.resolver.outside.macros.push((site.module, call.path, MacroUse::Call));
             }
         }
         Ok(())
     }
 
     fn give_up_on(&mut self, site: Site) {
-        self.module_mut(site.module).is_partial = true;
-        self.items.has_unknown_items = true;
-    }
-
-    fn next_def(&self) -> DefId {
-        DefId(self.items.first_def + self.items.defs.len() as u32)
+        self.defs_mut().module_mut(site.module).is_partial = true;
+        self.defs_mut().has_unknown_items = true;
     }
 
     fn push_def(&mut self, site: Site, item: &Item, name: Name, kind: DefKind) -> Checked<DefId> {
-        if self.items.defs.len() == MAX_ITEMS {
+        if self.resolver.defs.own_defs().len() == MAX_ITEMS {
             return Err(Problem::unsupported(item.span, format!("a module of more than {MAX_ITEMS} items")));
         }
-        let id = self.next_def();
-        self.items.defs.push(Def {
+        let def = Def {
             name,
             kind,
             module: site.module,
             parent: site.parent,
             members: Vec::new(),
             scopes: Vec::new(),
-            visibility: self.items.visibility(&item.visibility, site.module),
+            visibility: self.resolver.defs.visibility(&item.visibility, site.module),
             span: item.span,
             is_generated: has_attribute(item, "generated")
-                || site.parent.is_some_and(|id| self.items.def(id).is_generated),
+                || site.parent.is_some_and(|id| self.resolver.defs.def(id).is_generated),
             attributes: item.attributes.clone(),
-            memo: Default::default(),
-        });
-        Ok(id)
-    }
-
-    fn push_module(&mut self, name: Name, parent: ModuleId, is_block: bool) -> ModuleId {
-        self.items.modules.push(Module::new(name, Some(parent), is_block));
-        ModuleId(self.items.first_module + self.items.modules.len() as u32 - 1)
-    }
-
-    fn module_mut(&mut self, id: ModuleId) -> &mut Module {
-        &mut self.items.modules[(id.0 - self.items.first_module) as usize]
-    }
-
-    fn def_mut(&mut self, id: DefId) -> &mut Def {
-        &mut self.items.defs[(id.0 - self.items.first_def) as usize]
+        };
+        Ok(self.defs_mut().push(def))
     }
 }
 

@@ -1,14 +1,10 @@
-//! The crates that are compiled together, and how each names the others.
-//!
-//! They share one numbering of items and modules. Each has a root module with no parent, so `pub(crate)` and `super` stop
-//! there. Only a manifest's dependencies lead from one crate to another.
+//! How one crate names another. Only a manifest's dependencies lead from one to the next.
 
-use super::module::LIBRARY_ROOT;
-use super::{Items, ModuleId, Res};
+use super::Resolver;
+use crate::defs::{LIBRARY_ROOT, ModuleId, Res};
 use crate::problem::Problem;
+use crate::syntax::Extern;
 use crate::syntax::ast::{Ident, Name, Token, TokenKind, Tokens};
-use crate::syntax::{Config, Extern};
-use crate::types::DefId;
 
 /// What the SDK has only with its feature `unstable`.
 const UNSTABLE: [&str; 8] = [
@@ -24,38 +20,17 @@ const UNSTABLE: [&str; 8] = [
 /// With a unit's number after it, this names that crate's root from anywhere.
 const HOME: &str = "__root_of_crate_";
 
-impl Items {
-    pub(super) fn root_of(&self, unit: usize) -> ModuleId {
-        ModuleId(self.first_module + unit as u32)
-    }
-
-    pub(super) fn crate_root(&self, module: ModuleId) -> ModuleId {
-        self.ancestors(module).last().unwrap_or(module)
-    }
-
-    /// The library counts as part of the module's own crate.
-    pub fn unit_of(&self, module: ModuleId) -> usize {
-        self.crate_root(module).0.saturating_sub(self.first_module) as usize
-    }
-
-    pub fn config_of(&self, module: ModuleId) -> &Config {
-        &self.configs[self.unit_of(module)]
-    }
-
-    pub fn is_same_crate(&self, a: DefId, b: DefId) -> bool {
-        self.crate_root(self.def(a).module) == self.crate_root(self.def(b).module)
-    }
-
+impl Resolver {
     pub(super) fn extern_crate(&self, viewer: ModuleId, name: &str) -> Option<Res> {
-        let in_library = |path: &[&str]| self.library_module(path).map(Res::Module);
+        let in_library = |path: &[&str]| self.defs.library_module(path).map(Res::Module);
         match name {
             "std" | "core" | "alloc" => return in_library(&["std"]),
-            _ if self.is_library_module(viewer) => return in_library(&[name]),
+            _ if self.defs.is_library_module(viewer) => return in_library(&[name]),
             _ => {}
         }
-        let config = self.config_of(viewer);
+        let config = self.defs.config_of(viewer);
         let (found, package) = match config.dependencies.get(name) {
-            Some(&Extern::Unit(unit)) => return Some(Res::Module(self.root_of(unit))),
+            Some(&Extern::Unit(unit)) => return Some(Res::Module(self.defs.root_of(unit))),
             Some(Extern::Unknown(package)) => (None, package),
             Some(Extern::Published(package)) => match package.as_str() {
                 "spacetimedb_lib" => (in_library(&["spacetimedb", package]), package),
@@ -69,14 +44,15 @@ impl Items {
 
     /// Whether this is a part of the SDK that the module's features leave out.
     pub(super) fn is_gated(&self, res: &Res) -> bool {
-        self.configs[0].lacks_unstable
-            && matches!(res, &Res::Def(id) if self.crate_root(self.def(id).module) == LIBRARY_ROOT
-                && UNSTABLE.contains(&&*self.def(id).name))
+        self.defs.configs[0].lacks_unstable
+            && matches!(res, &Res::Def(id) if self.defs.crate_root(self.defs.def(id).module) == LIBRARY_ROOT
+                && UNSTABLE.contains(&&*self.defs.def(id).name))
     }
 
     /// The error for a name that was not found, if a feature of the SDK would bring it.
     pub(super) fn gate_on(&self, Ident { name, span, .. }: &Ident) -> Option<Box<Problem>> {
-        let is_likely = self.configs[0].lacks_unstable && !self.has_unknown_items && UNSTABLE.contains(&&**name);
+        let is_likely =
+            self.defs.configs[0].lacks_unstable && !self.defs.has_unknown_items && UNSTABLE.contains(&&**name);
         let message =
             format!("cannot find `{name}`: the `spacetimedb` crate has it only with `features = [\"unstable\"]`");
         is_likely.then(|| Problem::error(*span, message))

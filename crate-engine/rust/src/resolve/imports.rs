@@ -1,8 +1,8 @@
 //! What an import stands for, which is worked out when a lookup first meets it. That can need other imports, so a
 //! tangle of them is bounded in depth and in work.
 
-use super::module::Import;
-use super::{Items, ModuleId, Namespace, Res};
+use super::Resolver;
+use crate::defs::{Import, ModuleId, Namespace, Res};
 use crate::problem::Problem;
 use crate::syntax::ast::Span;
 use std::cell::Cell;
@@ -15,7 +15,7 @@ const TANGLE: &str = "a tangle of imports, which is past Rehearsal's limit";
 
 /// The state of a crate's search through its imports.
 #[derive(Default)]
-pub(super) struct Resolver {
+pub(super) struct Effort {
     depth: Cell<u32>,
     steps: Cell<u64>,
     /// How often a search has met a named import that was itself being resolved.
@@ -24,20 +24,20 @@ pub(super) struct Resolver {
     gave_up_at: Cell<Option<Span>>,
 }
 
-impl Items {
+impl Resolver {
     /// The limit that the imports have passed, if any. One that was not followed may hide an error or shadow a name.
     pub fn tangle(&self) -> Option<Problem> {
-        self.resolver.gave_up_at.get().map(|span| *Problem::unsupported(span, TANGLE))
+        self.effort.gave_up_at.get().map(|span| *Problem::unsupported(span, TANGLE))
     }
 
     pub(super) fn import_target(&self, module: ModuleId, import: &Import, namespace: Namespace) -> Option<Res> {
-        self.resolver.steps.update(|steps| steps + u64::from(self.resolver.depth.get() > 0));
+        self.effort.steps.update(|steps| steps + u64::from(self.effort.depth.get() > 0));
         let cached = &import.targets[namespace as usize];
         if let Some(target) = cached.get() {
             return target.clone();
         }
-        let owner = self.module_owner(module);
-        let Resolver { depth, steps, names_met_again, gave_up_at } = &owner.resolver;
+        let owner = self.owner(module);
+        let Effort { depth, steps, names_met_again, gave_up_at } = &owner.effort;
         if gave_up_at.get().is_some() || depth.get() == MAX_DEPTH || steps.get() > MAX_STEPS {
             gave_up_at.update(|first| first.or(Some(import.syntax.path.span)));
             return Some(Res::Unknown(TANGLE.into()));

@@ -1,13 +1,17 @@
 //! The tree of modules, and who can see what.
+//!
+//! The crates that are compiled together share one numbering. Each has a root module with no parent, so `pub(crate)` and
+//! `super` stop there.
 
-use super::Items;
+use super::DefMap;
+use crate::syntax::Config;
 use crate::syntax::ast::{self, Name};
 use crate::types::{DefId, Head};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ModuleId(pub(super) u32);
+pub struct ModuleId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -17,7 +21,7 @@ pub enum Namespace {
 }
 
 impl Namespace {
-    pub(super) const ALL: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace::Macro];
+    pub const ALL: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace::Macro];
 }
 
 /// What a name stands for.
@@ -37,7 +41,7 @@ pub enum Visibility {
     Within(ModuleId),
 }
 
-pub(super) struct Module {
+pub struct Module {
     pub name: Name,
     pub parent: Option<ModuleId>,
     /// A block that declares items. It sees the names of its parent.
@@ -54,7 +58,7 @@ pub(super) struct Module {
     pub traits: OnceCell<TraitsInScope>,
 }
 
-pub(super) struct Import {
+pub struct Import {
     pub syntax: ast::Import,
     pub visibility: Visibility,
     pub targets: [OnceCell<Option<Res>>; 3],
@@ -62,7 +66,7 @@ pub(super) struct Import {
 }
 
 #[derive(Default)]
-pub(super) struct TraitsInScope {
+pub struct TraitsInScope {
     pub known: FxHashSet<DefId>,
     /// Something is imported that Rehearsal lacks, and it may be a trait.
     pub may_have_more: bool,
@@ -88,20 +92,50 @@ impl Module {
     }
 }
 
-pub(super) const LIBRARY_ROOT: ModuleId = ModuleId(0);
+pub const LIBRARY_ROOT: ModuleId = ModuleId(0);
 
-impl Items {
-    pub(super) fn module(&self, id: ModuleId) -> &Module {
+impl DefMap {
+    pub fn push_module(&mut self, name: Name, parent: ModuleId, is_block: bool) -> ModuleId {
+        self.modules.push(Module::new(name, Some(parent), is_block));
+        ModuleId(self.first_module + self.modules.len() as u32 - 1)
+    }
+
+    pub fn module_mut(&mut self, id: ModuleId) -> &mut Module {
+        &mut self.modules[(id.0 - self.first_module) as usize]
+    }
+
+    pub fn module(&self, id: ModuleId) -> &Module {
         let owner = self.module_owner(id);
         &owner.modules[(id.0 - owner.first_module) as usize]
     }
 
-    pub(super) fn module_owner(&self, id: ModuleId) -> &Items {
+    fn module_owner(&self, id: ModuleId) -> &DefMap {
         self.library.as_deref().filter(|_| id.0 < self.first_module).unwrap_or(self)
     }
 
-    pub(super) fn own_modules(&self) -> impl Iterator<Item = ModuleId> + use<> {
+    pub fn own_modules(&self) -> impl Iterator<Item = ModuleId> + use<> {
         (self.first_module..self.first_module + self.modules.len() as u32).map(ModuleId)
+    }
+
+    pub fn root_of(&self, unit: usize) -> ModuleId {
+        ModuleId(self.first_module + unit as u32)
+    }
+
+    pub fn crate_root(&self, module: ModuleId) -> ModuleId {
+        self.ancestors(module).last().unwrap_or(module)
+    }
+
+    /// The library counts as part of the module's own crate.
+    pub fn unit_of(&self, module: ModuleId) -> usize {
+        self.crate_root(module).0.saturating_sub(self.first_module) as usize
+    }
+
+    pub fn config_of(&self, module: ModuleId) -> &Config {
+        &self.configs[self.unit_of(module)]
+    }
+
+    pub fn is_same_crate(&self, a: DefId, b: DefId) -> bool {
+        self.crate_root(self.def(a).module) == self.crate_root(self.def(b).module)
     }
 
     pub fn is_library_module(&self, id: ModuleId) -> bool {
@@ -109,25 +143,37 @@ impl Items {
     }
 
     /// The module, then each that encloses it.
-    pub(super) fn ancestors(&self, id: ModuleId) -> impl Iterator<Item = ModuleId> {
+    pub fn ancestors(&self, id: ModuleId) -> impl Iterator<Item = ModuleId> {
         std::iter::successors(Some(id), |&id| self.module(id).parent)
     }
 
     /// The module whose names a block sees last.
-    pub(super) fn named_module(&self, id: ModuleId) -> ModuleId {
+    pub fn named_module(&self, id: ModuleId) -> ModuleId {
         self.ancestors(id).find(|&id| !self.module(id).is_block).unwrap_or(id)
     }
 
     /// The blocks around a place, innermost first, then their module.
-    pub(super) fn lexical_scopes(&self, id: ModuleId) -> impl Iterator<Item = ModuleId> {
+    pub fn lexical_scopes(&self, id: ModuleId) -> impl Iterator<Item = ModuleId> {
         std::iter::successors(Some(id), |&id| self.module(id).parent.filter(|_| self.module(id).is_block))
     }
 
-    pub(super) fn is_within(&self, viewer: ModuleId, visibility: Visibility) -> bool {
+    pub fn is_within(&self, viewer: ModuleId, visibility: Visibility) -> bool {
         match visibility {
             Visibility::Public => true,
             Visibility::Within(module) => self.ancestors(viewer).any(|id| id == module),
         }
+    }
+
+    /// A module that sees only what both of these do.
+    pub fn common_viewer(&self, a: ModuleId, b: ModuleId) -> ModuleId {
+        self.ancestors(a).find(|&id| self.is_within(b, Visibility::Within(id))).unwrap_or(a)
+    }
+
+    pub fn library_module(&self, path: &[&str]) -> Option<ModuleId> {
+        path.iter().try_fold(LIBRARY_ROOT, |module, name| match self.module(module).names[0].get(*name) {
+            Some((Res::Module(inner), _)) => Some(*inner),
+            _ => None,
+        })
     }
 
     /// The library's parts stand for several real crates and their internals, and so see all of each other.
@@ -152,7 +198,7 @@ impl Items {
     }
 
     /// Whether a name that is missing from the module is missing from the real one too.
-    pub(super) fn is_module_complete(&self, id: ModuleId) -> bool {
+    pub fn is_module_complete(&self, id: ModuleId) -> bool {
         if !self.is_library_module(id) {
             return !self.module(id).is_partial;
         }
@@ -176,7 +222,7 @@ impl Items {
     }
 
     /// Whether both crates have the same modules with the same names in them.
-    pub fn has_same_names(&self, other: &Items) -> bool {
+    pub fn has_same_names(&self, other: &DefMap) -> bool {
         fn spelling(import: &Import) -> (Vec<&Name>, Option<&Name>, Visibility) {
             let path = import.syntax.path.segments.iter().map(|segment| &segment.ident.name).collect();
             (path, import.syntax.name.as_ref().map(|name| &name.name), import.visibility)

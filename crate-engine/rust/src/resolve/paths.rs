@@ -1,9 +1,9 @@
 //! Resolves paths.
 
+use super::Resolver;
 use super::crates::home_named;
 use super::lookup::{Search, primitive};
-use super::module::LIBRARY_ROOT;
-use super::{DefKind, Items, ModuleId, Namespace, Res};
+use crate::defs::{DefKind, LIBRARY_ROOT, ModuleId, Namespace, Res};
 use crate::expand::Macro;
 use crate::problem::{Checked, Problem};
 use crate::syntax::ast::{self, Ident, Mark};
@@ -11,7 +11,7 @@ use crate::types::DefId;
 use rehearsal_host::program::Mistake;
 use std::rc::Rc;
 
-impl Items {
+impl Resolver {
     /// Follows a path through modules and enums. Returns what it reached, and how many segments that took: the rest
     /// name members of a type or trait.
     pub fn resolve(&self, module: ModuleId, path: &ast::Path, namespace: Namespace) -> Checked<(Res, usize)> {
@@ -33,7 +33,7 @@ impl Items {
                         found => found?,
                     }
                 }
-                Res::Def(id) => match self.variant_named(id, &ident.name) {
+                Res::Def(id) => match self.defs.variant_named(id, &ident.name) {
                     Some(variant) if namespace_at(index) != Namespace::Macro => variant,
                     _ => return Ok((res, index)),
                 },
@@ -50,7 +50,7 @@ impl Items {
         match path.segments.get(used) {
             None => Ok(res),
             Some(rest) => {
-                let is_certain = matches!(res, Res::Def(id) if self.is_fully_known(id));
+                let is_certain = matches!(res, Res::Def(id) if self.defs.is_fully_known(id));
                 Err(not_found(&rest.ident, noun(namespace), is_certain))
             }
         }
@@ -61,11 +61,11 @@ impl Items {
         let found = match &**name {
             _ if namespace != Namespace::Type && (path.global || is_path_keyword(name)) => None,
             "$library" => Some(Res::Module(LIBRARY_ROOT)),
-            "crate" => Some(Res::Module(self.crate_root(module))),
-            _ if let Some(unit) = home_named(name).filter(|&unit| unit < self.configs.len()) => {
-                Some(Res::Module(self.root_of(unit)))
+            "crate" => Some(Res::Module(self.defs.crate_root(module))),
+            _ if let Some(unit) = home_named(name).filter(|&unit| unit < self.defs.configs.len()) => {
+                Some(Res::Module(self.defs.root_of(unit)))
             }
-            "self" => Some(Res::Module(self.named_module(module))),
+            "self" => Some(Res::Module(self.defs.named_module(module))),
             "super" => Some(self.parent_module(module, ident)?),
             _ if path.global => self.extern_crate(module, name).or_else(|| self.extern_crate(LIBRARY_ROOT, name)),
             _ if namespace == Namespace::Macro => self.macro_named(module, ident, DefId(u32::MAX)),
@@ -82,7 +82,7 @@ impl Items {
             self.search_lexical(module, name, namespace, &mut search);
             let is_certain = !search.is_uncertain && !is_in_real_prelude(name, namespace);
             match path.segments.len() > 1 && name.starts_with(char::is_lowercase) {
-                true if self.config_of(module).has_manifest => not_found(ident, "module or crate", is_certain),
+                true if self.defs.config_of(module).has_manifest => not_found(ident, "module or crate", is_certain),
                 // Without a manifest, it may be any crate.
                 true => {
                     self.note_unlisted(name);
@@ -95,20 +95,20 @@ impl Items {
 
     fn resolve_in(&self, module: ModuleId, ident: &Ident, namespace: Namespace, viewer: ModuleId) -> Checked<Res> {
         let mut search = Search::default();
-        let glob_viewer = if self.is_library_module(viewer) { module } else { viewer };
+        let glob_viewer = if self.defs.is_library_module(viewer) { module } else { viewer };
         match self.lookup(module, &ident.name, namespace, glob_viewer, &mut search) {
-            Some((res, visibility)) if self.can_see(viewer, visibility) => Ok(res),
+            Some((res, visibility)) if self.defs.can_see(viewer, visibility) => Ok(res),
             Some(_) => {
-                let is_certain = !self.is_library_module(module) || self.is_module_complete(module);
+                let is_certain = !self.defs.is_library_module(module) || self.defs.is_module_complete(module);
                 Err(Problem::error_if(is_certain, ident.span, format!("`{}` is private", ident.name)))
             }
-            None if self.is_library_module(module)
+            None if self.defs.is_library_module(module)
                 && let Some(problem) = self.gate_on(ident) =>
             {
                 Err(problem)
             }
             None => {
-                let (name, place) = (&ident.name, &self.module(module).name);
+                let (name, place) = (&ident.name, &self.defs.module(module).name);
                 Err(match search.is_uncertain {
                     true => Problem::unsupported(ident.span, format!("`{place}::{name}`")),
                     false => Problem::error(ident.span, format!("cannot find `{name}` in `{place}`"))
@@ -119,9 +119,9 @@ impl Items {
     }
 
     fn parent_module(&self, module: ModuleId, ident: &Ident) -> Checked<Res> {
-        let parent = self.module(self.named_module(module)).parent;
+        let parent = self.defs.module(self.defs.named_module(module)).parent;
         let parent = parent.ok_or_else(|| Problem::error(ident.span, "too many leading `super` keywords"))?;
-        Ok(Res::Module(self.named_module(parent)))
+        Ok(Res::Module(self.defs.named_module(parent)))
     }
 
     /// The macro that a call names. Of several of one name, it is the last that is defined before `position`.
@@ -131,7 +131,7 @@ impl Items {
             _ => None,
         };
         match nearby.map_or_else(|| self.resolve_whole(module, path, Namespace::Macro), Ok)? {
-            Res::Def(id) if let DefKind::Macro(definition, _) = &self.def(id).kind => Ok(definition.clone()),
+            Res::Def(id) if let DefKind::Macro(definition, _) = &self.defs.def(id).kind => Ok(definition.clone()),
             Res::Unknown(what) => Err(Problem::unsupported(path.span, &*what)),
             _ => Err(Problem::unsupported(path.span, "this macro")),
         }
@@ -139,27 +139,27 @@ impl Items {
 
     fn macro_named(&self, module: ModuleId, ident: &Ident, position: DefId) -> Option<Res> {
         let named = |scope: ModuleId| {
-            self.module(scope).macro_rules.iter().copied().filter(|&id| self.def(id).name == ident.name)
+            self.defs.module(scope).macro_rules.iter().copied().filter(|&id| self.defs.def(id).name == ident.name)
         };
-        let is_before = |scope: ModuleId, id: DefId| match self.module(scope).is_block {
-            true => self.def(id).span.line <= ident.span.line,
+        let is_before = |scope: ModuleId, id: DefId| match self.defs.module(scope).is_block {
+            true => self.defs.def(id).span.line <= ident.span.line,
             false => id < position,
         };
-        let textual = (self.ancestors(module).find_map(|scope| named(scope).rfind(|&id| is_before(scope, id))))
-            .or_else(|| self.ancestors(module).find_map(|scope| named(scope).next()));
+        let textual = (self.defs.ancestors(module).find_map(|scope| named(scope).rfind(|&id| is_before(scope, id))))
+            .or_else(|| self.defs.ancestors(module).find_map(|scope| named(scope).next()));
         let from_crates = || {
-            self.macro_crates.iter().find_map(|path| {
+            self.macros.crates.iter().find_map(|path| {
                 match self.extern_crate(module, &path.segments.first()?.ident.name)? {
                     Res::Module(source) => self.public_name(source, &ident.name, Namespace::Macro),
                     unknown => Some(unknown),
                 }
             })
         };
-        let is_library_code = self.is_library_module(module) || ident.mark != Mark::default();
-        let library = self.module_owner(LIBRARY_ROOT);
+        let is_library_code = self.defs.is_library_module(module) || ident.mark != Mark::default();
+        let library = self.owner(LIBRARY_ROOT);
         (textual.map(Res::Def))
             .or_else(|| self.lookup_lexical(module, &ident.name, Namespace::Macro))
-            .or_else(|| library.global_macros.get(&ident.name).filter(|_| is_library_code).copied().map(Res::Def))
+            .or_else(|| library.macros.global.get(&ident.name).filter(|_| is_library_code).copied().map(Res::Def))
             .or_else(from_crates)
     }
 
@@ -173,41 +173,6 @@ impl Items {
             _ => None,
         })?;
         if let Res::Def(id) = find(module, name, namespace)? { Some(id) } else { None }
-    }
-
-    /// The imports, and the paths of attribute macros and derives, that lead nowhere.
-    pub fn unresolved_paths(&self) -> Vec<Problem> {
-        let imports = self.own_modules().flat_map(|module| {
-            let scope = self.module(module);
-            scope.imports.iter().chain(&scope.globs).filter_map(move |import| {
-                if Namespace::ALL.into_iter().any(|namespace| self.import_target(module, import, namespace).is_some()) {
-                    return None;
-                }
-                import.is_resolving.set(true);
-                let problems =
-                    Namespace::ALL.map(|namespace| self.resolve_whole(module, &import.syntax.path, namespace).err());
-                import.is_resolving.set(false);
-                problems.into_iter().flatten().min_by_key(|problem| !problem.message.ends_with("private"))
-            })
-        });
-        let macros = self.applied_macros.iter();
-        let macros = macros.filter_map(|(module, path)| self.resolve_whole(*module, path, Namespace::Macro).err());
-        imports.chain(macros).chain(self.undefined_macro()).map(|problem| *problem).collect()
-    }
-
-    /// An attribute macro or derive whose name no import can have brought in.
-    fn undefined_macro(&self) -> Option<Box<Problem>> {
-        let name = self.unknown_macros.iter().find_map(|(module, path)| match &path.segments[..] {
-            [only] if self.lookup_lexical(*module, &only.ident.name, Namespace::Macro).is_none() => Some(&only.ident),
-            _ => None,
-        })?;
-        let is_known = |target| match target {
-            Some(Res::Module(source)) => !self.is_library_module(source) || self.is_module_complete(source),
-            other => matches!(other, Some(Res::Def(_))),
-        };
-        let has_known_globs =
-            |id| self.module(id).globs.iter().all(|glob| is_known(self.import_target(id, glob, Namespace::Type)));
-        Some(not_found(name, "macro", self.macro_crates.is_empty() && self.own_modules().all(has_known_globs)))
     }
 }
 
@@ -229,7 +194,7 @@ fn noun(namespace: Namespace) -> &'static str {
     ["type", "value", "macro"][namespace as usize]
 }
 
-fn not_found(ident: &Ident, noun: &str, is_certain: bool) -> Box<Problem> {
+pub(super) fn not_found(ident: &Ident, noun: &str, is_certain: bool) -> Box<Problem> {
     match is_certain {
         true => Problem::error(ident.span, format!("cannot find {noun} `{}` in this scope", ident.name))
             .because(Mistake::UnknownName { name: ident.name.to_string() }),

@@ -1,7 +1,8 @@
 //! Where the user's crates reach outside themselves: to other crates, to macros that Rehearsal lacks, and to the host.
 
+use super::Resolver;
 use super::crates::unknown_crate;
-use super::{Items, ModuleId, Namespace, Res};
+use crate::defs::{ModuleId, Namespace, Res};
 use crate::syntax::ast::{self, Ident, Name};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -44,24 +45,24 @@ impl Foreign {
     }
 }
 
-impl Items {
+impl Resolver {
     /// Notes that a path in `viewer` starts with the module `named`.
     ///
     /// A body that is kept from an earlier compile resolves no paths. So one whose note matters is not kept.
     pub(super) fn note_named(&self, viewer: ModuleId, named: ModuleId) {
-        if self.is_library_module(viewer) {
+        if self.defs.is_library_module(viewer) {
             return;
         }
-        if !self.is_library_module(named) {
-            let units = (self.unit_of(viewer), self.unit_of(named));
+        if !self.defs.is_library_module(named) {
+            let units = (self.defs.unit_of(viewer), self.defs.unit_of(named));
             if units.0 != units.1 {
                 self.outside.named_units.borrow_mut().insert(units);
                 self.expander.read_surroundings();
             }
-        } else if self.exports.first().is_none_or(|(home, _)| self.unit_of(*home) != 0)
-            && self.crate_name(named) == "spacetimedb"
+        } else if self.defs.exports.first().is_none_or(|(home, _)| self.defs.unit_of(*home) != 0)
+            && self.defs.crate_name(named) == "spacetimedb"
         {
-            self.outside.sdk_users.borrow_mut().insert(self.unit_of(viewer));
+            self.outside.sdk_users.borrow_mut().insert(self.defs.unit_of(viewer));
             self.expander.read_surroundings();
         }
     }
@@ -73,13 +74,13 @@ impl Items {
 
     /// Every attribute macro and derive, whether or not it was expanded.
     pub fn applied_paths(&self) -> impl Iterator<Item = &(ModuleId, ast::Path)> {
-        self.applied_macros.iter().chain(&self.unknown_macros)
+        self.macros.applied.iter().chain(&self.macros.unknown)
     }
 
     /// The crate and the name of the library's macro that a path leads to.
     pub fn library_macro(&self, module: ModuleId, path: &ast::Path) -> Option<(&str, &str)> {
         let Ok(Res::Def(id)) = self.resolve_whole(module, path, Namespace::Macro) else { return None };
-        self.is_library(id).then(|| (self.crate_name(self.def(id).module), &*self.def(id).name))
+        self.defs.is_library(id).then(|| (self.defs.crate_name(self.defs.def(id).module), &*self.defs.def(id).name))
     }
 
     /// Whether a macro's path is known to lead into this package, for which the library does not stand.

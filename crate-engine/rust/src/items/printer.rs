@@ -1,12 +1,20 @@
 //! Types as messages show them.
 
-use super::Items;
+use crate::defs::DefMap;
 use crate::types::{Head, TraitRef, Ty};
 
 /// A type can be exponentially larger written out than in memory.
 const MAX_SHOWN_SIZE: u32 = 200;
 
-impl Items {
+pub struct Printer<'a> {
+    defs: &'a DefMap,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(defs: &'a DefMap) -> Self {
+        Printer { defs }
+    }
+
     pub fn show(&self, ty: &Ty) -> String {
         self.spell(ty, false)
     }
@@ -26,7 +34,7 @@ impl Items {
             return "…".into();
         }
         let list = |tys: &[Ty]| tys.iter().map(|ty| self.spell(ty, in_full)).collect::<Vec<_>>().join(", ");
-        let name = |id| if in_full { self.path_of(id) } else { self.def(id).name.to_string() };
+        let name = |id| if in_full { self.defs.path_of(id) } else { self.defs.def(id).name.to_string() };
         let args = ty.args();
         match ty.head() {
             Head::Bool => "bool".into(),
@@ -52,7 +60,7 @@ impl Items {
             Head::Closure(..) => "{closure}".into(),
             Head::Dyn(id) => format!("dyn {}", name(id)),
             Head::Opaque(..) => "impl Trait".into(),
-            Head::Projection(id) => format!("{}::{}", list(&args[..1]), self.def(id).name),
+            Head::Projection(id) => format!("{}::{}", list(&args[..1]), self.defs.def(id).name),
             Head::Param(_) => ty.label().into(),
             Head::Var(_) | Head::Unknown => "_".into(),
         }
