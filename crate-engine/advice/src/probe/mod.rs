@@ -5,7 +5,7 @@ mod senders;
 #[cfg(test)]
 mod tests;
 
-pub use headroom::{Headroom, HeadroomRequest, Point, headroom};
+pub use headroom::{Basis, Condition, Headroom, HeadroomRequest, Point, headroom};
 pub use senders::{SenderFailure, Survey, senders};
 
 use rehearsal_database::value::{Member, Value, arguments_from_json};
@@ -16,6 +16,12 @@ use rehearsal_host::{Call, Ending, Server};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ProbeError(String);
+
+impl ProbeError {
+    fn work_cap(view: &str) -> Self {
+        ProbeError(format!("`{view}` reaches the work cap too soon for an estimate; raise the cap to go on"))
+    }
+}
 
 impl From<rehearsal_database::data::DataError> for ProbeError {
     fn from(error: rehearsal_database::data::DataError) -> Self {
