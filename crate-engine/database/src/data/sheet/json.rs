@@ -62,8 +62,7 @@ pub fn read<'a>(
 ) -> Result<Layout<'a>, DataError> {
     let documents = serde_json::Deserializer::from_str(rest(file, start)).into_iter::<&RawValue>();
     let documents = documents.collect::<Result<Vec<_>, _>>().map_err(|error| {
-        let message = error.to_string();
-        let cause = message.split(" at line ").next().unwrap_or_default();
+        let cause = syntax_error(rest(file, start), &error);
         let mut placed = DataError::new(format!("this is not JSON: {cause}, at character {}", error.column()));
         placed.line = Some(line_of(file, start) + error.line().saturating_sub(1));
         placed
@@ -93,6 +92,19 @@ pub fn read<'a>(
         rows.read(&items, &columns.in_order())?;
     }
     Ok(layout)
+}
+
+/// Names the slips that the parser only calls an unexpected character. Python writes a bare `NaN`, for one.
+fn syntax_error(json: &str, error: &serde_json::Error) -> String {
+    let lines: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let (before, after) = json.split_at_checked(lines + error.column().saturating_sub(1)).unwrap_or_default();
+    if after.starts_with("NaN") || after.starts_with("Infinity") {
+        "NaN and Infinity need quotes".into()
+    } else if before.trim_end().ends_with(',') && after.starts_with([']', '}']) {
+        "a comma comes after the last item".into()
+    } else {
+        error.to_string().split(" at line ").next().unwrap_or_default().into()
+    }
 }
 
 fn array(json: &RawValue) -> Option<Vec<&RawValue>> {

@@ -94,7 +94,14 @@ fn a_bad_row_is_named_and_nothing_is_imported() {
         "no line names the columns of `player`, which are `id`, `name`, `gold`, `last_seen`"
     );
     assert_eq!(refusal(" \n"), "the file is empty");
-    assert_eq!(refusal("[\n{\"id\": 1,}\n]"), "line 2: this is not JSON: key must be a string, at character 10");
+    assert_eq!(
+        refusal("[\n{\"id\": 1,}\n]"),
+        "line 2: this is not JSON: a comma comes after the last item, at character 10"
+    );
+    assert_eq!(refusal("[{id: 1}]"), "line 1: this is not JSON: key must be a string, at character 3");
+    for number in ["NaN", "Infinity", "-Infinity"] {
+        assert!(refusal(&format!("[\n{{\"gold\": {number}}}]")).contains("NaN and Infinity need quotes"), "{number}");
+    }
     assert_eq!(
         refusal("[{\n\"name\": null}]"),
         "line 2, row 1, column `name`: it is null, and `String` is not an `Option`"
