@@ -7,7 +7,7 @@ use crate::script;
 use rehearsal_engine::data::{self, ExportFormat, Import};
 use rehearsal_engine::probe::{self, HeadroomRequest, Survey};
 use rehearsal_engine::project::{Search, Tree};
-use rehearsal_engine::scenario::Scenario;
+use rehearsal_engine::scenario::{Scenario, Step};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -73,9 +73,36 @@ errands! {
     Preview(Import) -> data::Preview,
     /// Gives a file's text.
     Export(ExportRequest) -> String,
+    /// Reads what was typed as a step, which the model then plays. There is none if nothing would change.
+    MakeStep(Typed) -> Option<Step>,
+    /// Gives the arguments of a view or a reducer in SATS-JSON.
+    ReadArguments(Fields) -> String,
     Headroom(HeadroomRequest) -> probe::Headroom,
     /// Runs a view for each identity in the rows.
     Senders(SendersRequest) -> Survey,
+}
+
+/// Text for the worker to read, since only it knows the types, and has the code that reads an import's cells.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Typed {
+    /// `row` is from [`Page::json`](rehearsal_engine::host::Page::json).
+    Cell {
+        table: String,
+        row: String,
+        column: usize,
+        text: String,
+    },
+    Call {
+        arguments: Fields,
+        client: String,
+    },
+}
+
+/// What was typed for each parameter of a view or a reducer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fields {
+    pub function: String,
+    pub texts: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -43,7 +43,6 @@ pub mod protocol;
 pub mod script;
 mod sorted;
 mod summary;
-mod typed_value;
 pub mod ui;
 mod wire;
 mod wording;

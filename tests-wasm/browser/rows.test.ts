@@ -91,6 +91,45 @@ pageTest("rows are generated, and a view's headroom is estimated", async (app) =
   await app.assertAccessible();
 });
 
+pageTest("headroom and the run for each identity show the reader and the arguments, and take others", async (app) => {
+  const [quiet, chatty] = ["a".repeat(64), "b".repeat(64)];
+  const rows = `who,room\\n${quiet},1${`\\n${chatty},7`.repeat(300)}`;
+  await open(app, "chat.toml", `
+    steps = [{ publish = "v1" }, { import = "message", data = "${rows}" }, { budget = 500000 }]
+    modules.v1 = '''
+    #[spacetimedb::table(accessor = message)]
+    pub struct Message { #[primary_key] #[auto_inc] id: u64, #[index(btree)] who: spacetimedb::Identity, room: u32 }
+    #[spacetimedb::view(accessor = mine, public)]
+    fn mine(ctx: &spacetimedb::ViewContext, room: u32) -> Option<Message> {
+        let all = || ctx.db.message().who().filter(ctx.sender()).filter(move |it| it.room == room);
+        all().max_by_key(|it| all().filter(|other| other.id < it.id).count())
+    }'''`);
+  await shows(app, "fn mine");
+  await app.tab("Data");
+  await app.click(/^mine/);
+  const dialog = app.page.getByRole("dialog");
+
+  await app.click("Headroom");
+  await dialog.getByText("Give the arguments").waitFor();
+  await app.fill(/^room:/, "7");
+  await app.click("Estimate");
+  await dialog.getByText("It exhausts the budget with the rows that there are").waitFor();
+  await dialog.getByText("It was run for bbbbbbbbbb…bbbb with room = 7").waitFor();
+  await dialog.getByRole("textbox", { name: "Reader" }).fill(quiet);
+  await app.click("Estimate");
+  await dialog.getByText(/Confirmed by a run: It passes at 3\d\d and exhausts the budget at 3\d\d rows/).waitFor();
+  await dialog.getByText("It was run for aaaaaaaaaa…aaaa with room = 7").waitFor();
+  await app.assertAccessible();
+  await app.click("Close");
+
+  await app.click("Run for each identity");
+  for (const [room, finding] of [["7", "It fails with room = 7 for 1 of 2"], ["1", "It runs with room = 1 for every identity"]] as const) {
+    await app.fill(/^room:/, room);
+    await app.click("Run");
+    await dialog.getByText(finding).waitFor();
+  }
+});
+
 pageTest("the one identity whose rows break a view is found", async (app) => {
   const [fine, unlucky] = ["a".repeat(64), "b".repeat(64)];
   await open(app, "rates.toml", `
@@ -114,3 +153,17 @@ pageTest("the one identity whose rows break a view is found", async (app) => {
   await app.click("Read it as everyone");
   await app.page.getByLabel("Materialized for").getByText(fine.slice(0, 8)).waitFor({ state: "attached" });
 }, narrow);
+
+pageTest("a cell that holds a hidden value does not open", async (app) => {
+  await app.edit("Player { name, wins, games }", "Player { name: name + &ctx.env.SEASON(), wins, games }");
+  await app.openDrawer("Environment");
+  await choose(app, "Load a .env file", ".env", "SEASON=hunter2-secret");
+  await app.button("Show SEASON").waitFor();
+  await app.publish();
+  await app.tab("Console");
+  await app.click("Call");
+  await app.tab("Data");
+  await app.click('"***"');
+  await app.page.getByText("This cell holds a hidden value").waitFor();
+  assert.equal(await app.page.getByLabel("New name").count(), 0);
+});

@@ -59,7 +59,7 @@ pageTest("a reducer is called from its form, and its subscriber is sent the row,
   await app.fill(/^name:/, markup);
   await app.fill(/^wins:/, "1, 2");
   await app.click("Call");
-  await app.sees("wins: Write one value");
+  await app.sees(/`1, 2` is not a number/);
   await app.fill(/^wins:/, "9");
   await app.click("Call");
   await app.sees("Committed");
@@ -129,15 +129,6 @@ pageTest("the grid scrolls through 100,000 rows, sorts them, and edits a cell", 
   await app.page.keyboard.type("4242\n");
   await grid.getByRole("button", { name: "4242" }).waitFor();
   assert.deepEqual(await app.sql("SELECT id FROM player WHERE score = 4242"), ["99999"]);
-});
-
-pageTest("a cell edit that breaks a constraint is refused", async (app) => {
-  await app.tab("Data");
-  await app.click('"Bo"');
-  await app.fill("New name", "Ada");
-  await app.page.keyboard.press("Enter");
-  await app.sees("The last step changed nothing");
-  await app.button('"Bo"').waitFor();
 });
 
 pageTest("the editor completes tables, columns and keys", async (app) => {

@@ -5,6 +5,7 @@ use super::{
     Server, TableInfo, ViewInfo,
 };
 use crate::state::{Database, SystemTable};
+use rehearsal_database::data::field_text;
 use rehearsal_database::schema::{Column, EnvironmentVariable, Function, Schema, TableSchema, ViewSchema};
 use rehearsal_database::value::{Type, Value, cells};
 use std::collections::BTreeMap;
@@ -121,7 +122,11 @@ fn reducer(reducer: &Function) -> ReducerInfo {
 }
 
 fn parameter(name: &str, ty: &Type) -> ParamInfo {
-    ParamInfo { name: name.into(), ty: ty.rust(), sample: ty.zero().map(|zero| zero.to_json(ty)).unwrap_or_default() }
+    ParamInfo {
+        name: name.into(),
+        ty: ty.rust(),
+        sample: ty.zero().map(|zero| field_text(&zero, ty)).unwrap_or_default(),
+    }
 }
 
 fn env_key(variable: &EnvironmentVariable) -> EnvKeyInfo {

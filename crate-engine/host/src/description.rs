@@ -78,7 +78,7 @@ pub struct ReducerInfo {
 pub struct ParamInfo {
     pub name: String,
     pub ty: String,
-    /// A value of the type, in SATS-JSON.
+    /// A value of the type, as a person would type it.
     pub sample: String,
 }
 

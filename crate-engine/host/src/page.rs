@@ -2,6 +2,7 @@
 
 use super::{Cells, Server};
 use crate::state::SystemTable;
+use rehearsal_database::data::{field_text, row_to_json};
 use rehearsal_database::schema::TableSchema;
 use rehearsal_database::store::Table;
 use rehearsal_database::value::Row;
@@ -24,8 +25,10 @@ pub struct PageRequest {
 pub struct Page {
     pub columns: Vec<String>,
     pub rows: Vec<Cells>,
-    /// The same rows, with each value in SATS-JSON, from which to make an [`Edit`](super::Edit).
-    pub json: Vec<Vec<String>>,
+    /// The same rows as an [`Edit`](super::Edit) names them.
+    pub json: Vec<String>,
+    /// The same rows, with each value as a person would type it.
+    pub fields: Vec<Cells>,
     pub total: usize,
 }
 
@@ -45,11 +48,12 @@ impl Server {
                 sorted.into_iter().skip(request.offset).take(request.limit).collect()
             }
         };
-        let json = |row: &Row| row.iter().zip(&schema.columns).map(|(cell, column)| cell.to_json(&column.ty)).collect();
+        let fields = |row: &Row| row.iter().zip(&schema.columns).map(|(cell, it)| field_text(cell, &it.ty)).collect();
         Some(Page {
             columns: schema.columns.iter().map(|column| column.name.to_string()).collect(),
             rows: rows.iter().map(|row| schema.cells(row)).collect(),
-            json: rows.iter().map(json).collect(),
+            json: rows.iter().map(|row| row_to_json(row, &schema.columns)).collect(),
+            fields: rows.iter().map(fields).collect(),
             total: tables.iter().map(Table::len).sum(),
         })
     }

@@ -116,11 +116,13 @@ impl Model {
 
     /// A worker cannot be interrupted, only replaced. That pays once outdated work has run for as long as a replay would.
     pub(super) fn tick(&mut self, now: f64) {
+        let awaits_step = self.awaits_step();
         let Status::Working(job) = &mut self.engine.status else { return };
+        let is_futile = job.outdated || (awaits_step && matches!(job.request.question, Question::DryRun(_)));
         let elapsed = now - job.started;
         job.slow = elapsed > SLOW;
         let patience = if job.progress.is_some() { SLOW } else { PATIENCE_WITH_SILENCE };
-        if job.outdated && elapsed > patience.max(self.engine.step_times.iter().sum()) {
+        if is_futile && elapsed > patience.max(self.engine.step_times.iter().sum()) {
             self.engine.status = Status::Absent;
         }
     }

@@ -1,6 +1,6 @@
 //! Errands that wait for the worker, and who waits for them.
 
-use super::Model;
+use super::{Message, Model};
 use crate::errand::{Answer, Errand};
 use crate::protocol::{Question, Request};
 use std::rc::Rc;
@@ -21,8 +21,34 @@ impl Model {
     }
 
     pub(super) fn finish_errand(&mut self, answer: Result<Rc<Answer>, String>) {
+        if let Ok(Answer::MakeStep(Some(step))) = answer.as_deref() {
+            self.play(step.action.clone());
+        }
         if let Some(asked) = self.errands.pop_front() {
             (asked.reply)(answer);
+        }
+    }
+
+    /// Whether the user has typed a step that the worker has yet to read.
+    pub(super) fn awaits_step(&self) -> bool {
+        self.errands.iter().any(|asked| matches!(*asked.errand, Errand::MakeStep(_)))
+    }
+
+    /// Holds back what must come after such a step, and gives anything else back.
+    ///
+    /// A click on Publish ends the edit of a cell, and the publish has to meet the edited row.
+    pub(super) fn in_turn(&mut self, message: Message) -> Option<Message> {
+        let moves_on = matches!(message, Message::Play(_) | Message::Publish | Message::Visit(_) | Message::Undo);
+        if !(moves_on && self.awaits_step()) {
+            return Some(message);
+        }
+        self.held_back.push(message);
+        None
+    }
+
+    pub(super) fn go_on(&mut self, now: f64) {
+        if !self.awaits_step() {
+            std::mem::take(&mut self.held_back).into_iter().for_each(|message| self.update(message, now));
         }
     }
 }

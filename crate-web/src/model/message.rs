@@ -43,6 +43,8 @@ pub enum Message {
     Open(Rc<Workspace>),
     /// Goes on with work that was made elsewhere: from the shelf, a backup, a link or a scenario file.
     Resume(Rc<Work>, Rc<Arrival>),
+    /// Shows a notice.
+    Tell(String),
     DismissNotice,
 
     ShowPane(Pane),

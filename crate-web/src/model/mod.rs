@@ -58,6 +58,7 @@ pub struct Model {
     pub notice: Option<Notice>,
     last_keystroke: Option<Keystroke>,
     errands: VecDeque<Asked>,
+    held_back: Vec<Message>,
 }
 
 /// Tells of a change whose effect is not in plain view.
@@ -75,6 +76,7 @@ impl Model {
 
     /// `now` is in milliseconds.
     pub fn update(&mut self, message: Message, now: f64) {
+        let Some(message) = self.in_turn(message) else { return };
         match message {
             Message::Type { file, text } => self.type_in(file, text, now),
             Message::Revise(draft) => self.revise(draft, now),
@@ -97,6 +99,7 @@ impl Model {
             Message::ToggleSecret(key) => self.toggle_secret(key),
             Message::Open(workspace) => self.open(Rc::unwrap_or_clone(workspace).into(), Rc::default()),
             Message::Resume(work, arrival) => self.open(Rc::unwrap_or_clone(work), arrival),
+            Message::Tell(text) => self.notice = Some(Notice { text, offer: None }),
             Message::DismissNotice => self.notice = None,
 
             Message::ShowPane(pane) => self.screen.pane = pane,
@@ -124,6 +127,7 @@ impl Model {
             self.screen.file = Source::ROOT.into();
             self.screen.reveal = None;
         }
+        self.go_on(now);
     }
 
     /// The one way to alter the workspace, so that no answer outlives its question. Gives the workspace as it was.

@@ -1,11 +1,14 @@
 //! Using the database as a client does.
 
-use super::controls::{button, complaint, field, input, on_submit, select, typed};
+use super::arguments::use_arguments;
+use super::controls::{button, complaint, field, input, on_submit, select};
+use super::task::use_task;
 use super::text::{empty, hint, section};
 use super::{Ui, UiProps, report, with};
+use crate::errand::{MakeStep, Typed};
 use crate::model::Message;
-use crate::{typed_value, wire};
-use rehearsal_engine::host::{Action, DatabaseInfo, OWNER, ParamInfo, ReducerInfo};
+use crate::wire;
+use rehearsal_engine::host::{Action, DatabaseInfo, OWNER, ReducerInfo};
 use rehearsal_engine::scenario::Step;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -63,7 +66,7 @@ struct ClientProps {
 
 #[component]
 fn Reducers(ClientProps { ui, client }: &ClientProps) -> Html {
-    let chosen = use_state(String::new);
+    let (chosen, arguments, calling) = (use_state(String::new), use_arguments(Vec::new()), use_task());
     let declared = ui.database().into_iter().flat_map(|database| &database.module.reducers);
     let reducers: Vec<&ReducerInfo> = declared.filter(|reducer| !reducer.lifecycle).collect();
     let names: Vec<String> = reducers.iter().map(|reducer| reducer.name.clone()).collect();
@@ -73,57 +76,21 @@ fn Reducers(ClientProps { ui, client }: &ClientProps) -> Html {
     };
 
     let on_choice = with!(chosen, names => move |position: usize| chosen.set(names[position].clone()));
-    let name = reducer.name.clone();
-    let on_call = ui.dispatch.reform(with!(client => move |args| {
-        Message::Play(Action::Call { reducer: name.clone(), args, client: client.to_string() })
-    }));
+    let call = Typed::Call { arguments: arguments.fields(&reducer.name, &reducer.params), client: client.to_string() };
+    let onsubmit = on_submit(with!(ui, calling => move || calling.run(ui.ask(MakeStep(call.clone())))));
     section(
         "Reducer",
         html! {
-            <Arguments params={reducer.params.clone()} {on_call}>{field("Name", select(names, position, on_choice.into()))}</Arguments>
+            <form class="stack" {onsubmit}>
+                <div class="row ends">
+                    {field("Name", select(names, position, on_choice.into()))}
+                    {arguments.view(&reducer.params)}
+                    <button class="button">{"Call"}</button>
+                </div>
+                {complaint(calling.error())}
+            </form>
         },
     )
-}
-
-#[derive(PartialEq, Properties)]
-struct ArgumentsProps {
-    params: Vec<ParamInfo>,
-    /// Is given the arguments in SATS-JSON.
-    on_call: Callback<String>,
-    children: Html,
-}
-
-#[component]
-fn Arguments(ArgumentsProps { params, on_call, children }: &ArgumentsProps) -> Html {
-    // What was typed for a parameter stays for any other reducer that has the same one.
-    let entered = use_state(Vec::<(ParamInfo, String)>::new);
-    let refusal = use_state(|| None);
-    let text_of = with!(entered => move |param: &ParamInfo| {
-        let found = entered.iter().find(|(entered_for, _)| entered_for == param);
-        found.map_or_else(|| typed_value::shown(&param.sample), |(_, text)| text.clone())
-    });
-    let onsubmit = on_submit(with!(params, on_call, refusal, text_of => move || {
-        let read = |param: &ParamInfo| {
-            typed_value::read(&text_of(param), &param.sample).map_err(|cause| format!("{}: {cause}", param.name))
-        };
-        let args: Result<Vec<_>, _> = params.iter().map(read).collect();
-        refusal.set(args.map(|args| on_call.emit(typed_value::list(&args))).err());
-    }));
-    let argument = |param: &ParamInfo| {
-        let oninput = with!(entered, param => move |event: InputEvent| {
-            let others = entered.iter().filter(|(entered_for, _)| *entered_for != param).cloned();
-            entered.set(others.chain([(param.clone(), typed(&event))]).collect());
-        });
-        let control =
-            html! { <input class="mono" spellcheck="false" autocapitalize="off" value={text_of(param)} {oninput} /> };
-        field(&format!("{}: {}", param.name, param.ty), control)
-    };
-    html! {
-        <form class="stack" {onsubmit}>
-            <div class="row ends">{children.clone()}{for params.iter().map(argument)}<button class="button">{"Call"}</button></div>
-            {complaint(refusal.as_deref())}
-        </form>
-    }
 }
 
 #[component]

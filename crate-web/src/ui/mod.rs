@@ -1,6 +1,7 @@
 //! The page. Each part is a function of the model, or a component where it has state of its own.
 
 mod app;
+mod arguments;
 mod browser;
 mod clients;
 mod connection;

@@ -13,19 +13,24 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 impl Ui {
+    /// The errand is sent at once, so that it keeps its place among the user's other actions.
+    ///
     /// Fails if the engine refuses the errand, or is stopped before it has an answer.
-    pub(super) async fn ask<Question: Ask>(&self, question: Question) -> Result<Question::Answer, String> {
-        let answer = self.run_errand(question.into()).await?;
-        Ok(Question::take(answer).expect("the worker answers errands in turn"))
+    pub(super) fn ask<Question: Ask>(
+        &self,
+        question: Question,
+    ) -> impl Future<Output = Result<Question::Answer, String>> + use<Question> {
+        let answer = self.run_errand(question.into());
+        async { Ok(Question::take(answer.await?).expect("the worker answers errands in turn")) }
     }
 
     /// Apart from `ask`, so that the download holds it once and not for each kind of errand.
-    async fn run_errand(&self, errand: Errand) -> Result<Answer, String> {
+    fn run_errand(&self, errand: Errand) -> impl Future<Output = Result<Answer, String>> + use<> {
         let (sender, receiver) = oneshot::channel();
         let sender = Cell::new(Some(sender));
         let reply = Rc::new(move |answer| drop(sender.take().map(|sender| sender.send(answer))));
         self.send(Message::Ask(Asked { errand: errand.into(), reply }));
-        receiver.await.map_err(|cause| cause.to_string())?.map(Rc::unwrap_or_clone)
+        async { receiver.await.map_err(|cause| cause.to_string())?.map(Rc::unwrap_or_clone) }
     }
 }
 
@@ -81,6 +86,10 @@ impl<T: 'static> Task<T> {
 
     pub fn error(&self) -> Option<&str> {
         if let State::Ended(Err(cause)) = &*self.state { Some(cause) } else { None }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        matches!(*self.state, State::Idle)
     }
 
     pub fn is_running(&self) -> bool {

@@ -1,13 +1,10 @@
 //! Runs [errands](crate::errand).
 
-use super::script;
+use super::{rows, script};
 use crate::errand::{Answer, Errand, ExportRequest, SendersRequest};
 use rehearsal_engine::scenario::{Scenario, Session};
 use rehearsal_engine::{data, probe};
 use std::error::Error;
-
-const PREVIEW_ROWS: usize = 8;
-const NO_DATABASE: &str = "There is no database yet.";
 
 /// Runs an errand `after` so many steps of a session. An error is in words for the user.
 pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Result<Answer, Box<dyn Error>> {
@@ -18,9 +15,9 @@ pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Result
         Errand::WriteScenario(scenario) => Answer::WriteScenario(scenario.to_toml()?),
         Errand::ReadEnv(text) => Answer::ReadEnv(data::read_env_file(&text)?),
         Errand::FindModule(tree) => Answer::FindModule(tree.search()),
-        Errand::Preview(import) => {
-            Answer::Preview(import.preview(present.server().store().ok_or(NO_DATABASE)?, PREVIEW_ROWS)?)
-        }
+        Errand::Preview(import) => Answer::Preview(rows::preview(present.server(), &import)?),
+        Errand::MakeStep(typed) => Answer::MakeStep(rows::action(present.server(), typed)?.map(Into::into)),
+        Errand::ReadArguments(fields) => Answer::ReadArguments(rows::arguments(present.server(), &fields)?),
         Errand::Export(ExportRequest { table, instance, format }) => {
             Answer::Export(present.server().export(&table, instance, format).ok_or("There are no rows to export.")?)
         }

@@ -1,7 +1,7 @@
 //! Changing single rows by hand.
 
 use super::import::taken;
-use super::{DataError, Target, row_from_json};
+use super::{DataError, Target, read_field, row_from_json, row_to_json};
 use crate::store::{Store, Table, UpdateError};
 use crate::value::Row;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,29 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// The edit that puts typed text into one cell of a row, or `None` if the cell has that value already.
+    ///
+    /// It fails if [`read_field`] refuses the text, and where [`Edit::apply`] would.
+    pub fn of_cell(
+        store: &Store,
+        table: &str,
+        row: &str,
+        column: usize,
+        text: &str,
+    ) -> Result<Option<Self>, DataError> {
+        let schema = Target::find_any(store, table)?.table.schema().clone();
+        let mut values = row_from_json(row, &schema.columns)?.to_vec();
+        let found = values.get_mut(column).zip(schema.columns.get(column));
+        let (cell, column) = found.ok_or_else(|| DataError::new(format!("`{table}` has no such column")))?;
+        *cell = read_field(text, &column.ty).map_err(|error| error.in_column(&column.name))?;
+        let edited = row_to_json(&values, &schema.columns);
+        if edited == row {
+            return Ok(None);
+        }
+        let edit = Edit { table: table.into(), delete: vec![row.into()], insert: vec![edited] };
+        edit.apply(&mut store.clone()).map(|_| Some(edit))
+    }
+
     /// Changes the rows, and returns the table's position.
     ///
     /// It fails if a row cannot be read, is not there to delete, or breaks a constraint. The store is then as it was.

@@ -3,6 +3,7 @@
 mod keeping;
 mod privacy;
 mod random;
+mod typing;
 mod verdicts;
 
 use super::*;

@@ -1,15 +1,21 @@
-//! A grid that sorts, scrolls through any number of rows, and edits a table's cells.
+//! A grid that sorts, scrolls through any number of rows, and edits and deletes a table's rows.
 
+use super::editor::Editor;
 use super::viewport::Viewport;
+use crate::errand::MakeStep;
 use crate::model::Message;
 use crate::ui::Ui;
-use crate::ui::controls::{complaint, focus_in, typed};
-use crate::ui::text::hint;
-use crate::{typed_value, wording};
+use crate::ui::controls::{button, focus_in, typed};
+use crate::ui::icon::Icon;
+use crate::ui::text::{hint, prose};
+use crate::wording;
 use gloo::events::EventListener;
-use gloo::utils::window;
-use rehearsal_engine::host::{Action, ColumnInfo, Edit, Page, PageRequest};
+use gloo::utils::{document, window};
+use rehearsal_engine::host::{Action, Cells, ColumnInfo, Edit, Page, PageRequest};
+use rehearsal_engine::privacy::Mask;
+use rehearsal_engine::scenario::Step;
 use web_sys::Element;
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
 const MIN_COLUMN_WIDTH: usize = 140;
@@ -28,23 +34,22 @@ pub enum Change {
     Sort(usize),
     Edit(Cell),
     Type(String),
-    Save,
+    /// Saves by a key, and then moves the focus by so many columns.
+    Save(isize),
+    /// Saves, as the focus has gone elsewhere.
+    Leave,
+    /// The worker's answer, and the move that follows it.
+    Saved(Result<Option<Edit>, String>, Option<isize>),
     Cancel,
+    Delete(usize),
     /// Moves the focus by rows and columns.
     Move(isize, isize),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cell {
-    row: usize,
-    column: usize,
-}
-
-struct Editing {
-    /// The row as it is stored, each value in SATS-JSON.
-    row: Vec<String>,
-    text: String,
-    refusal: Option<String>,
+    pub row: usize,
+    pub column: usize,
 }
 
 pub struct Grid {
@@ -53,7 +58,7 @@ pub struct Grid {
     sort: Option<(usize, bool)>,
     /// The one cell that the Tab key stops at.
     active: Cell,
-    editing: Option<Editing>,
+    editor: Editor,
     wants_focus: bool,
     _on_resize: EventListener,
 }
@@ -69,7 +74,7 @@ impl Component for Grid {
             viewport: Viewport::default(),
             sort: None,
             active: Cell::default(),
-            editing: None,
+            editor: Editor::default(),
             wants_focus: false,
             _on_resize: EventListener::new(&window(), "resize", move |_| link.send_message(Change::Measure)),
         }
@@ -80,38 +85,62 @@ impl Component for Grid {
         match change {
             Change::Measure => return std::mem::replace(&mut self.viewport, measure(&self.scroller)) != self.viewport,
             Change::Sort(column) => {
-                self.editing = None;
                 self.sort = match self.sort {
                     Some((sorted, descending)) if sorted == column => (!descending).then_some((column, true)),
                     _ => Some((column, false)),
                 };
             }
-            Change::Edit(cell) => self.start_editing(props, cell),
-            Change::Type(text) => self.editing.iter_mut().for_each(|editing| editing.text.clone_from(&text)),
-            Change::Save => self.save(props),
-            Change::Cancel => (self.editing, self.wants_focus) = (None, true),
+            Change::Edit(cell) => self.start_editing(context, cell),
+            Change::Type(text) => self.editor.type_in(text),
+            Change::Save(columns) => self.save(context, Some(columns)),
+            Change::Leave => self.save(context, None),
+            Change::Saved(answer, columns) => {
+                self.editor.learn(answer);
+                self.move_on(props, columns);
+                self.follow_editor(props);
+            }
+            Change::Cancel => {
+                self.editor.cancel();
+                self.wants_focus = true;
+            }
+            Change::Delete(row) => self.delete(props, row),
             Change::Move(rows, columns) => self.move_focus(props, rows, columns),
         }
         true
     }
 
+    fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
+        self.follow_editor(context.props());
+        true
+    }
+
     fn view(&self, context: &Context<Self>) -> Html {
-        let Props { table, columns, .. } = context.props();
+        let Props { table, columns, instance, .. } = context.props();
         let total = total(context.props());
         let onkeydown = context.link().batch_callback(key_change);
         html! {
             <>
                 <div class="grid sheet scroll" role="group" aria-label={format!("Rows of {table}")} tabindex="0"
-                    ref={&self.scroller} onscroll={context.link().callback(|_| Change::Measure)}>
+                    aria-busy={current_page(context.props()).is_none().to_string()} ref={&self.scroller} onscroll={context.link().callback(|_| Change::Measure)}>
                     <div style={format!("height: {}px; min-width: {}px", Viewport::content_height(total), columns.len() * MIN_COLUMN_WIDTH)}>
                         <table aria-rowcount={(total + 1).to_string()}>
-                            <thead><tr aria-rowindex="1">{for (0..columns.len()).map(|column| self.heading(context, column))}</tr></thead>
+                            <thead>
+                                <tr aria-rowindex="1">
+                                    {for (0..columns.len()).map(|column| self.heading(context, column))}
+                                    if instance.is_none() { <th scope="col" class="delete"><span class="unseen">{"Delete"}</span></th> }
+                                </tr>
+                            </thead>
                             <tbody {onkeydown}>{for self.viewport.visible(total).map(|row| self.row(context, row))}</tbody>
                         </table>
                     </div>
                 </div>
                 if total == 0 && page(context.props()).is_some() { {hint("No rows.")} }
-                {complaint(self.editing.as_ref().and_then(|editing| editing.refusal.as_deref()))}
+                if let Some(cause) = self.editor.refusal() {
+                    <div class="note bad row">
+                        <p class="statement" role="alert">{prose(&format!("Not saved: {cause}."))}</p>
+                        {button("Discard", context.link().callback(|_| Change::Cancel))}
+                    </div>
+                }
             </>
         }
     }
@@ -156,48 +185,108 @@ impl Grid {
         let props = context.props();
         let cells = page(props).and_then(|(offset, page)| page.rows.get(row.checked_sub(offset)?));
         let cell = |column: usize| self.cell(context, Cell { row, column }, cells.and_then(|cells| cells.get(column)));
-        html! { <tr key={row} aria-rowindex={(row + 2).to_string()}>{for (0..props.columns.len()).map(|column| html! { <td class="mono">{cell(column)}</td> })}</tr> }
+        let (label, last) = (format!("Delete row {}", row + 1), Cell { row, column: props.columns.len() });
+        // The second click of a double click would meet the next row.
+        let delete = move |event: MouseEvent| (event.detail() < 2).then_some(Change::Delete(row));
+        html! {
+            <tr key={row} aria-rowindex={(row + 2).to_string()}>
+                {for (0..props.columns.len()).map(|column| html! { <td class="mono">{cell(column)}</td> })}
+                if props.instance.is_none() {
+                    <td class="delete">
+                        <button aria-label={label.clone()} title={label} tabindex={self.tabindex(props, last)}
+                            onclick={context.link().batch_callback(delete)}>{Icon::Trash.view()}</button>
+                    </td>
+                }
+            </tr>
+        }
     }
 
     fn cell(&self, context: &Context<Self>, cell: Cell, text: Option<&String>) -> Html {
         let (props, link) = (context.props(), context.link());
         let Some(text) = text else { return html! { <span class="muted">{"…"}</span> } };
-        let visible = self.viewport.visible(total(props));
-        let is_stop = cell == self.active
-            || (!visible.contains(&self.active.row) && cell == Cell { row: visible.start, column: 0 });
-        match &self.editing {
+        // Someone who turns to another window, to copy a value, has not finished.
+        let leave = |_| document().has_focus().unwrap_or(true).then_some(Change::Leave);
+        match &self.editor.open {
             _ if props.instance.is_some() => html! { <span title={text.clone()}>{text}</span> },
-            Some(editing) if cell == self.active => html! {
-                <input aria-label={format!("New {}", props.columns[cell.column].name)} tabindex="0" value={editing.text.clone()}
-                    spellcheck="false" oninput={link.callback(|event| Change::Type(typed(&event)))} />
+            Some(field) if cell == self.active => html! {
+                <input aria-label={format!("New {}", props.columns[cell.column].name)} tabindex="0" value={field.text.clone()}
+                    spellcheck="false" autocapitalize="off" readonly={self.editor.is_saving()}
+                    aria-invalid={self.editor.refusal().is_some().to_string()}
+                    oninput={link.callback(|event| Change::Type(typed(&event)))} onblur={link.batch_callback(leave)} />
             },
             _ => html! {
-                <button title={text.clone()} tabindex={if is_stop { "0" } else { "-1" }}
+                <button title={text.clone()} tabindex={self.tabindex(props, cell)}
                     onclick={link.callback(move |_| Change::Edit(cell))}>{text}</button>
             },
         }
     }
 
-    fn start_editing(&mut self, props: &Props, cell: Cell) {
-        let row = page(props).and_then(|(offset, page)| page.json.get(cell.row.checked_sub(offset)?));
-        let editing = row.and_then(|row| {
-            Some(Editing { text: typed_value::shown(row.get(cell.column)?), row: row.clone(), refusal: None })
-        });
-        (self.active, self.editing, self.wants_focus) = (cell, editing, true);
+    fn tabindex(&self, props: &Props, cell: Cell) -> &'static str {
+        let visible = self.viewport.visible(total(props));
+        let stop =
+            if visible.contains(&self.active.row) { self.active } else { Cell { row: visible.start, column: 0 } };
+        if cell == stop { "0" } else { "-1" }
     }
 
-    fn save(&mut self, Props { ui, table, .. }: &Props) {
-        let Some(Editing { row, text, refusal }) = &mut self.editing else { return };
-        let mut edited = row.clone();
-        match typed_value::read(text, &row[self.active.column]) {
-            Ok(value) => edited[self.active.column] = value,
-            Err(cause) => return *refusal = Some(cause),
+    fn start_editing(&mut self, context: &Context<Self>, cell: Cell) {
+        let props = context.props();
+        let Some((position, page)) = page(props).and_then(|(offset, page)| Some((cell.row.checked_sub(offset)?, page)))
+        else {
+            return;
+        };
+        let is_covered =
+            |rows: &[Cells]| rows.get(position).and_then(|it| it.get(cell.column)).map(|it| it.contains(Mask::COVER));
+        if is_covered(&page.rows) != is_covered(&page.fields) {
+            return props
+                .ui
+                .send(Message::Tell("This cell holds a hidden value. Show it under Environment first.".into()));
         }
-        if edited != *row {
-            let (delete, insert) = (vec![typed_value::list(row)], vec![typed_value::list(&edited)]);
-            ui.send(Message::Play(Action::Edit(Edit { table: table.clone(), delete, insert })));
+        // The open cell may have been scrolled away, and so have lost the focus without a word.
+        self.save(context, None);
+        if self.editor.refusal().is_some() {
+            self.wants_focus = true;
+        } else if let Some(row) = page.json.get(position) {
+            self.editor.click(row, cell.column);
+            self.follow_editor(props);
         }
-        (self.editing, self.wants_focus) = (None, true);
+    }
+
+    /// Puts the focus where the open cell's row is now.
+    fn follow_editor(&mut self, props: &Props) {
+        let was_open = self.editor.open.is_some();
+        if let Some(cell) = current_page(props).and_then(|(offset, page)| self.editor.place_in(offset, page)) {
+            self.wants_focus |= !was_open || cell != self.active;
+            self.active = cell;
+        }
+    }
+
+    fn save(&mut self, context: &Context<Self>, columns: Option<isize>) {
+        let Props { ui, table, .. } = context.props();
+        let Some(typed) = self.editor.save(table) else { return self.move_on(context.props(), columns) };
+        let (ui, link, answer) = (ui.clone(), context.link().clone(), ui.ask(MakeStep(typed)));
+        spawn_local(async move {
+            let edit = |step: Step| if let Action::Edit(edit) = step.action { Some(edit) } else { None };
+            match answer.await.map(|step| step.and_then(edit)) {
+                // The click that saved it has also closed the grid.
+                Err(cause) if link.get_component().is_none() => ui.send(Message::Tell(format!("Not saved: {cause}."))),
+                answer => link.send_message(Change::Saved(answer, columns)),
+            }
+        });
+    }
+
+    fn move_on(&mut self, props: &Props, columns: Option<isize>) {
+        if let Some(columns) = columns.filter(|_| self.editor.open.is_none()) {
+            self.move_focus(props, 0, columns);
+        }
+    }
+
+    fn delete(&mut self, props: &Props, row: usize) {
+        let json = current_page(props).and_then(|(offset, page)| page.json.get(row.checked_sub(offset)?));
+        if let Some(json) = json.filter(|_| self.editor.open.is_none()) {
+            let edit = Edit { table: props.table.clone(), delete: vec![json.clone()], insert: Vec::new() };
+            props.ui.send(Message::Play(Action::Edit(edit)));
+            self.active = Cell { row, column: props.columns.len() };
+        }
     }
 
     fn move_focus(&mut self, props: &Props, rows: isize, columns: isize) {
@@ -206,7 +295,7 @@ impl Grid {
             if visible.contains(&self.active.row) { self.active } else { Cell { row: visible.start, column: 0 } };
         self.active = Cell {
             row: from.row.saturating_add_signed(rows).min(total.saturating_sub(1)),
-            column: from.column.saturating_add_signed(columns).min(props.columns.len().saturating_sub(1)),
+            column: from.column.saturating_add_signed(columns).min(props.columns.len()),
         };
         if let Some(scroller) = self.scroller.cast::<Element>().filter(|_| !visible.contains(&self.active.row)) {
             scroller.set_scroll_top(self.viewport.scroll_by_rows(rows) as i32);
@@ -222,6 +311,11 @@ impl Grid {
 fn page(Props { ui, table, instance, .. }: &Props) -> Option<(usize, &Page)> {
     let (request, page) = ui.answers.page.last.as_ref()?;
     (request.table == *table && request.instance == *instance).then_some((request.offset, page))
+}
+
+/// The same, unless a step has outdated them.
+fn current_page(props: &Props) -> Option<(usize, &Page)> {
+    props.ui.answers.page.fresh().and(page(props))
 }
 
 fn total(props: &Props) -> usize {
@@ -240,7 +334,8 @@ fn measure(scroller: &NodeRef) -> Viewport {
 fn key_change(event: KeyboardEvent) -> Option<Change> {
     let is_editing = event.target_unchecked_into::<Element>().tag_name() == "INPUT";
     let change = match (is_editing, event.key().as_str()) {
-        (true, "Enter") => Change::Save,
+        (true, "Enter") if !event.is_composing() => Change::Save(0),
+        (true, "Tab") => Change::Save(if event.shift_key() { -1 } else { 1 }),
         (true, "Escape") => Change::Cancel,
         (false, "ArrowUp") => Change::Move(-1, 0),
         (false, "ArrowDown") => Change::Move(1, 0),

@@ -1,15 +1,20 @@
 //! The tables and views as they stand at the cursor.
 
+mod editor;
 mod grid;
+mod trouble;
 mod viewport;
 
-use super::controls::{button, complaint, field, select};
+pub use trouble::{last_failure, what_it_does};
+
+use super::controls::{button, field, select};
 use super::rows::Tools;
 use super::text::{Tone, badge, empty, hint, prose};
-use super::{Ui, UiProps, with};
+use super::{Ui, UiProps};
+use crate::model::Message;
 use crate::wording::{count, grouped, short_sender};
 use grid::Grid;
-use rehearsal_engine::host::{Action, ColumnInfo, DatabaseInfo, InstanceInfo, ViewInfo};
+use rehearsal_engine::host::{Action, ColumnInfo, DatabaseInfo, InstanceInfo, PageRequest, ViewInfo};
 use yew::prelude::*;
 
 /// A table, or a view.
@@ -21,28 +26,26 @@ struct Relation<'a> {
 
 #[component]
 pub fn Data(UiProps { ui }: &UiProps) -> Html {
-    let chosen = use_state(|| ui.screen.page.as_ref().map(|page| page.table.clone()).unwrap_or_default());
-    let instance = use_state(|| 0);
+    let PageRequest { table: chosen, instance, .. } = ui.screen.page.clone().unwrap_or_default();
     let Some(database) = ui.database() else { return empty("There is no database yet. Publish the module first.") };
     let tables = database.module.tables.iter().map(|it| Relation { name: &it.name, columns: &it.columns, view: None });
     let views =
         database.module.views.iter().map(|it| Relation { name: &it.name, columns: &it.columns, view: Some(it) });
     let relations: Vec<Relation> = tables.chain(views).collect();
-    let Some(shown) = relations.iter().find(|relation| relation.name == *chosen).or(relations.first()) else {
+    let Some(shown) = relations.iter().find(|relation| relation.name == chosen).or(relations.first()) else {
         return empty("The module has no tables or views.");
     };
 
     let choice = |relation: &Relation| {
-        let name = relation.name.to_owned();
-        let rows = database.row_counts.get(&name).copied().unwrap_or_default();
-        let note = if relation.view.is_some() { "view".into() } else { grouped(rows) };
-        let onclick = with!(chosen, instance => move |_| {
-            chosen.set(name.clone());
-            instance.set(0);
-        });
+        let note = match relation.view {
+            Some(view) if trouble::is_stale(database, &view.name) => badge(Tone::Warn, "view, out of date"),
+            Some(_) => badge(Tone::Plain, "view"),
+            None => badge(Tone::Plain, &grouped(database.row_counts.get(relation.name).copied().unwrap_or_default())),
+        };
+        let onclick = ui.on_click(show(relation.name, None));
         html! {
             <button class="button" aria-pressed={(relation.name == shown.name).to_string()} {onclick}>
-                <code>{relation.name}</code>{badge(Tone::Plain, &note)}
+                <code>{relation.name}</code>{note}
             </button>
         }
     };
@@ -50,19 +53,24 @@ pub fn Data(UiProps { ui }: &UiProps) -> Html {
         <div class="data">
             <div class="relations row scroll" role="group" aria-label="Tables and views">{for relations.iter().map(choice)}</div>
             {drift(ui, database)}
-            {refused_edit(ui)}
+            {last_failure(ui)}
             {match shown.view {
-                Some(view) => materialized(ui, database, view, &instance),
+                Some(view) => materialized(ui, database, view, instance),
                 None => html! {
                     <>
                         {grid(ui, shown.name, shown.columns, None)}
                         <Tools ui={ui.clone()} name={shown.name.to_owned()} instance={None} />
-                        {hint("Click a cell to edit it. Each edit is a step in the timeline.")}
+                        {hint("Click a cell to edit it. Each edit or deletion is a step in the timeline.")}
                     </>
                 },
             }}
         </div>
     }
+}
+
+/// Turns to a table, or to a view and one of its instances.
+pub fn show(name: &str, instance: Option<usize>) -> Message {
+    Message::ShowRows(PageRequest { table: name.into(), instance, ..PageRequest::default() })
 }
 
 fn grid(ui: &Ui, name: &str, columns: &[ColumnInfo], instance: Option<usize>) -> Html {
@@ -73,21 +81,24 @@ fn grid(ui: &Ui, name: &str, columns: &[ColumnInfo], instance: Option<usize>) ->
         .collect()
 }
 
-fn materialized(ui: &Ui, database: &DatabaseInfo, view: &ViewInfo, chosen: &UseStateHandle<usize>) -> Html {
+fn materialized(ui: &Ui, database: &DatabaseInfo, view: &ViewInfo, chosen: Option<usize>) -> Html {
     if database.drift.lost.contains(&view.name) {
         return empty("The database has lost this view.");
     }
     let instances: Vec<&InstanceInfo> =
         database.instances.iter().filter(|instance| instance.view == view.name).collect();
-    let position = Some(**chosen).filter(|position| *position < instances.len()).unwrap_or_default();
+    let first_stale = || instances.iter().position(|instance| instance.stale);
+    let position = chosen.filter(|position| *position < instances.len()).or_else(first_stale).unwrap_or_default();
     let labels = instances.iter().map(|instance| label(instance)).collect();
-    let on_choice = with!(chosen => move |position| chosen.set(position));
+    let name = view.name.clone();
+    let on_choice = ui.dispatch.reform(move |position| show(&name, Some(position)));
     html! {
         <>
             if instances.is_empty() {
                 {hint("Nobody has read this view, so it is not materialized, and a publish does not run it.")}
             } else {
-                <div class="row">{field("Materialized for", select(labels, position, on_choice.into()))}</div>
+                <div class="row">{field("Materialized for", select(labels, position, on_choice))}</div>
+                if instances[position].stale { {trouble::stale_rows()} }
                 {grid(ui, &view.name, &view.columns, Some(position))}
             }
             <Tools ui={ui.clone()} name={view.name.clone()} instance={(!instances.is_empty()).then_some(position)} />
@@ -104,10 +115,11 @@ fn materialized(ui: &Ui, database: &DatabaseInfo, view: &ViewInfo, chosen: &UseS
     }
 }
 
-fn label(InstanceInfo { sender, args, rows, subscribers, .. }: &InstanceInfo) -> String {
+fn label(InstanceInfo { sender, args, rows, subscribers, stale, .. }: &InstanceInfo) -> String {
     let args = if args.is_empty() { String::new() } else { format!(" ({})", args.join(", ")) };
     let sender = short_sender(sender.as_deref().unwrap_or("everyone"));
-    format!("{sender}{args}: {}, {}", count(*rows, "row"), count(*subscribers, "subscriber"))
+    let stale = if *stale { ", out of date" } else { "" };
+    format!("{sender}{args}: {}, {}{stale}", count(*rows, "row"), count(*subscribers, "subscriber"))
 }
 
 fn drift(ui: &Ui, DatabaseInfo { drift, .. }: &DatabaseInfo) -> Html {
@@ -123,16 +135,4 @@ fn drift(ui: &Ui, DatabaseInfo { drift, .. }: &DatabaseInfo) -> Html {
             {button("Reconcile (Rehearsal's own)", ui.play_on_click(Action::Reconcile))}
         </div>
     }
-}
-
-fn refused_edit(ui: &Ui) -> Html {
-    let refused = ui.last_step().filter(|(entry, account)| {
-        matches!(entry.step.action, Action::Edit(_) | Action::Sql { .. } | Action::Import(_) | Action::Generate(_))
-            && !account.outcome.result.passed()
-    });
-    complaint(
-        refused
-            .map(|(_, account)| format!("The last step changed nothing. {}", account.outcome.errors.join(" ")))
-            .as_deref(),
-    )
 }

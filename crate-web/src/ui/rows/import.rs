@@ -1,10 +1,11 @@
 //! Shows what a file's rows would become, and then adds them.
 
-use super::{table_field, tables};
+use super::tables;
 use crate::errand;
 use crate::model::{Message, Pane, Tab};
 use crate::ui::browser::{Files, Pick, Picked, picker};
 use crate::ui::controls::{field, input, select, typed};
+use crate::ui::data::{last_failure, show};
 use crate::ui::modal::Modal;
 use crate::ui::task::use_task;
 use crate::ui::text::{disclosure, empty, hint, row_of, sheet, shortened};
@@ -67,7 +68,8 @@ pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> 
     let oninput = with!(pasted => move |event: InputEvent| pasted.set(typed(&event)));
     let commit = with!(ui, previewing, on_close => move |_| {
         let Some((_, import)) = previewing.value() else { return };
-        for message in [Message::Play(Action::Import(import.clone())), Message::ShowPane(Pane::Output), Message::ShowTab(Tab::Data)] {
+        ui.send(Message::Play(Action::Import(import.clone())));
+        for message in [show(&import.table, None), Message::ShowPane(Pane::Output), Message::ShowTab(Tab::Data)] {
             ui.send(message);
         }
         on_close.emit(());
@@ -76,7 +78,7 @@ pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> 
     let preview = previewing.value().map(|(preview, _)| preview);
     html! {
         <Modal title="Import rows" {on_close}>
-            <div class="row ends">{table_field(ui, "Into the table", &table, &chosen)}{picker("Choose a file", Pick::File, on_pick.into())}</div>
+            <div class="row ends">{table_field(ui, &table, &chosen)}{picker("Choose a file", Pick::File, on_pick.into())}</div>
             if let Some((name, _)) = reading.value() {
                 {hint(&format!("From `{name}`"))}
             } else {
@@ -98,13 +100,22 @@ pub fn ImportDialog(ImportProps { ui, table, file, on_close }: &ImportProps) -> 
                     {preview.map_or("Import".into(), |preview| format!("Import {}", count(preview.total as u64, "row")))}
                 </button>
                 if present > 0 {
-                    <button class="button" onclick={ui.play_on_click(Action::sql(&format!("DELETE FROM \"{table}\"")))}>
+                    <button class="button" onclick={ui.play_on_click(Action::Empty(table.clone()))}>
                         {format!("Delete its {} now", count(present, "row"))}
                     </button>
                 }
             </div>
+            if ui.last_step().is_some_and(|(entry, _)| matches!(entry.step.action, Action::Empty(_))) { {last_failure(ui)} }
         </Modal>
     }
+}
+
+fn table_field(ui: &Ui, shown: &str, chosen: &UseStateHandle<String>) -> Html {
+    let names = tables(ui);
+    let position = names.iter().position(|name| name == shown).unwrap_or_default();
+    let on_choice =
+        with!(names, chosen => move |position: usize| chosen.set(names.get(position).cloned().unwrap_or_default()));
+    field("Into the table", select(names, position, on_choice.into()))
 }
 
 fn rows(Preview { columns, rows, total, notes, .. }: &Preview) -> Html {

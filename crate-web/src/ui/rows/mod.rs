@@ -4,16 +4,16 @@ mod generate;
 mod headroom;
 mod import;
 mod plot;
+mod probing;
 mod senders;
 
 pub use import::ImportDialog;
 
 use super::browser::download;
-use super::controls::{button, field, select};
+use super::controls::button;
 use super::task::use_task;
 use super::{Ui, with};
 use crate::errand::{Export, ExportRequest};
-use crate::typed_value;
 use generate::GenerateDialog;
 use headroom::HeadroomDialog;
 use rehearsal_engine::data::ExportFormat;
@@ -94,17 +94,4 @@ async fn export(ui: Ui, errand: Export, file: String) -> Result<(), String> {
 fn tables(ui: &Ui) -> Vec<String> {
     let tables = ui.database().into_iter().flat_map(|database| &database.module.tables);
     tables.filter(|table| !table.event).map(|table| table.name.clone()).collect()
-}
-
-fn table_field(ui: &Ui, label: &str, shown: &str, chosen: &UseStateHandle<String>) -> Html {
-    let names = tables(ui);
-    let position = names.iter().position(|name| name == shown).unwrap_or_default();
-    let on_choice =
-        with!(names, chosen => move |position: usize| chosen.set(names.get(position).cloned().unwrap_or_default()));
-    field(label, select(names, position, on_choice.into()))
-}
-
-/// Plausible arguments for a view, as a JSON array.
-fn sample_args(view: &ViewInfo) -> String {
-    typed_value::list(&view.params.iter().map(|param| param.sample.clone()).collect::<Vec<_>>())
 }

@@ -33,3 +33,16 @@ fn an_edit_keeps_a_key_unique() {
     assert_eq!(refusal, "column `id`: `2` is in another row too, and the column is unique");
     assert_eq!(lines(&store, "t"), ["1 7", "2 8"]);
 }
+
+#[test]
+fn a_typed_cell_is_checked_before_it_becomes_an_edit() {
+    let mut store = store_of([table("t", &[("id", U32), ("x", Type::F64), ("phase", phase())])]);
+    import("t", "id,x,phase\n1,NaN,idle\n2,0,idle").apply(&mut store).unwrap();
+    let row = row_to_json(&store.table(0).unwrap().scan().next().unwrap(), &store.table(0).unwrap().schema().columns);
+    let typed = |column, text| Edit::of_cell(&store, "t", &row, column, text).map_err(|it| it.to_string());
+    assert_eq!(typed(2, "IDLE"), Ok(None));
+    assert_eq!(typed(1, "lots").unwrap_err(), "column `x`: `lots` is not a number");
+    assert_eq!(typed(0, "2").unwrap_err(), "column `id`: `2` is in another row too, and the column is unique");
+    typed(2, "OnHold").unwrap().unwrap().apply(&mut store).unwrap();
+    assert_eq!(lines(&store, "t"), ["1 NaN (onHold = ())", "2 0 (idle = ())"]);
+}
