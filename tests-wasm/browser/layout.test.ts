@@ -11,12 +11,12 @@ const LINE_PIXELS = 21.45;
 pageTest("with both drawers open a phone has ten lines of editor, and reaches every control", async (app) => {
   await app.openExample("A view needs a key that is gone");
   await app.click("Source");
-  await app.page.locator(".drawer[open]").waitFor();
+  assert.equal(await app.verdict(), "Will roll back");
   await app.openDrawer("Options");
   await app.page.getByText("Build variables").click();
   const { height = 0 } = (await app.page.locator(".editor").boundingBox()) ?? {};
   assert.ok(height >= 10 * LINE_PIXELS, `the editor is ${String(height)} pixels high`);
-  for (const control of await app.page.locator(".drawer :is(input, summary)").all()) {
+  for (const control of await app.page.locator(".drawer :is(input:not(.unseen), .button, summary)").all()) {
     await control.scrollIntoViewIfNeeded();
     await app.assertInView(control);
   }
