@@ -1,33 +1,35 @@
-// One pass through the page in Firefox. Playwright drives the stock browser over WebDriver BiDi.
+// One pass through the page in Firefox. Playwright needs a build of its own, so Puppeteer drives the stock one.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { firefox } from "playwright-core";
-import { shows } from "./files.ts";
+import { launch } from "puppeteer-core";
 import { pathOf, serve } from "./harness.ts";
-import { Playground } from "./playground.ts";
 import { site } from "./site.ts";
 
 test("in Firefox a publish rolls back, its fix passes, and the work outlasts a reload", async (context) => {
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath: pathOf("firefox") });
+  const browser = await launch({ browser: "firefox", executablePath: pathOf("firefox"), defaultViewport: { width: 1280, height: 800 } });
   context.after(() => browser.close());
   const page = await browser.newPage();
   page.setDefaultTimeout(90_000);
-  const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message));
+  const faults: unknown[] = [];
+  page.on("pageerror", (error) => faults.push(error));
+  const sees = (selector: string, text: string): Promise<unknown> => page.waitForSelector(`${selector} ::-p-text(${text})`);
+  const click = (selector: string, text: string): Promise<void> => page.locator(`${selector} ::-p-text(${text})`).click();
+
   await page.goto(await serve(site));
-  const app = new Playground(page);
+  await click(".welcome", "A view needs a key that is gone");
+  await sees(".headline", "Rolled back");
+  await sees(".terminal", "view evaluation failed during environment publication");
+  await click(".fix", "Apply");
+  await sees(".verdict", "Will pass");
+  await click(".verdict > .button", "Publish");
+  await sees(".headline", "Published");
 
-  await app.openExample("A view needs a key that is gone");
-  assert.equal(await app.result(), "Rolled back");
-  await app.click(/^Apply/);
-  assert.equal(await app.verdict(), "Will pass");
-  assert.equal(await app.publish(), "Published");
-
-  await app.editor.press("ControlOrMeta+Home");
-  await app.editor.pressSequentially("// mine\n");
+  await page.click(".cm-line");
+  await page.keyboard.press("End");
+  await page.keyboard.type(" // mine");
   await page.reload();
-  await shows(app, "// mine");
-  assert.deepEqual(await app.sql("SELECT COUNT(*) AS n FROM banner"), ["1"]);
+  await sees(".cm-content", "// mine");
+  await sees(".timeline", "publish");
   assert.deepEqual(faults, []);
 });
