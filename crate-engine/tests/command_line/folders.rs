@@ -63,6 +63,16 @@ fn features_come_from_the_flag_and_from_the_configuration() {
 }
 
 #[test]
+fn local_configuration_applies_to_a_revision_too() {
+    let project = workspace();
+    project.write("spacetime.json", "{ 'module-path': 'server' }");
+    project.commit();
+    project.write("spacetime.local.json", "{ 'build-options': '--features live' }");
+    project.write("server/src/lib.rs", &HERO.replace(", name: String", ""));
+    project.rehearse_in("server", "check --from HEAD").is(1, "Removing a column name from table season");
+}
+
+#[test]
 fn a_name_that_is_a_folder_and_a_branch_is_refused() {
     let project = workspace();
     project.run("git", "branch server").is(0, "");

@@ -51,6 +51,11 @@ impl Plan {
         for (package, enabled) in &built {
             for (dependency, features) in in_use(package, enabled) {
                 if dependency.package == sdk::NAME {
+                    if dependency.name != sdk::NAME {
+                        let subject = format!("the `spacetimedb` crate under the name `{}`", dependency.name);
+                        let at = package.manifest.place_of(&dependency.name);
+                        plan.cannot_see(subject, String::new(), "has macros that need its own name", at);
+                    }
                     sdk_uses.push(sdk::Use { dependency, features, at: package.manifest.place_of(&dependency.name) });
                 } else if !matches!(dependency.origin, Origin::Local(_)) || !dependency.is_linked_in(graph) {
                     plan.foreign.extend(surroundings.foreign_crate(package, dependency, features));
@@ -160,7 +165,11 @@ impl Plan {
                 let message = "`rustflags` changes the profile, which Rehearsal takes from `[profile]` alone";
                 self.assume(message.into(), at.clone(), "give these settings under `[profile.release]`");
             }
-            self.cannot_see("`rustflags`".into(), text.clone(), "may change how the module is compiled", at);
+            // A `--cfg` matters only to code that asks for it. The module's own is read, and the SDK asks for none.
+            let words: Vec<_> = text.split_whitespace().collect();
+            if !self.foreign.is_empty() || words.chunks(2).any(|pair| pair[0] != "--cfg") {
+                self.cannot_see("`rustflags`".into(), text.clone(), "may change how the module is compiled", at);
+            }
             influences.push(Influence::naming("`rustflags`", text));
         }
         influences

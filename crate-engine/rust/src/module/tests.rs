@@ -152,6 +152,8 @@ fn unstable_is_on_if_any_crate_asks_for_it() {
         "use spacetimedb::*; use mine::*; mod mine {{ pub struct Filter(pub u8); }} {NOTE} fn f(it: Filter) -> u8 {{ it.0 }}"
     );
     expect(&[module("", &own)], Verdict::Created, "");
+    expect(&[module("", &format!("{NOTE}use std::iter::Filter;"))], Verdict::Created, "");
+    expect(&[module("", &reducer("handler();"))], Verdict::CompileError, "cannot find value `handler`");
 }
 
 #[test]
@@ -260,4 +262,29 @@ fn another_sdk_is_in_doubt_or_unsupported() {
     assert!(doubts(&under("2", NOTE), &under("=2.7.1", NOTE)).contains("this version of the `spacetimedb` crate"));
     expect(&[under("1.12", NOTE)], Verdict::Unsupported, "version 1.x");
     expect(&[under("=2.7.1", &NOTE.replace("id: u32", "#[default(0)] id: u64"))], Verdict::Unsupported, "no suffix");
+}
+
+#[test]
+fn a_column_of_a_foreign_type_is_in_doubt_when_its_crate_or_its_spelling_changes() {
+    let version = |crate_version, alias, rest| {
+        let table = "#[spacetimedb::table(accessor = pin)]\nstruct Pin {\nat: Vec<At>,\n}";
+        module(&format!("geo = '{crate_version}'"), &format!("type At = geo::{alias};\n{table}\n{rest}"))
+    };
+    let deployed = version(1, "Point", "");
+    assert_eq!(doubts(&deployed, &version(1, "Point", NOTE)), "");
+    assert!(doubts(&deployed, &version(1, "Line", "")).contains("the type of `pin.at`, which has changed"));
+    assert!(doubts(&deployed, &version(2, "Point", "")).contains("the crate `geo`, which has changed"));
+}
+
+#[test]
+fn a_flag_that_only_sets_a_condition_matters_where_something_may_ask_for_it() {
+    let flagged = |source, flags| with(source, "../.cargo/config.toml", &format!("build.rustflags = '{flags}'"));
+    assert_eq!(doubts(&module("", NOTE), &flagged(module("", NOTE), "--cfg live")), "");
+    assert!(
+        doubts(&module("", NOTE), &flagged(module("", NOTE), "-C target-feature=+simd128")).contains("`rustflags`")
+    );
+    assert!(
+        doubts(&module("geo = '1'", NOTE), &flagged(module("geo = '1'", NOTE), "--cfg live")).contains("`rustflags`")
+    );
+    expect(&[flagged(module("", &format!("#[cfg(live)] {NOTE}")), "--cfg live")], Verdict::Unsupported, "`live`");
 }

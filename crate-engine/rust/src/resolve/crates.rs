@@ -1,7 +1,7 @@
 //! How one crate names another. Only a manifest's dependencies lead from one to the next.
 
 use super::Resolver;
-use crate::defs::{LIBRARY_ROOT, ModuleId, Res};
+use crate::defs::{ModuleId, Res};
 use crate::problem::Problem;
 use crate::syntax::Extern;
 use crate::syntax::ast::{Ident, Name, Token, TokenKind, Tokens};
@@ -45,8 +45,12 @@ impl Resolver {
     /// Whether this is a part of the SDK that the module's features leave out.
     pub(super) fn is_gated(&self, res: &Res) -> bool {
         self.defs.configs[0].lacks_unstable
-            && matches!(res, &Res::Def(id) if self.defs.crate_root(self.defs.def(id).module) == LIBRARY_ROOT
-                && UNSTABLE.contains(&&*self.defs.def(id).name))
+            && matches!(res, &Res::Def(id) if UNSTABLE.contains(&&*self.defs.def(id).name)
+                && self.is_in_sdk(self.defs.def(id).module))
+    }
+
+    pub(super) fn is_in_sdk(&self, module: ModuleId) -> bool {
+        self.defs.is_library_module(module) && self.defs.crate_name(module) == "spacetimedb"
     }
 
     /// The error for a name that was not found, if a feature of the SDK would bring it.
@@ -60,7 +64,7 @@ impl Resolver {
 }
 
 /// What every path into a crate that Rehearsal lacks stands for.
-pub(super) fn unknown_crate(package: &str) -> Name {
+pub fn unknown_crate(package: &str) -> Name {
     format!("the crate `{package}`").into()
 }
 

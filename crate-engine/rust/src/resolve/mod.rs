@@ -14,6 +14,7 @@ mod paths;
 mod traits;
 
 pub use collect::collect;
+pub use crates::unknown_crate;
 pub use lookup::primitive;
 pub use outside::{MacroUse, Outside};
 pub use traits::TraitScope;

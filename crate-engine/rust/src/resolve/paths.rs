@@ -75,12 +75,14 @@ impl Resolver {
             self.note_named(module, named);
         }
         found.ok_or_else(|| {
-            if let Some(problem) = self.gate_on(ident) {
-                return problem;
-            }
             let mut search = Search::default();
             self.search_lexical(module, name, namespace, &mut search);
             let is_certain = !search.is_uncertain && !is_in_real_prelude(name, namespace);
+            // The SDK gates no value or module, so a missing `handler` is the user's own.
+            let may_be_gated = namespace == Namespace::Macro || (is_certain && name.starts_with(char::is_uppercase));
+            if let Some(problem) = self.gate_on(ident).filter(|_| may_be_gated) {
+                return problem;
+            }
             match path.segments.len() > 1 && name.starts_with(char::is_lowercase) {
                 true if self.defs.config_of(module).has_manifest => not_found(ident, "module or crate", is_certain),
                 // Without a manifest, it may be any crate.
@@ -102,7 +104,7 @@ impl Resolver {
                 let is_certain = !self.defs.is_library_module(module) || self.defs.is_module_complete(module);
                 Err(Problem::error_if(is_certain, ident.span, format!("`{}` is private", ident.name)))
             }
-            None if self.defs.is_library_module(module)
+            None if self.is_in_sdk(module)
                 && let Some(problem) = self.gate_on(ident) =>
             {
                 Err(problem)

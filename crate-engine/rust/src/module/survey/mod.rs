@@ -8,6 +8,7 @@ mod conditions;
 mod imports;
 mod linking;
 mod macros;
+mod opaque;
 mod printing;
 
 use super::program::Module;
@@ -24,6 +25,7 @@ pub(super) struct Survey<'a> {
     source: &'a Source,
     map: &'a SourceMap,
     linked: BTreeSet<usize>,
+    opaque_types_are_unseen: bool,
     unseen: Vec<Unseen>,
     assumptions: Vec<BuildMessage>,
 }
@@ -35,6 +37,7 @@ impl<'a> Survey<'a> {
             source,
             map,
             linked: BTreeSet::new(),
+            opaque_types_are_unseen: false,
             unseen: plan.unseen.clone(),
             assumptions: plan.assumptions.clone(),
         }
@@ -47,13 +50,20 @@ impl<'a> Survey<'a> {
         self.note_calls_that_may_import(&module.krate);
         self.note_unexpanded_macros(&module.krate);
         self.note_what_the_sdk_may_lack(module.declarations());
+        self.opaque_types_are_unseen = self.note_opaque_columns(module.declarations());
         Ok(())
     }
 
     pub fn into_build(self, program: Built<Rc<dyn Program>>) -> Build {
-        let Survey { plan, source, unseen, assumptions, .. } = self;
+        let Survey { plan, source, unseen, assumptions, opaque_types_are_unseen, .. } = self;
         let refusals = printing::refusals(source, &plan.lint_dir).chain(plan.refusals.clone()).collect();
-        Build { assumptions, unseen, refusals, ..Build::of(program.map_err(|failure| *failure)) }
+        Build {
+            assumptions,
+            unseen,
+            opaque_types_are_unseen,
+            refusals,
+            ..Build::of(program.map_err(|failure| *failure))
+        }
     }
 
     /// The files that one crate has loaded.

@@ -1,6 +1,6 @@
 //! The files of a git revision, as a checkout of it would have them.
 
-use super::{MAX_FILE_BYTES, Place, too_large};
+use super::{MAX_FILE_BYTES, Place, disk, too_large};
 use rehearsal_engine::project::{Tree, paths};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -108,7 +108,11 @@ impl Revision {
 
 impl Place for Revision {
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
-        let Some(blob) = self.blobs.get(&self.follow(path)?) else { return Ok(None) };
+        let Some(blob) = self.blobs.get(&self.follow(path)?) else {
+            // Local configuration is never committed, and every revision that is published from here gets it.
+            let is_local = paths::file_name(path).starts_with("spacetime.") && path.ends_with(".local.json");
+            return if is_local { disk::read(&self.home.join(paths::name_in(&self.prefix, path))) } else { Ok(None) };
+        };
         let bytes = git(&self.home, &["cat-file", "blob", &blob.id])?;
         if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(Some(bytes)) }
     }
