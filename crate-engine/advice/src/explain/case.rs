@@ -10,7 +10,8 @@ use std::ops::Deref;
 
 pub struct Case<'a> {
     moment: &'a Moment,
-    /// The step was played to try a remedy, so only the identities and messages of its findings matter.
+    /// The step was played to try a remedy. A cause then skips what is slow, such as the search for a budget, since
+    /// only the identities and the messages of its findings are read.
     pub is_trial: bool,
     pub veil: &'a Veil,
 }

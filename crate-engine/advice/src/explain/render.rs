@@ -68,3 +68,36 @@ fn describe(fix: &Fix, source: &Source) -> String {
     }
     lines.iter().fold(format!("fix: {}\n", fix.title), |text, line| format!("{text}    {line}\n"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::explain::testing::played;
+
+    #[test]
+    fn a_fix_shows_its_steps_and_its_patch_and_no_value() {
+        let module =
+            |column: &str| format!("\n#[table(accessor = player)]\nstruct Player {{\n    id: u32,\n{column}}}\n");
+        let (old, new) = (module(""), module("    gold: u32,\n"));
+        let steps = "{ publish = 'v1' }, { publish = 'v2', env = { TOKEN = 'hunter2' } }";
+        let mut diagnosis = played(steps, &[&old, &new]).remove(0);
+        diagnosis.fixes.truncate(1);
+        let expected = "\
+error[column-needs-default]: The new column `gold` of `player` has no `#[default(..)]`. The server asks for one even \
+though the table is empty.
+ --> lib.rs:5:5
+  |
+5 |     gold: u32,
+  |     ^^^^^^^^^^
+fix: Add `#[default(0)]` to `gold`
+    cost: Disconnects every client.
+    step: publish v2_fixed with break_clients, env TOKEN
+    lib.rs of v2_fixed:
+    @@ -4,2 +4,3 @@
+         id: u32,
+    +    #[default(0)]
+         gold: u32,
+";
+        assert_eq!(render(&diagnosis, &Source::from(&*format!("use spacetimedb::*; {new}"))), expected);
+    }
+}

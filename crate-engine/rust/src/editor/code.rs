@@ -107,7 +107,9 @@ impl<'a> Code<'a> {
         self.balance((0..token).rev(), 1)
     }
 
-    /// Takes in the brackets that these tokens leave unmatched. An expression's place omits its operands' parentheses.
+    /// Widens these tokens to take in the brackets that they leave unmatched.
+    ///
+    /// An expression's place omits the parentheses of its operands: that of `(a + b) / c` is `a + b) / c`.
     pub fn balanced(&self, tokens: Range<usize>) -> Range<usize> {
         let (depth, lowest) = tokens.clone().fold((0, 0), |(depth, lowest), token| {
             let depth = depth + self.nesting(token);
@@ -140,7 +142,7 @@ impl<'a> Code<'a> {
             depth += self.nesting(token);
             match self.spelling(token) {
                 _ if depth > 0 => {}
-                // A comparison has a space before it, as `rustfmt` writes it.
+                // The `<` of `Map<u8, u8>` touches the name before it, and that of `a < b` does not.
                 "<" if self.end(token - 1) == self.start(token) => generics += 1,
                 ">" => generics = generics.saturating_sub(1),
                 "," if generics == 0 => items.push(std::mem::replace(&mut start, token + 1)..token),

@@ -1,4 +1,4 @@
-//! What a function's attribute says, and the SDK does not pass on.
+//! Marks on functions that only the source shows, because the SDK leaves them out of the schema.
 
 use super::Code;
 use rehearsal_host::program::{Mention, Source};
@@ -16,7 +16,8 @@ pub fn update_hooks(source: &Source, most: usize) -> Vec<Mention> {
     Code::such_that(source, has_update_argument).flat_map(in_file).take(most).collect()
 }
 
-/// This runs after every edit, and nearly every file calls `.update(..)`. Those that do no more are not lexed.
+/// Whether `update` stands as an argument, as in `(update)`. The search runs after every edit, and this spares it from
+/// lexing the many files that only call `.update(..)`.
 fn has_update_argument(text: &str) -> bool {
     let before = text.match_indices("update").filter_map(|(start, _)| text.get(..start));
     before.map(str::trim_end).any(|before| before.ends_with(['(', ',']))

@@ -39,7 +39,8 @@ pub fn edits(source: &Source, table: &TableSchema, column: &Column) -> Option<Ve
         }
         Edit::new(patches).titled(format!("Make `{name}` an `{optional}` with `#[default(None)]`"))
     };
-    // The value may not be `Clone`, and `.tags` may be a field of some other struct.
+    // Tokens cannot tell whether the value is `Clone`, or whether `.tags` is a field of some other struct. So there is a
+    // candidate that clones, one that moves, and one that leaves each use alone.
     Some([Some(".clone().unwrap_or_default()"), Some(".unwrap_or_default()"), None].map(edit).into())
 }
 

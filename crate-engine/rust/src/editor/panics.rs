@@ -6,7 +6,7 @@ use rehearsal_database::value::Location;
 use rehearsal_host::program::Source;
 use std::ops::Range;
 
-/// Each takes several builds to try.
+/// Only this many `unwrap`s on the line get edits, since each edit takes a build to try.
 const UNWRAPS_ON_A_LINE: usize = 3;
 
 pub fn edits(source: &Source, view: &ViewSchema, at: &Location, is_in_view: bool) -> Option<Vec<Edit>> {
@@ -77,7 +77,7 @@ fn check_division(code: &Code, division: Range<usize>) -> Option<[Edit; 2]> {
     let (dividend, divisor) = (unwrapped(division.start..sign), unwrapped(sign + 1..division.end));
     let dividend = if dividend.contains([' ', '*', '-']) { format!("({dividend})") } else { dividend.into() };
     let checked = format!("{dividend}.{method}({divisor}).unwrap_or(0)");
-    // A literal has no methods until its type is known.
+    // `100.checked_div(n)` does not compile, because the literal's type is not known yet, so there is a second form.
     let guarded = format!("(if {divisor} == 0 {{ 0 }} else {{ {} }})", code.text(division.clone()));
     let edit = |text| Edit::new([code.replace(division.clone(), text)]).titled("Use 0 where the divisor is 0");
     Some([checked, guarded].map(edit))

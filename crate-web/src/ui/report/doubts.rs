@@ -7,32 +7,18 @@ use crate::ui::text::{Tone, hint, place, prose, section};
 use crate::ui::{Ui, with};
 use crate::wording::sentence;
 use rehearsal_engine::check::{Doubt, Missing};
-use rehearsal_engine::program::BuildMessage;
 use yew::prelude::*;
 
 pub fn view(ui: &Ui, told: Told) -> Html {
     let account = told.account;
     let Some(conclusion) = &account.conclusion else { return Html::default() };
-    let is_undiagnosed =
-        |it: &&BuildMessage| !account.diagnoses.iter().any(|other| other.message.contains(&it.message));
-    let refusals: Vec<Html> = account.report.refusals.iter().filter(is_undiagnosed).map(|it| refusal(ui, it)).collect();
     html! {
         <>
-            if !refusals.is_empty() { {section("The publish command refuses it", refusals.into_iter().collect())} }
             if !conclusion.doubts.is_empty() {
                 {section("In doubt", conclusion.doubts.iter().map(|it| doubt(ui, told, it)).collect())}
             }
             {for conclusion.notes.iter().map(|note| html! { <p class="note warn">{prose(&sentence(note))}</p> })}
         </>
-    }
-}
-
-fn refusal(ui: &Ui, BuildMessage { message, at, help, .. }: &BuildMessage) -> Html {
-    html! {
-        <div class={classes!("diagnosis", "card", "stack", Tone::Bad)}>
-            <p>{prose(&sentence(message))}{" "}{place(ui, at.as_ref().map(Into::into))}</p>
-            {for help.iter().map(|help| hint(&sentence(help)))}
-        </div>
     }
 }
 

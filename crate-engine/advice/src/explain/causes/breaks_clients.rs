@@ -55,7 +55,7 @@ fn reason<'a>(plan: &'a Plan, step: &Step) -> Option<(String, Option<&'a Locatio
     })
 }
 
-/// For a table or a view that was only renamed.
+/// Avoids the disconnect for a table or a view that was only renamed, by keeping the name that the server knows.
 fn keep_name(case: &Case, plan: &Plan, step: &Step) -> Option<Vec<Remedy>> {
     match step.kind {
         StepKind::RemoveTable => Some(table_not_empty::keep_name(case, plan.old_table(step)?)),

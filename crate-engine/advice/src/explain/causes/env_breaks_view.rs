@@ -9,7 +9,9 @@ use rehearsal_host::{Action, Call, Ending, EnvChange};
 use rehearsal_session::Moment;
 use std::collections::BTreeSet;
 
-/// Restates a view's failure as the environment's doing, if it is.
+/// Restates a view's failure as the environment's doing, if the view passes once the keys that it read are left alone.
+///
+/// To have read a changed key is not enough: a view may read `MOTD`, and then panic over a missing row.
 pub fn blame(case: &Case, call: &Call, mut failure: Finding) -> Finding {
     // The key that was read last is the nearest to the failure.
     let changed = |key: &str| case.report.env_changes.iter().find(|change| change.key == key);

@@ -45,7 +45,7 @@ pub fn find(case: &Case, EnvRefusal { key, problem }: &EnvRefusal) -> Finding {
     finding.at(declared.and_then(|it| it.at.as_ref()))
 }
 
-/// For a key that has been renamed.
+/// Gives a missing key the value of the one key that the module no longer declares, which was probably renamed.
 fn carry_over(case: &Case, key: &str) -> Option<Remedy> {
     let (old, new) = (&case.old_schema()?.environment, &case.schema()?.environment);
     let mut dropped = old.iter().filter(|it| new.iter().all(|kept| kept.name != it.name));
@@ -106,6 +106,18 @@ mod tests {
         let fix = example_behind(&veil, "env-key-renamed", &[marked]).remove(0).fixes.remove(0);
         assert_eq!(Vec::from_iter(&fix.steps[0].private.keys), ["MAIL_RELAY"]);
         assert_eq!(serde_json::json!(veil.steps(&fix.steps))[0]["env"]["MAIL_RELAY"], "(left out 1)");
+    }
+
+    #[test]
+    fn a_corrected_secret_stays_private_and_a_chosen_value_does_not() {
+        let module = r#"#[spacetimedb::env] pub struct Env { #[env(values("free", "pro"))] pub TIER: String }"#;
+        let first_fix = |value: &str| {
+            let step = format!("{{ publish = 'v1', env = {{ TIER = '{value}' }}, private_keys = ['TIER'] }}");
+            let fix = played(&step, &[module]).remove(0).fixes.remove(0);
+            (fix.title, fix.steps[0].private.keys.contains("TIER"))
+        };
+        assert_eq!(first_fix("PRO"), ("Correct the spelling of the value of `TIER`".into(), true));
+        assert_eq!(first_fix("gold"), ("Set `TIER` to \"free\"".into(), false));
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub fn find(case: &Case, calls: &[&Call]) -> Vec<Finding> {
     findings.collect()
 }
 
-/// The first lines that read a key: those that were seen to, then the others that name it.
+/// The first lines that read a key: those that ran in these calls, and then the others that the source has.
 pub fn readers(case: &Case, calls: &[&Call], key: &str) -> Vec<Fact> {
     let seen = calls.iter().flat_map(|call| {
         let reads = call.env_read.iter().filter(|read| read.key == key);

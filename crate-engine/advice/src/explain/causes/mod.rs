@@ -96,7 +96,8 @@ fn errors(case: &Case) -> Vec<Finding> {
     Vec::from_iter(finding)
 }
 
-/// A last resort is offered once, with the first finding that it helps.
+/// A finding for each refusal. Recreating a table mends all its refusals, and deleting all data mends every one, so
+/// each of those is offered only with the first finding that it helps.
 fn refused_plan(case: &Case, refusals: &[Refusal]) -> Vec<Finding> {
     let (mut findings, mut tables) = (Vec::new(), BTreeSet::new());
     for (table, mut finding) in refusals.iter().filter_map(|it| Some((it.table(), refusal(case, it)?))) {

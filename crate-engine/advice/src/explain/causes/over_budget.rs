@@ -112,7 +112,7 @@ fn fuel_needed(case: &Case, call: &Call, limit: u64) -> Need {
                 Need::MoreThanWorkCap
             } else if finished().any(|fuel| fuel > call.budget) {
                 let mean = finished().sum::<u64>() / finished().count() as u64;
-                // Only a publish is sure to run the view for every reader.
+                // A publish runs the view for every reader. A write runs it only for those whose rows it touches.
                 let readers = case.publish().map_or(0, |_| case.before.instances_of(&call.function).len());
                 match mean.saturating_mul(readers as u64) > case.before.work_cap() {
                     true => Need::ForEach { fuel: most, readers },

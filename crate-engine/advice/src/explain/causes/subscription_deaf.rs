@@ -35,4 +35,15 @@ mod tests {
             alice: `SELECT * FROM lamp WHERE room = 1`",
         );
     }
+
+    #[test]
+    fn of_many_subscriptions_only_the_first_are_listed() {
+        let module = |index: &str| format!("#[table(accessor = lamp, public)] pub struct Lamp {{ {index} room: u32 }}");
+        let subscribe = |room| format!("{{ subscribe = 'SELECT * FROM lamp WHERE room = {room}', as = 'c{room}' }},");
+        let steps =
+            format!("{{ publish = 'v1' }}, {} {{ publish = 'v2' }}", (0..100).map(subscribe).collect::<String>());
+        let diagnosis = played(&steps, &[&module("#[index(btree)]"), &module("")]).remove(0);
+        assert!(diagnosis.message.starts_with("100 live subscriptions"), "{}", diagnosis.message);
+        assert_eq!((diagnosis.evidence.len(), &*diagnosis.evidence[40].text), (41, "60 more lines"));
+    }
 }

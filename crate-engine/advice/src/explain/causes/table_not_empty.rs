@@ -27,13 +27,13 @@ pub fn find(case: &Case, table: &TableSchema) -> Option<Finding> {
     Some(finding.remedies([clear(format!("Delete the rows of `{name}` first"), table)]))
 }
 
-/// How many there are, when every row is in the way.
+/// The number of a table's rows, for a change that every one of them is in the way of.
 pub fn rows_in_the_way(case: &Case, table: &str) -> Option<Fact> {
     let rows = case.row_count(table);
     (rows > 0).then(|| Fact::new("In the way", format!("{} of `{table}`", count(rows, "row"))))
 }
 
-/// The first few rows.
+/// The first few of the rows that are in the way.
 pub fn in_the_way(case: &Case, table: &TableSchema, rows: impl IntoIterator<Item = Row>) -> Vec<Fact> {
     let columns = || table.columns.iter().map(|column| &column.name);
     rows.into_iter().take(4).map(|row| Fact::new("In the way", case.row(columns(), &table.cells(&row)))).collect()

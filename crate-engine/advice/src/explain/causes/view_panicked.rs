@@ -26,6 +26,7 @@ fn go_on(case: &Case, call: &Call) -> Vec<Remedy> {
 #[cfg(test)]
 mod tests {
     use crate::explain::testing::*;
+    use crate::privacy::Veil;
 
     #[test]
     fn an_expect_becomes_an_early_return() {
@@ -66,5 +67,16 @@ mod tests {
         let diagnoses = example("view-duplicate-key", &[("p.level.into()", "[7][p.id as usize / 1] / 2")]);
         assert_eq!(diagnoses[0].code, "view-panicked");
         assert_eq!(Vec::from_iter(diagnoses[0].fixes.iter().map(|fix| &*fix.title)), ["Keep the published `featured`"]);
+    }
+
+    #[test]
+    fn a_veil_lets_through_what_the_source_spells() {
+        let import =
+            r#"{ import = "player", data = "id,name,level\n3,Kit,1", private_rows = ["player"] }, { subscribe"#;
+        let behind = |edits: &[(&str, &str)]| example_behind(&Veil::full(), "view-panics", edits).remove(0);
+        assert!(behind(&[("{ subscribe", import)]).message.starts_with("The view `featured` panicked: no champion."));
+        let killed = behind(&[("{ subscribe", import), ("let champion", "ctx.env.get(\"MOTD\"); let champion")]);
+        assert!(killed.message.starts_with("The view `featured` was stopped by the server: ***."));
+        assert_eq!((&*killed.evidence[0].label, &*killed.evidence[0].text), ("Undeclared key", "`MOTD`"));
     }
 }

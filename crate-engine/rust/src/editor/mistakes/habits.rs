@@ -1,4 +1,4 @@
-//! What people write because it works somewhere else.
+//! Mistakes that come of habit: code that is right in SpacetimeDB 1.x, in a reducer, or in a program with a terminal.
 
 use super::{Line, advice};
 use crate::editor::environment::declare;
