@@ -140,3 +140,11 @@ browserTest("the error reference, built by mdBook, runs ten embeds on one worker
   }
   assert.equal(page.workers().length, 1);
 });
+
+browserTest("the place of a diagnosis selects its line", async (page) => {
+  const embed = await host(page, inline(example("env-key-removed")));
+  await run(embed);
+  await embed.getByRole("button", { name: "lib.rs:16" }).click();
+  const selected = await embed.getByRole("textbox").evaluate((box: HTMLTextAreaElement) => box.value.slice(box.selectionStart, box.selectionEnd));
+  assert.match(selected, /ctx\.env\.MOTD\(\)/);
+});

@@ -45,9 +45,13 @@ pub enum SetupError {
 }
 
 impl Setup {
-    /// Plays it on a session that has no database. It fails at the first step that does not pass.
+    /// Plays it on a session that has no database.
     ///
     /// `veil` is for the audience of the error and of the notes, and `advise` names their way to set an import's option.
+    ///
+    /// # Errors
+    ///
+    /// At the first step that does not pass, or if a table or a view that is named is not in the deployed module.
     pub fn deploy(self, mut session: Session, veil: &Veil, advise: Advise) -> Result<Deployment, SetupError> {
         const MODULE: &str = "old";
         session.define(MODULE, self.module);

@@ -27,6 +27,10 @@ pub struct SenderFailure {
 }
 
 /// Runs a view for each identity that is found in the database's rows. `args` is a JSON array.
+///
+/// # Errors
+///
+/// If the view is not there, the arguments do not fit, or the view reaches something that Rehearsal cannot run.
 pub fn senders(session: &Session, view: &str, args: &str) -> Result<Survey, ProbeError> {
     let server = session.server();
     let subject = Subject::new(server, view, args)?;

@@ -93,8 +93,12 @@ pub struct Point {
     pub fuel: u64,
 }
 
-/// It fails if the view or the table is not there, the arguments do not fit, the view fails for a reason other than
-/// the budget, or the work cap leaves too few runs to go by.
+/// Estimates how many rows a view can read before it runs out of its budget.
+///
+/// # Errors
+///
+/// If the view or the table is not there, the arguments do not fit, the view fails for a reason other than the budget,
+/// or the work cap leaves too few runs to go by.
 pub fn headroom(session: &Session, request: &HeadroomRequest) -> Result<Headroom, ProbeError> {
     let server = session.server();
     let view = Subject::new(server, &request.view, &request.args)?;
