@@ -4,12 +4,13 @@ use super::Lock;
 use super::graph::{Dependency, Origin};
 use crate::problem::Built;
 use rehearsal_database::value::Location;
-use rehearsal_host::program::{BuildFailure, Unseen, Unsupported};
+use rehearsal_host::program::{BuildFailure, BuildMessage, Unseen, Unsupported};
 use semver::{Version, VersionReq};
 use std::collections::BTreeSet;
 
 pub(super) const NAME: &str = "spacetimedb";
 const KNOWN_MINOR: u64 = 14;
+const FEATURES: [&str; 5] = ["default", "rand", "rand08", "test-utils", "unstable"];
 /// No release has more patches than this, so it stands for the latest of them.
 const LAST_PATCH: u64 = 20;
 
@@ -77,6 +78,12 @@ impl Sdk {
         let has = |names: &[&str]| uses.iter().any(|it| names.iter().any(|name| it.features.contains(*name)));
         // A later release, or a fork, may have made more of itself stable.
         let is_released = origin.is_none() && version.as_ref().is_some_and(|version| version.minor <= KNOWN_MINOR);
+        for it in uses.iter().filter(|_| is_released) {
+            if let Some(feature) = it.features.iter().find(|feature| !FEATURES.contains(&feature.as_str())) {
+                let message = format!("the package `{NAME}` has no feature `{feature}`");
+                return Err(BuildFailure::Errors(vec![BuildMessage::new(message, it.at.clone())]).into());
+            }
+        }
         let (lacks_unstable, lacks_rand) = (is_released && !has(&["unstable"]), !has(&["default", "rand", "rand08"]));
         Ok(Sdk { version, may_be_before_2_12, lacks_unstable, lacks_rand, unseen })
     }

@@ -288,3 +288,27 @@ fn a_flag_that_only_sets_a_condition_matters_where_something_may_ask_for_it() {
     );
     expect(&[flagged(module("", &format!("#[cfg(live)] {NOTE}")), "--cfg live")], Verdict::Unsupported, "`live`");
 }
+
+#[test]
+fn an_extern_crates_new_name_holds_in_every_module() {
+    let root = "extern crate spacetimedb as db; mod inner { #[db::table(accessor = note)] struct Note { id: u32 } }";
+    assert_eq!(tables(module("", root), &[]), ["note"]);
+}
+
+#[test]
+fn what_reaches_past_the_language_is_in_doubt_when_it_is_new() {
+    for (code, words) in [
+        ("#[unsafe(no_mangle)] pub extern \"C\" fn __preinit__mine() {}", "`no_mangle`"),
+        ("#![feature(never_type)]", "`feature`"),
+        ("#[nowhere::table(accessor = tag)] struct Tag;", "`nowhere::table`"),
+    ] {
+        let new = module("", &format!("{code}\n{NOTE}"));
+        assert!(doubts(&module("", NOTE), &new).contains(words), "{code}");
+        assert_eq!(doubts(&new, &module("", &format!("{code}\n{}", reducer("")))), "");
+    }
+    expect(
+        &[module("[features]\ndefault = ['spacetimedb/unstabel']", NOTE)],
+        Verdict::CompileError,
+        "no feature `unstabel`",
+    );
+}

@@ -22,6 +22,7 @@ const HOME: &str = "__root_of_crate_";
 
 impl Resolver {
     pub(super) fn extern_crate(&self, viewer: ModuleId, name: &str) -> Option<Res> {
+        let name = self.crate_behind(viewer, name).unwrap_or(name);
         let in_library = |path: &[&str]| self.defs.library_module(path).map(Res::Module);
         match name {
             "std" | "core" | "alloc" => return in_library(&["std"]),
@@ -40,6 +41,16 @@ impl Resolver {
             None => return in_library(&[name]).filter(|_| !config.has_manifest),
         };
         Some(found.unwrap_or_else(|| Res::Unknown(unknown_crate(package))))
+    }
+
+    /// After `extern crate spacetimedb as db;` in a crate's root, `db` names that crate in every module.
+    fn crate_behind(&self, viewer: ModuleId, alias: &str) -> Option<&str> {
+        let root = self.defs.module(self.defs.crate_root(viewer));
+        let path = &root.imports[*root.imports_by_name.get(alias)?.first()?].syntax.path;
+        match &path.segments[..] {
+            [only] if path.global => Some(&only.ident.name),
+            _ => None,
+        }
     }
 
     /// Whether this is a part of the SDK that the module's features leave out.

@@ -1,10 +1,11 @@
-//! Which crates end up in the binary.
+//! Which crates and symbols end up in the binary.
 //!
 //! A dependency is linked only if some path names it. So a path crate's tables vanish with the last `use` of it, and a
 //! crate that never names `spacetimedb` is no module.
 
 use super::Survey;
 use crate::Krate;
+use crate::cargo::digest;
 use crate::problem::Built;
 use crate::syntax::Extern;
 use crate::syntax::ast::Export;
@@ -14,7 +15,33 @@ use std::collections::BTreeSet;
 
 const NO_ABI: &str = "unable to determine ABI of module (may be on an spacetime version < 0.8)";
 
+/// The attributes that reach past the language, to the linker or to an unstable compiler.
+const RAW_ATTRIBUTES: [&str; 6] =
+    ["export_name", "#![feature", "global_allocator", "link_section", "no_mangle", "panic_handler"];
+
 impl Survey<'_> {
+    /// With `#[no_mangle]`, say, a module can export a function that the server calls while it loads.
+    pub(super) fn note_raw_attributes(&mut self) {
+        let spelled = |attribute: &str| self.source.files.values().any(|text| text.contains(attribute));
+        let names: Vec<_> =
+            RAW_ATTRIBUTES.iter().filter(|it| spelled(it)).map(|it| it.trim_start_matches("#![")).collect();
+        for code in if names.is_empty() { Vec::new() } else { self.all_code() } {
+            for (at, word) in code.words().filter(|(_, word)| names.contains(word)) {
+                let before = code.spelling(at.wrapping_sub(1));
+                if before == "[" || (before == "(" && code.spelling(at.wrapping_sub(2)) == "unsafe") {
+                    let end = if word == "feature" { code.end_where(at + 1, |_| true) } else { code.end_of_item(at) };
+                    let state = digest((at..end).map(|at| code.spelling(at)));
+                    self.cannot_see(
+                        format!("this use of `{word}`"),
+                        state,
+                        "may keep the module from building or loading",
+                        code.place(at),
+                    );
+                }
+            }
+        }
+    }
+
     /// The units that are linked. Every body must have been checked.
     pub fn linked_units(&mut self, krate: &Krate) -> &BTreeSet<usize> {
         let items = krate.items();

@@ -50,7 +50,8 @@ impl Survey<'_> {
             }
             Extern::Unit(_) => None,
         });
-        self.plan.foreign.iter().any(|it| origin.is_none_or(|package| *package == it.package) && is_risky(it))
+        (origin.is_none() && how == MacroUse::Attribute)
+            || self.plan.foreign.iter().any(|it| origin.is_none_or(|package| *package == it.package) && is_risky(it))
     }
 }
 

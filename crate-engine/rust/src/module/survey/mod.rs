@@ -47,6 +47,7 @@ impl<'a> Survey<'a> {
     pub fn check_binary(&mut self, module: &Module) -> Built<()> {
         self.check_sdk_is_linked(&module.krate)?;
         self.check_foreign_items(module)?;
+        self.note_raw_attributes();
         self.note_calls_that_may_import(&module.krate);
         self.note_unexpanded_macros(&module.krate);
         self.note_what_the_sdk_may_lack(module.declarations());
