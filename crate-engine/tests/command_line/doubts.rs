@@ -111,3 +111,22 @@ fn a_stored_value_that_is_not_known_may_be_refused() {
     project.rehearse(&format!("{CHECK} --from-env prod.env")).is(0, "will pass");
     project.rehearse(&format!("{CHECK} --from-env other.env")).is(1, "will fail");
 }
+
+#[test]
+fn a_view_that_reads_a_key_needs_its_value() {
+    let project = project(&computing("ctx.env.TOKEN().map_or(games, |token| token.parse().unwrap())"));
+    project.write("prod.env", "TOKEN=opensesame");
+    project.write("none.env", "");
+    project.rehearse(CHECK).is(3, "the view `rate` reads `TOKEN`, and the deployed value is not known");
+    project.rehearse(&format!("{CHECK} --from-env prod.env")).is(1, "view-panicked");
+    project.rehearse(&format!("{CHECK} --from-env none.env")).is(0, "will pass");
+    project.rehearse(&format!("{CHECK} --to-env none.env")).is(0, "will pass");
+}
+
+#[test]
+fn an_environment_that_is_not_known_may_be_changed_by_the_same_module() {
+    let needing = MODULE.replace("let games =", "ctx.env.TOKEN().unwrap(); let games =");
+    let project = Project::with(&[("old/src/lib.rs", &needing), ("new/src/lib.rs", &needing), ("none.env", "")]);
+    project.rehearse(BARE).is(0, "NoUpdateNeeded");
+    project.rehearse(&format!("{BARE} --to-env none.env")).is(3, "--from-env");
+}

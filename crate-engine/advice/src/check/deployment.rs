@@ -2,7 +2,7 @@
 
 use super::basis::Basis;
 use super::holding::{Habits, Holding};
-use super::{Doubt, Missing, fuel};
+use super::{Doubt, Missing, environment, fuel};
 use crate::privacy::is_identity;
 use rehearsal_database::migrate::StepKind;
 use rehearsal_host::program::Artifact;
@@ -85,7 +85,12 @@ impl Deployment {
 
     /// Why a publish that passed here may not pass on the real database, leaving its rows aside.
     pub(super) fn doubts(&self, publish: &Moment, basis: &Basis) -> Vec<Doubt> {
-        if matches!(publish.outcome.result, Verdict::Created | Verdict::NoUpdateNeeded) {
+        let may_run_views = match publish.outcome.result {
+            Verdict::Created => false,
+            Verdict::NoUpdateNeeded => !self.knows_environment && environment::may_change(publish),
+            _ => true,
+        };
+        if !may_run_views {
             return Vec::new();
         }
         let gaps = self.holding().gaps.iter().filter(|(view, _)| keeps_instances(publish, view));
@@ -95,7 +100,7 @@ impl Deployment {
             doubts.extend(unread_view(&self.play_held(publish.step.clone())));
         }
         if !self.knows_environment {
-            doubts.extend(unknown_values(publish));
+            doubts.extend(environment::doubts(publish));
         }
         doubts
     }
@@ -134,20 +139,4 @@ fn unread_view(held: &Moment) -> Option<Doubt> {
         }
     };
     Some(doubt.at(view.and_then(|view| view.at.as_ref())))
-}
-
-/// The server holds each stored value against the new module, so a new list of allowed values may refuse one.
-fn unknown_values(publish: &Moment) -> Vec<Doubt> {
-    let declared = |server: &Server| server.schema().map(|schema| schema.environment.clone()).unwrap_or_default();
-    let (old, stored) = (declared(&publish.before), publish.after.environment());
-    let narrowed = declared(&publish.after).into_iter().filter(|key| {
-        key.allowed.is_some()
-            && stored.is_some_and(|stored| !stored.contains_key(&*key.name))
-            && !old.iter().any(|earlier| earlier.name == key.name && earlier.allowed == key.allowed)
-    });
-    let doubt = |name, at| {
-        let message = format!("`{name}` now allows only some values, and the deployed one is not known");
-        Doubt { message, at, missing: Missing::Environment }
-    };
-    narrowed.map(|key| doubt(key.name, key.at)).collect()
 }

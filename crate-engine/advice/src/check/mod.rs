@@ -9,6 +9,7 @@ mod answer;
 mod basis;
 mod deployment;
 mod doubt;
+mod environment;
 mod fuel;
 mod holding;
 mod setup;
