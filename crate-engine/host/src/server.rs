@@ -1,7 +1,7 @@
 //! One server, with at most one database.
 
 use crate::execute::{Listener, Runtime};
-use crate::program::{Artifact, Environment, Languages, Program, Source};
+use crate::program::{Artifact, Build, Environment, Languages, Program, Source};
 use crate::state::Database;
 use crate::{Drift, Publish};
 use rehearsal_database::schema::Schema;
@@ -49,6 +49,11 @@ impl Server {
     /// The module that the database runs.
     pub fn running_artifact(&self) -> Option<&Artifact> {
         Some(&self.database.as_ref()?.module.artifact)
+    }
+
+    /// What its language made of that module.
+    pub fn running_build(&self) -> Option<&Build> {
+        Some(&self.database.as_ref()?.module.build)
     }
 
     /// `None` also if the running module is not source.

@@ -130,3 +130,20 @@ fn an_environment_that_is_not_known_may_be_changed_by_the_same_module() {
     project.rehearse(BARE).is(0, "NoUpdateNeeded");
     project.rehearse(&format!("{BARE} --to-env none.env")).is(3, "--from-env");
 }
+
+#[test]
+fn a_file_that_was_not_read_may_have_changed() {
+    let module = computing(r#"games / include_bytes!("map.bin").len() as u32"#);
+    let project = Project::with(&[("old/src/lib.rs", &module), ("new/src/lib.rs", &module)]);
+    project.write("old/src/map.bin", "x");
+    project.write("new/src/map.bin", "");
+    project.rehearse(BARE).is(3, "the view `rate` could not be materialized");
+    project.rehearse(&format!("{BARE} --unread rate")).is(0, "will pass");
+}
+
+#[test]
+fn a_refusal_by_the_command_is_named_in_the_verdict() {
+    project(&computing("dbg!(games)"))
+        .rehearse(&format!("{BARE} --unread rate"))
+        .is(1, "will fail: `spacetime publish` refuses");
+}

@@ -87,7 +87,10 @@ impl Deployment {
     pub(super) fn doubts(&self, publish: &Moment, basis: &Basis) -> Vec<Doubt> {
         let may_run_views = match publish.outcome.result {
             Verdict::Created => false,
-            Verdict::NoUpdateNeeded => !self.knows_environment && environment::may_change(publish),
+            Verdict::NoUpdateNeeded => {
+                (!self.knows_environment && environment::may_change(publish))
+                    || publish.after.running_build().is_some_and(|build| build.has_unread_files)
+            }
             _ => true,
         };
         if !may_run_views {

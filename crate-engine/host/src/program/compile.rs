@@ -15,6 +15,8 @@ pub struct Build {
     pub unseen: Vec<Unseen>,
     /// Whether every opaque type is defined by something in `unseen`, and so cannot change unless that does.
     pub opaque_types_are_unseen: bool,
+    /// Whether it includes a file that the artifact lacks, so that the binary may differ where the fingerprint does not.
+    pub has_unread_files: bool,
     /// Why `spacetime publish` would not send the module, whatever the server would make of it.
     pub refusals: Vec<BuildMessage>,
 }
@@ -23,7 +25,7 @@ impl Build {
     /// A build that assumes nothing.
     pub fn of(program: Result<Rc<dyn Program>, BuildFailure>) -> Self {
         let (assumptions, unseen, refusals) = Default::default();
-        Self { program, assumptions, unseen, opaque_types_are_unseen: false, refusals }
+        Self { program, assumptions, unseen, opaque_types_are_unseen: false, has_unread_files: false, refusals }
     }
 }
 

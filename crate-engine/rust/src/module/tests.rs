@@ -312,3 +312,22 @@ fn what_reaches_past_the_language_is_in_doubt_when_it_is_new() {
         "no feature `unstabel`",
     );
 }
+
+#[test]
+fn an_included_file_that_was_not_supplied_is_in_doubt_when_it_is_new() {
+    let including = |more: &str| module("", &(reducer("let _ = include_str!(\"words.txt\");") + more));
+    let supplied = with(including(""), "words.txt", "one");
+    assert_eq!(doubts(&module("", NOTE), &supplied), "");
+    assert_eq!(doubts(&including(""), &including("struct Later;")), "");
+    assert!(doubts(&supplied, &including("")).contains("the file that this `include_str!` names, which is new"));
+}
+
+#[test]
+fn gen_is_reserved_from_the_edition_2024_on() {
+    let source = module("", &reducer("let gen = 1;"));
+    let earlier = source.file("Cargo.toml").unwrap().replace("2024", "2021");
+    expect(std::slice::from_ref(&source), Verdict::CompileError, "reserved keyword `gen`");
+    expect(&[with(source, "Cargo.toml", &earlier)], Verdict::Created, "");
+    assert_eq!(doubts(&module("", NOTE), &module("", &reducer("let r#gen = \"gen\"; // gen\n"))), "");
+    assert!(doubts(&module("", NOTE), &module("", &reducer("let _ = stringify!(gen);"))).contains("`gen` in a macro"));
+}

@@ -6,10 +6,12 @@
 
 mod conditions;
 mod imports;
+mod includes;
 mod linking;
 mod macros;
 mod opaque;
 mod printing;
+mod reserved;
 
 use super::program::Module;
 use crate::cargo::{Plan, place};
@@ -26,6 +28,7 @@ pub(super) struct Survey<'a> {
     map: &'a SourceMap,
     linked: BTreeSet<usize>,
     opaque_types_are_unseen: bool,
+    has_unread_files: bool,
     unseen: Vec<Unseen>,
     assumptions: Vec<BuildMessage>,
 }
@@ -38,6 +41,7 @@ impl<'a> Survey<'a> {
             map,
             linked: BTreeSet::new(),
             opaque_types_are_unseen: false,
+            has_unread_files: false,
             unseen: plan.unseen.clone(),
             assumptions: plan.assumptions.clone(),
         }
@@ -45,9 +49,11 @@ impl<'a> Survey<'a> {
 
     /// Fails if the server could not load the binary, or if it cannot be told whether that is a module at all.
     pub fn check_binary(&mut self, module: &Module) -> Built<()> {
+        self.check_reserved_words()?;
         self.check_sdk_is_linked(&module.krate)?;
         self.check_foreign_items(module)?;
         self.note_raw_attributes();
+        self.note_unread_files();
         self.note_calls_that_may_import(&module.krate);
         self.note_unexpanded_macros(&module.krate);
         self.note_what_the_sdk_may_lack(module.declarations());
@@ -56,12 +62,13 @@ impl<'a> Survey<'a> {
     }
 
     pub fn into_build(self, program: Built<Rc<dyn Program>>) -> Build {
-        let Survey { plan, source, unseen, assumptions, opaque_types_are_unseen, .. } = self;
+        let Survey { plan, source, unseen, assumptions, opaque_types_are_unseen, has_unread_files, .. } = self;
         let refusals = printing::refusals(source, &plan.lint_dir).chain(plan.refusals.clone()).collect();
         Build {
             assumptions,
             unseen,
             opaque_types_are_unseen,
+            has_unread_files,
             refusals,
             ..Build::of(program.map_err(|failure| *failure))
         }

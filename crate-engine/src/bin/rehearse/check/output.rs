@@ -5,6 +5,7 @@ use crate::terminal::{self, abridged, printable, without_controls};
 use clap::ValueEnum;
 use rehearsal_engine::check::{Answer, Forecast};
 use rehearsal_engine::explain::{Diagnosis, Explained, Severity, render};
+use rehearsal_engine::host::Verdict;
 use rehearsal_engine::privacy::Mask;
 
 /// The most of each kind that text and annotations have. The JSON has them all.
@@ -112,6 +113,9 @@ impl Report<'_> {
     fn headline(&self) -> String {
         let Answer { verdict, publish, rests_on, .. } = self.answer;
         let Some(Explained { outcome, .. }) = publish else { return verdict.to_string() };
+        if *verdict == Forecast::WillFail && (outcome.result.passed() || outcome.result == Verdict::Unsupported) {
+            return format!("{verdict}: `spacetime publish` refuses to send the module");
+        }
         let agrees = outcome.result.passed() == (*verdict == Forecast::WillPass) && self.answer.doubts.is_empty();
         if agrees { format!("{verdict}: {}, {rests_on}", outcome.result) } else { format!("{verdict}, {rests_on}") }
     }
