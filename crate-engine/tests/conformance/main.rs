@@ -1,6 +1,7 @@
 //! Every recorded case, as a test. `cargo test --test conformance views/` runs one folder.
 
 mod agreement;
+mod citations;
 mod differential;
 mod edits;
 mod examples;
@@ -61,5 +62,6 @@ fn main() -> io::Result<()> {
     trials.extend(semantics::trials());
     trials.extend(edits::trials());
     trials.push(Trial::test("fuel", || fuel::check(&cases()?)));
+    trials.push(Trial::test("citations", || citations::check(&cases()?)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

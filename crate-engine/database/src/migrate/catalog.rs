@@ -34,6 +34,15 @@ pub enum ClashKind {
     IndexSource { holder: Name },
 }
 
+impl Clash {
+    /// The first column of a table or a view that has the canonical name of an earlier one.
+    pub fn among_columns(owner: &Name, columns: &[Column]) -> Option<Clash> {
+        let mut seen = FxHashSet::default();
+        let Column { name, at, .. } = columns.iter().find(|column| !seen.insert(&column.name))?.clone();
+        Some(Clash { kind: ClashKind::Column { owner: owner.clone() }, name, at })
+    }
+}
+
 impl fmt::Display for Clash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = format!("{:?}", self.name);
@@ -83,7 +92,7 @@ impl Catalog<'_> {
     pub fn admit_table(&self, table: &TableSchema) -> Result<(), Failure> {
         self.check_storable(&table.name, &table.columns)?;
         let clash = (self.accessor_clash(&table.name, &table.accessor, &table.at))
-            .or_else(|| column_clash(&table.name, &table.columns))
+            .or_else(|| Clash::among_columns(&table.name, &table.columns))
             .or_else(|| table.indexes.iter().find_map(|index| self.index_clash(index)));
         clash.map_or(Ok(()), |clash| Err(Failure::CreatingTable { table: table.name.clone(), clash }))
     }
@@ -93,14 +102,14 @@ impl Catalog<'_> {
         let system = || Clash { kind: ClashKind::SystemTable, name: view.name.clone(), at: view.at.clone() };
         let clash = (is_system_table(&view.name).then(system))
             .or_else(|| self.accessor_clash(&view.name, &view.accessor, &view.at))
-            .or_else(|| column_clash(&view.name, &view.columns));
+            .or_else(|| Clash::among_columns(&view.name, &view.columns));
         clash.map_or(Ok(()), |clash| Err(Failure::CreatingView { view: view.name.clone(), clash }))
     }
 
     /// Checks the new columns of a table that exists.
     pub fn admit_columns(&self, table: &TableSchema) -> Result<(), Failure> {
         self.check_storable(&table.name, &table.columns)?;
-        refuse(column_clash(&table.name, &table.columns))
+        refuse(Clash::among_columns(&table.name, &table.columns))
     }
 
     /// Checks the new accessor of a table that exists.
@@ -137,12 +146,6 @@ impl Catalog<'_> {
         let holder = self.tables.iter().find(|table| table.indexes.iter().any(is_rival))?.name.clone();
         Some(Clash { kind: ClashKind::IndexSource { holder }, name: index.source_name.clone(), at: index.at.clone() })
     }
-}
-
-fn column_clash(owner: &Name, columns: &[Column]) -> Option<Clash> {
-    let mut seen = FxHashSet::default();
-    let Column { name, at, .. } = columns.iter().find(|column| !seen.insert(&column.name))?.clone();
-    Some(Clash { kind: ClashKind::Column { owner: owner.clone() }, name, at })
 }
 
 fn refuse(clash: Option<Clash>) -> Result<(), Failure> {

@@ -136,7 +136,7 @@ pub struct ViewDeclaration {
     pub name: Option<Name>,
     pub is_public: bool,
     pub is_anonymous: bool,
-    /// Those after the context.
+    /// Those after the context. One that is a pattern has an empty name.
     pub parameters: Vec<Member>,
     pub shape: ViewShape,
     /// The `T` of `Vec<T>`, `Option<T>` or `impl Query<T>`.

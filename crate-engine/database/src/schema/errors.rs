@@ -62,9 +62,9 @@ pub enum Problem {
     /// The parameter at this position after the context is a pattern, such as `_`.
     #[error(
         "error at {} `{function}` argument {position}: internal codegen error: all reducer parameters require names",
-        if *is_procedure { "procedure" } else { "reducer" }
+        format!("{kind:?}").to_lowercase()
     )]
-    NamelessParameter { is_procedure: bool, function: Name, position: usize },
+    NamelessParameter { kind: Callable, function: Name, position: usize },
     #[error("error at typespace ref `&{number}`: type {ty} contains identifier error {error}")]
     BadMemberName { number: usize, ty: String, error: BadName },
     #[error("Schedule {schedule} refers to a scheduled reducer or procedure {function} that does not exist")]
@@ -81,6 +81,14 @@ pub enum Problem {
     ScheduledEventTable { table: Name },
     #[error("invalid environment declaration: {0}")]
     Environment(String),
+}
+
+/// The kinds of function that have parameters, in the order in which the server lists their errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Callable {
+    Reducer,
+    Procedure,
+    View,
 }
 
 fn column_ids(columns: &[usize]) -> String {

@@ -15,7 +15,7 @@ pub use declarations::{
     ViewShape,
 };
 pub use env_key::is_valid_key;
-pub use errors::{Invalid, Problem, ValidationError};
+pub use errors::{Callable, Invalid, Problem, ValidationError};
 pub use names::BadName;
 pub use system::{is_system_table, smallest_system_row};
 pub use validated::{Column, ColumnRule, Function, Index, Schedule, Schema, TableSchema, ViewSchema};

@@ -19,12 +19,19 @@ pub(crate) fn run_lifecycle(
 ) -> Result {
     let schema = database.schema().clone();
     let Some((position, reducer)) = schema.lifecycle_reducer(event) else { return Ok(()) };
-    run_reducer(executor, database, (position, reducer), &[], sender, connection).map_err(|fault| {
-        match reducer.parameters.iter().any(|parameter| !parameter.ty.is_empty()) {
-            true => fault.because(Cause::LifecycleParameters(reducer.clone())),
-            false => fault,
+    let mut run = || run_reducer(executor, database, (position, reducer), &[], sender, connection);
+    if reducer.parameters.is_empty() {
+        return run();
+    }
+    // The server has no arguments to give. It notices that for a client's events, and calls `init` all the same.
+    let result = match event {
+        Lifecycle::Init => run(),
+        Lifecycle::OnConnect => {
+            Err(Fault::rejected(format!("invalid arguments for reducer {}: failed to typecheck args", reducer.name)))
         }
-    })
+        Lifecycle::OnDisconnect => Ok(()),
+    };
+    result.map_err(|fault| fault.because(Cause::LifecycleParameters(reducer.clone())))
 }
 
 /// Runs the reducer at a position in the module.

@@ -12,7 +12,7 @@ pub trait Instance {
     fn duplicate(&self) -> Box<dyn Instance>;
 
     /// Runs one function, whose parameters `args` fit. Everything else that it may reach is in `context`.
-    /// A lifecycle reducer alone gets no arguments, whatever parameters it has.
+    /// `init` alone gets no arguments, whatever parameters it has.
     ///
     /// Every failure is in the run's result: a function that the language cannot run stops as unsupported.
     fn call(&mut self, callee: Callee, args: &[Value], context: &mut Context, meter: &Meter) -> Run<Returned>;

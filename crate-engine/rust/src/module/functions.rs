@@ -93,9 +93,6 @@ impl Reader<'_> {
         }
         let parameters = function.params.iter().skip(1).map(|(name, written)| {
             let stored = self.storable(&self.resolve(module, written)?, written.span)?;
-            if name.is_none() && matches!(function.role, Role::View { .. }) {
-                return Err(Problem::unsupported(written.span, "a view's parameter without a name"));
-            }
             let name = name.as_deref().unwrap_or_default().into();
             Ok((Member { name, ty: stored.ty, at: self.locate(written.span) }, stored.shape))
         });

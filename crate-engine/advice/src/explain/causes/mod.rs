@@ -42,7 +42,7 @@ mod view_will_fail;
 use super::case::Case;
 use super::finding::Finding;
 use super::preview;
-use rehearsal_database::migrate::{Failure, Refusal};
+use rehearsal_database::migrate::{Clash, Failure, Refusal};
 use rehearsal_host::program::Stop;
 use rehearsal_host::{Call, Cause, Cells, Ending, FunctionKind, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
@@ -117,7 +117,11 @@ fn refusal(case: &Case, refusal: &Refusal) -> Option<Finding> {
     match refusal {
         Refusal::AddColumn { column, .. } => column_needs_default::find(case, old, new, column),
         Refusal::RemoveColumn { column, .. } => column_removed::find(case, old, new, column),
-        Refusal::ReorderTable { .. } => columns_reordered::find(case, old, new),
+        // A new column with an old one's canonical name looks to the server as if that one had moved.
+        Refusal::ReorderTable { .. } => match Clash::among_columns(&new.name, &new.columns) {
+            Some(clash) => Some(name_taken::find(&clash)),
+            None => columns_reordered::find(case, old, new),
+        },
         Refusal::ChangeColumnType { column, change, .. } => column_type_changed::find(case, old, new, column, change),
         Refusal::ChangeUniqueConstraint { constraint, .. } => {
             unique_constraint_changed::find(case, old, new, constraint)

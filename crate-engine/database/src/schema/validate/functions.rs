@@ -1,19 +1,19 @@
 //! Reducers, procedures and views.
 
 use super::{Validator, all};
-use crate::schema::{Function, FunctionDeclaration, Problem, TableSchema, ViewDeclaration, ViewSchema, ViewShape};
-use crate::value::{Member, Type};
+use crate::schema::{
+    Callable, Function, FunctionDeclaration, Problem, TableSchema, ViewDeclaration, ViewSchema, ViewShape,
+};
+use crate::value::{Member, Name, Type};
 use rustc_hash::FxHashSet;
 
 impl Validator<'_> {
     pub(super) fn function(&mut self, declared: &FunctionDeclaration) -> Option<Function> {
         let accessor = self.identifier(&declared.accessor, &declared.at);
         let name = self.canonical_name(&declared.accessor, declared.name.as_ref(), &declared.at);
+        let kind = if declared.returns.is_some() { Callable::Procedure } else { Callable::Reducer };
         let parameters = all(declared.parameters.iter().enumerate().map(|(position, parameter)| {
-            if parameter.name.is_empty() {
-                let (is_procedure, function) = (declared.returns.is_some(), declared.accessor.clone());
-                return self.refuse(Problem::NamelessParameter { is_procedure, function, position }, &parameter.at);
-            }
+            self.require_name(kind, &declared.accessor, position, parameter)?;
             self.canonical_name(&parameter.name, None, &parameter.at)?;
             Some(Member { ty: self.canonical.ty(&parameter.ty), ..parameter.clone() })
         }));
@@ -26,6 +26,14 @@ impl Validator<'_> {
             is_private: declared.lifecycle.is_some(),
             at: declared.at.clone(),
         })
+    }
+
+    fn require_name(&mut self, kind: Callable, function: &Name, position: usize, parameter: &Member) -> Option<()> {
+        if parameter.name.is_empty() {
+            return self
+                .refuse(Problem::NamelessParameter { kind, function: function.clone(), position }, &parameter.at);
+        }
+        Some(())
     }
 
     pub(super) fn check_lifecycles(&mut self, reducers: &[Function]) {
@@ -67,7 +75,10 @@ impl Validator<'_> {
         let at = &declared.at;
         self.check_view_row(declared)?;
         let name = self.canonical_name(&declared.accessor, declared.name.as_ref(), at)?;
-        let parameters = all(declared.parameters.iter().map(|it| self.column(&it.name, &it.ty, &it.at)))?;
+        let parameters = all(declared.parameters.iter().enumerate().map(|(position, parameter)| {
+            self.require_name(Callable::View, &name, position, parameter)?;
+            self.column(&parameter.name, &parameter.ty, &parameter.at)
+        }))?;
         let name = self.claim(name, at)?;
         let columns = all(declared.row.members().iter().map(|field| self.column(&field.name, &field.ty, &field.at)));
         for float in declared.parameters.iter().filter(|parameter| matches!(parameter.ty, Type::F32 | Type::F64)) {

@@ -12,6 +12,7 @@ mod macros;
 mod opaque;
 mod printing;
 mod reserved;
+mod startup;
 
 use super::program::Module;
 use crate::cargo::{Plan, place};
@@ -54,6 +55,7 @@ impl<'a> Survey<'a> {
         self.check_foreign_items(module)?;
         self.note_raw_attributes();
         self.note_unread_files();
+        self.check_startup_functions()?;
         self.note_calls_that_may_import(&module.krate);
         self.note_unexpanded_macros(&module.krate);
         self.note_what_the_sdk_may_lack(module.declarations());
