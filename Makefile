@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: serve dist package book types screenshot cli test test-native test-wasm test-browser lint bench record differential fuzz simulate
+.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser lint bench record differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -38,10 +38,14 @@ screenshot: dist
 	@scripts/setup browser
 	node --import tsx tests-wasm/browser/screenshot.ts
 
-# Builds target/release/rehearse, and beside it the notices that go wherever it does.
+# Builds target/release/rehearse. It needs only Rust.
 cli:
-	@scripts/setup rust node
+	@scripts/setup rust
 	cargo build --release --package rehearsal-engine
+
+# Writes NOTICES.txt beside the command line. Whoever passes the program on must pass these licences on with it.
+notices: cli
+	@scripts/setup node
 	node scripts/notices.mjs rehearsal-engine "$$(rustc --print host-tuple)" >"$${CARGO_TARGET_DIR:-target}/release/NOTICES.txt"
 
 test: test-native test-wasm test-browser

@@ -3,7 +3,7 @@
 //     node scripts/notices.mjs CRATE TARGET [METAFILE...]
 //
 // The crates are those that CRATE links on TARGET. The npm packages are those that esbuild's metafiles name.
-// This is plain JavaScript, so that building the command line needs nothing from npm.
+// This is plain JavaScript, so that the notices of the command line need nothing from npm.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
