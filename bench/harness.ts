@@ -104,6 +104,14 @@ export function milliseconds(work: () => unknown): number {
   return performance.now() - started;
 }
 
+/** Processor time, which other programs on the machine disturb less. It includes the threads that compile and collect. */
+export function cpuMilliseconds(work: () => unknown): number {
+  const started = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(started);
+  return (user + system) / 1000;
+}
+
 export function median(figures: number[]): number {
   return figures.toSorted((a, b) => a - b)[figures.length >> 1] ?? NaN;
 }

@@ -1,7 +1,7 @@
 // How the time of a check grows with the number of users, each of whom holds ten views.
 
 import assert from "node:assert/strict";
-import { Engine, milliseconds, report } from "./harness.ts";
+import { Engine, cpuMilliseconds, report } from "./harness.ts";
 
 const VIEWS = 10;
 /** Ten times the users may take this many times as long. Linear growth gives 10, and quadratic growth 100. */
@@ -22,9 +22,9 @@ function accounts(bonus: number): string {
     ${Array.from({ length: VIEWS }, (_, number) => view(number)).join("")}`;
 }
 
-/** The milliseconds to make the rows, materialize every view for every user, and run each again in the publish. */
+/** The processor time to make the rows, materialize every view for every user, and run each again in the publish. */
 function timeCheck(engine: Engine, users: number): number {
-  return milliseconds(() => {
+  return cpuMilliseconds(() => {
     const { verdict, publish, doubts } = engine.check({ publish: "new" }, { module: "old", generate: { account: users } });
     assert.equal(verdict, "will_pass", [...doubts, ...(publish?.errors ?? [])].join("\n"));
     assert.ok((publish?.fuel?.length ?? 0) >= users * VIEWS, "the publish runs every view for every user");
