@@ -5,6 +5,11 @@ import type { Answer, Deployed, Outcome, Publish, Source, Step } from "./types.t
 
 let sessions = 0;
 
+/** A key whose value is `undefined` is not posted, and a call without its key is no call. As `null`, the step is refused by itself. */
+function posted<Argument>(step: Argument): Argument {
+  return step ?? (null as Argument);
+}
+
 /** A server of one's own, to drive step by step. Calls take effect in the order that they are made. */
 export class Timeline {
   readonly #engine: Engine;
@@ -25,7 +30,7 @@ export class Timeline {
   /** Plays a step. A step that the server refuses resolves too: only a malformed one rejects. */
   play(step: Step): Promise<Outcome> {
     return this.#inTurn(async () => {
-      const outcome = await this.#ask<Outcome>({ play: step });
+      const outcome = await this.#ask<Outcome>({ play: posted(step) });
       this.#length += 1;
       return outcome;
     });
@@ -33,7 +38,7 @@ export class Timeline {
 
   /** What `play` would give, without its effects. */
   dryRun(step: Step): Promise<Outcome> {
-    return this.#inTurn(() => this.#ask({ dry_run: step }));
+    return this.#inTurn(() => this.#ask({ dry_run: posted(step) }));
   }
 
   /**
@@ -41,7 +46,7 @@ export class Timeline {
    * `deployed` or, without that, on the one that this session's steps have made. The session does not change.
    */
   check(publish: Publish, deployed?: Deployed): Promise<Answer> {
-    return this.#inTurn(() => this.#ask({ check: { publish, deployed } }));
+    return this.#inTurn(() => this.#ask({ check: { publish: posted(publish), deployed } }));
   }
 
   /** Keeps this many steps, and undoes the rest. Modules stay defined. */

@@ -63,7 +63,9 @@ test("a malformed argument rejects with its cause, and the calls around it are a
     [{ sql: () => "" }, /cannot hold a function/],
     [cyclic, /./],
   ];
-  const refusals = mistakes.map(([step, cause]) => assert.rejects(session.play(step as never), cause));
+  const refusals = (["play", "dryRun", "check"] as const).flatMap((call) =>
+    mistakes.map(([step, cause]) => assert.rejects(session[call](step as never), cause)),
+  );
   await assert.rejects(session.define("v1", 7 as never), /the text of lib.rs/);
   assert.equal((await session.play({ budget: 1, expect: undefined })).result, "Ok");
   await Promise.all(refusals);
@@ -72,9 +74,9 @@ test("a malformed argument rejects with its cause, and the calls around it are a
 test("a budget above 2^53 is taken, and outcomes are plain data", async () => {
   const session = new Session();
   await session.define("v1", `#[spacetimedb::table(accessor = item, public)] struct Item { id: u32 }
-    #[spacetimedb::reducer] fn add(ctx: &spacetimedb::ReducerContext) { spacetimedb::Table::insert(ctx.db.item(), Item { id: 7 }); }`);
+    #[spacetimedb::reducer] fn add(ctx: &spacetimedb::ReducerContext) { spacetimedb::Table::insert(&ctx.db.item(), Item { id: 7 }); }`);
   assert.equal((await session.play({ budget: 1e19 })).result, "Ok");
-  await session.play({ publish: "v1" });
+  assert.equal((await session.play({ publish: "v1" })).result, "Created");
   await session.play({ subscribe: "SELECT * FROM item", as: "__proto__" });
   const outcome = await session.play({ call: "add" });
   assert.deepEqual(outcome, JSON.parse(JSON.stringify(outcome)));
