@@ -39,7 +39,8 @@ browserTest("the page with two embeds", async (page) => {
 });
 
 browserTest("the embed in Markdown", async (page) => {
-  const book = folderWith({ "src/SUMMARY.md": "- [Embed](embed.md)", "src/embed.md": await hosted("embed.md") });
+  const markdown = (await hosted("embed.md")).replace("// the module", ITEM);
+  const book = folderWith({ "src/SUMMARY.md": "- [Embed](embed.md)", "src/embed.md": markdown });
   execFileSync("mdbook", ["build"], { cwd: book, stdio: "pipe" });
   await page.goto(await serve(join(book, "book")));
   assert.deepEqual(await run(page.locator("rehearsal-playground")), ["Created"]);

@@ -6,6 +6,8 @@ mod folders;
 mod inputs;
 mod manual;
 mod output;
+#[cfg(unix)]
+mod released;
 mod scenarios;
 mod test;
 
