@@ -99,7 +99,7 @@ impl Account {
     }
 }
 
-/// Why a publish that passes is probably not what its author meant.
+/// Why a publish is probably not what its author meant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Slip {

@@ -32,8 +32,8 @@ impl Summary {
     pub fn of_forecast(account: &Account) -> Self {
         let (result, deleted) = (account.outcome.result, account.rows_deleted());
         match (account.conclusion.as_ref().map(|it| it.forecast), &account.slip) {
-            (Some(Forecast::WillFail), _) => Self::of_failure(result, false),
             (_, Some(Slip::EmptyModule)) => Self::new(Light::Warning, "The module is empty"),
+            (Some(Forecast::WillFail), _) => Self::of_failure(result, false),
             (_, Some(Slip::UnnamedFile(_))) => Self::new(Light::Warning, "A file is not in the module"),
             (Some(Forecast::CannotTell) | None, _) => Self::new(Light::Unknown, "Cannot tell"),
             _ if deleted > 0 => Self::new(Light::Warning, format!("Will delete {}", count(deleted, "row"))),

@@ -170,7 +170,7 @@ impl Difference {
         }
     }
 
-    /// As if the draft, and all steps but the first so many, had changed.
+    /// A difference that outdates the dry run, and every step but the first `shared_steps`, though none of them changed.
     pub fn after(shared_steps: usize, Workspace { cursor, .. }: &Workspace) -> Self {
         Self { cursor: *cursor, shared_steps, database: shared_steps < *cursor, draft: true, source: false }
     }

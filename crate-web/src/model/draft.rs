@@ -66,7 +66,10 @@ impl Draft {
         Self { publish: Publish { module, build, skip_init, ..Publish::default() }, ..self }
     }
 
-    /// Whether this is the draft of that publish, at any time from its making to its passing, with no edit since.
+    /// Whether the user has made no edit since that publish.
+    ///
+    /// The draft also changes by itself. After a publish with Delete data and a new key, it loses the tick at once, and
+    /// the key when the publish has passed. Neither of those is an edit.
     pub(super) fn is_left_by(&self, entry: &Entry) -> bool {
         let Some(mut made) = Self::of(entry).filter(|made| made.source == self.source) else { return false };
         made.publish.module.clone_from(&self.publish.module);

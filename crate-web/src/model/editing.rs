@@ -64,6 +64,8 @@ impl Model {
         self.change(&what, |workspace| workspace.play(step));
     }
 
+    /// Takes a keystroke in the field of a setting, in place of the keystrokes before it.
+    ///
     /// Typing `5M` passes through `5`, and typing `1,5M` through `1`. Neither of those may stay behind as a step.
     pub(super) fn adjust(&mut self, action: Option<Action>, now: f64) {
         if self.last_keystroke.take_if(|last| *last.what == *ADJUSTING).is_some() {
@@ -77,7 +79,7 @@ impl Model {
     pub(super) fn apply(&mut self, fix: &Fix, diagnosed: &Entry, played: bool) {
         // A step that failed changed nothing and can stay. One that passed is what the fix replaces.
         let replaces = played && self.last_step().is_some_and(|(_, account)| account.outcome.result.passed());
-        let (before, fix) = (self.workspace.clone(), &self.workspace.marked_fix(fix.clone(), &self.exposure()));
+        let before = self.workspace.clone();
         self.announced("the fix", format!("Applied: {}.", fix.title), |it| it.apply(fix, diagnosed, replaces));
         self.hide_moved_values(&before);
     }

@@ -114,7 +114,10 @@ impl Model {
         self.answers.accept(request, reply);
     }
 
-    /// A worker cannot be interrupted, only replaced. That pays once outdated work has run for as long as a replay would.
+    /// Notes that work is slow, and ends it if its answer is no longer wanted.
+    ///
+    /// A worker cannot be interrupted, only replaced, and the new one must play the timeline again. So if the timeline
+    /// took 5 seconds, an outdated dry run is given 5 seconds to end by itself.
     pub(super) fn tick(&mut self, now: f64) {
         let awaits_step = self.awaits_step();
         let Status::Working(job) = &mut self.engine.status else { return };

@@ -5,7 +5,10 @@
 use super::privacy::private_values_in;
 use super::{Difference, Model, Workspace};
 use crate::protocol::Question;
+use crate::wording;
+use rehearsal_engine::host::Action;
 use rehearsal_engine::privacy::Mask;
+use rehearsal_engine::scenario::Step;
 use std::collections::BTreeSet;
 
 impl Model {
@@ -28,7 +31,20 @@ impl Model {
         self.mask_for(self.workspace.cursor, &Question::Describe)
     }
 
-    /// It holds only values that the answer can have seen, so that typing one in the draft outdates no played step.
+    /// A step in a few words and in full. One that a fix wrote may quote a hidden value, which is covered.
+    pub fn words_of(&self, step: &Step) -> (String, String) {
+        let (short, full) = wording::step(&step.action);
+        if step.private.keys.is_empty() || matches!(step.action, Action::Publish(_)) {
+            return (short, full);
+        }
+        let mask: Mask = self.hidden_values().iter().filter(|value| is_telling(value)).collect();
+        (mask.apply(&short), mask.apply(&full))
+    }
+
+    /// The mask for a question that is asked after so many steps.
+    ///
+    /// It has only the values that the answer can have seen. Step 2 cannot show a value that is first set in the draft,
+    /// so typing that value does not make step 2 play again.
     pub(super) fn mask_for(&self, after: usize, question: &Question) -> Mask {
         let Workspace { timeline, draft, .. } = &self.workspace;
         let steps = timeline.get(..after + usize::from(matches!(question, Question::Play(_)))).unwrap_or(timeline);

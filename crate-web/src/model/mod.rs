@@ -4,7 +4,7 @@
 //!
 //! - Nothing is cut. Each change can be undone (`changes`), and what it would cut off is a branch (`branches`).
 //! - An answer of the engine is dropped by the edit that outdates it (`answers`), and the views keep none of their own.
-//! - Whatever the user brings in is marked as private at its one way into the workspace (`privacy`).
+//! - Whatever the user brings in is marked as private on its way into the workspace (`privacy`).
 
 mod answers;
 mod branches;
@@ -48,7 +48,7 @@ pub struct Model {
     pub changes: Changes,
     /// The keys whose private values the page does not show. An undo leaves it alone, and so never shows a secret.
     hidden: BTreeSet<String>,
-    /// Each opening makes a new `Rc`.
+    /// How the work came onto the page. Each opening makes a new `Rc`, by which saving knows that it is other work.
     pub arrival: Rc<Arrival>,
     /// It grows with each thing that the user does to the work.
     pub revision: u32,

@@ -1,14 +1,13 @@
 //! Marks what the user brings in as private.
 //!
 //! Every step that the page makes goes through [`Workspace::marked`], every edited draft through
-//! [`Workspace::marked_draft`], every fix through [`Workspace::marked_fix`], and whatever is opened through
-//! [`Workspace::mark_received`]. So a new control brings its data in as private without knowing of this file. What may
-//! leave is not decided here, but by [`rehearsal_engine::privacy::shareable`].
+//! [`Workspace::marked_draft`], and whatever is opened through [`Workspace::mark_received`]. So a new control brings its
+//! data in as private without knowing of this file. The steps of a fix come with the engine's marks. What may leave is
+//! not decided here, but by [`rehearsal_engine::privacy::shareable`].
 
 use super::{Draft, Model, Workspace};
 use crate::protocol::Entry;
 use crate::{examples, sorted};
-use rehearsal_engine::explain::Fix;
 use rehearsal_engine::host::{Action, Publish, Report};
 use rehearsal_engine::privacy::{is_stand_in, marks_of};
 use rehearsal_engine::scenario::{Exposure, Marks, Step};
@@ -70,7 +69,9 @@ impl Workspace {
         Step { private, ..action.into() }
     }
 
-    /// Marks each value that the present draft does not hold as a public one.
+    /// Marks the values of an edited draft. One stays public only if it is public now, and the edit has not changed it.
+    ///
+    /// An example's `SEASON = "Spring"` is still public after a tick under Options, and is private once it is retyped.
     pub(super) fn marked_draft(&self, mut draft: Draft) -> Draft {
         let is_public = |(key, value): &(&String, &String)| {
             !self.draft.private.keys.contains(*key) && variables(&self.draft.publish).any(|old| old == (*key, *value))
@@ -86,7 +87,7 @@ impl Workspace {
         let (cursor, mut exposure) = (self.cursor, Exposure::default());
         for position in 0..self.timeline.len() {
             self.cursor = position;
-            let marks = self.marks_of_foreign(&self.timeline[position].step.action, &exposure);
+            let marks = self.marks_of_received(&self.timeline[position].step.action, &exposure);
             Rc::make_mut(&mut self.timeline[position]).step.private.absorb(&marks);
             exposure = spread(&exposure, &self.timeline[position]);
         }
@@ -94,13 +95,7 @@ impl Workspace {
         self.draft.private.keys.extend(secret_keys(&self.draft.publish));
     }
 
-    /// A fix that is applied at the cursor, with its steps marked like any others that the user did not write.
-    pub(super) fn marked_fix(&self, mut fix: Fix, exposure: &Exposure) -> Fix {
-        fix.steps.iter_mut().for_each(|step| step.private.absorb(&self.marks_of_foreign(&step.action, exposure)));
-        fix
-    }
-
-    fn marks_of_foreign(&self, action: &Action, exposure: &Exposure) -> Marks {
+    fn marks_of_received(&self, action: &Action, exposure: &Exposure) -> Marks {
         let picks_rows = |sql: &str| !sql.starts_with("SELECT") && sql.contains("WHERE");
         match action {
             Action::Publish(publish) => Marks { keys: secret_keys(publish), ..Marks::default() },

@@ -66,6 +66,8 @@ impl Workspace {
     }
 
     /// Plays the steps of a fix for `diagnosed`. If the last is a publish, it is left in the editor for the user to make.
+    ///
+    /// With `takes_its_place`, `diagnosed` is the step before the cursor, and the fix is played instead of it.
     pub(super) fn apply(&mut self, fix: &Fix, diagnosed: &Entry, takes_its_place: bool) {
         let mut entries = entries_of(fix, diagnosed);
         let last_publish = entries.iter().rev().find_map(Draft::of);

@@ -8,7 +8,6 @@ use super::{UiProps, with};
 use crate::model::Message;
 use crate::protocol::Entry;
 use crate::summary::Summary;
-use crate::wording;
 use gloo::events::EventListener;
 use gloo::utils::window;
 use std::rc::Rc;
@@ -32,7 +31,7 @@ pub fn Timeline(UiProps { ui }: &UiProps) -> Html {
     let step = |(position, entry): (usize, &Rc<Entry>)| {
         let account = ui.answers.accounts.get(position);
         let (tone, icon) = account.map_or((Tone::Plain, Icon::Dash), |account| look(Summary::of_step(account).light));
-        let (short, full) = wording::step(&entry.step.action);
+        let (short, full) = ui.words_of(&entry.step);
         let result = account.map_or_else(|| "not played yet".into(), |account| account.outcome.result.to_string());
         let number = position + 1;
         html! {

@@ -5,8 +5,8 @@ use super::icon::Icon;
 use super::modal::Modal;
 use super::text::hint;
 use super::{Ui, UiProps, with};
-use crate::model::{Branch, Change, Message, Workspace};
-use crate::wording::{self, count};
+use crate::model::{Branch, Change, Message};
+use crate::wording::count;
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -34,7 +34,7 @@ pub fn BranchesButton(UiProps { ui }: &UiProps) -> Html {
     let on_close = Callback::from(with!(is_open => move |()| is_open.set(false)));
     let branches = &ui.workspace.branches;
     let item = |branch: &Rc<Branch>| {
-        let (name, difference) = described(&ui.workspace, branch);
+        let (name, difference) = described(ui, branch);
         let onclick = with!(ui, branch, on_close => move |_| {
             ui.send(Message::ReturnTo(branch.clone()));
             on_close.emit(());
@@ -65,9 +65,10 @@ pub fn BranchesButton(UiProps { ui }: &UiProps) -> Html {
 }
 
 /// A name for the branch, and how it differs from the workspace.
-fn described(workspace: &Workspace, Branch { timeline, draft }: &Branch) -> (String, String) {
+fn described(ui: &Ui, Branch { timeline, draft }: &Branch) -> (String, String) {
+    let workspace = &ui.workspace;
     let shared = workspace.shared_steps(timeline);
-    let own = timeline[shared..].iter().map(|entry| wording::step(&entry.step.action).0);
+    let own = timeline[shared..].iter().map(|entry| ui.words_of(&entry.step).0);
     let more = (own.len() > MAX_STEPS_NAMED).then(|| "…".into());
     let steps = match own.take(MAX_STEPS_NAMED).chain(more).collect::<Vec<_>>().join(", ") {
         none if none.is_empty() => "No step of its own.".into(),

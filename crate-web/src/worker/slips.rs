@@ -1,4 +1,4 @@
-//! Slips in the editor, after which a publish passes without doing what its author meant.
+//! Slips in the editor, after which a publish does not do what its author meant.
 
 use crate::protocol::Slip;
 use rehearsal_engine::host::ModuleInfo;
@@ -7,7 +7,14 @@ use rehearsal_engine::scenario::Moment;
 
 /// `module` is what the publish declares.
 pub(super) fn find(publish: &Moment, module: Option<&ModuleInfo>) -> Option<Slip> {
-    let source = publish.source().filter(|_| publish.outcome.result.passed())?;
+    let source = publish.source()?;
+    // The server cannot load such a module, and its message does not say why.
+    if source.files.values().all(|text| text.trim().is_empty()) {
+        return Some(Slip::EmptyModule);
+    }
+    if !publish.outcome.result.passed() {
+        return None;
+    }
     // A project may keep a dead file. It is a slip only when this publish is the one that brings or edits it.
     let running = publish.before.running_artifact().and_then(|running| running.source());
     let edited = source.files.iter().filter(|(path, text)| running.and_then(|it| it.file(path)) != Some(text));

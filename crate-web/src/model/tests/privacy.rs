@@ -70,6 +70,13 @@ fn a_hidden_value_is_covered_in_what_the_module_says_and_a_zero_is_not() {
 }
 
 #[test]
+fn a_step_that_quotes_a_hidden_value_is_named_without_it() {
+    let mut bench = Bench::members();
+    bench.send(Message::Play(Action::sql("DELETE FROM note WHERE text = 'secret-token'")));
+    assert_eq!(bench.model.words_of(&bench.model.workspace.timeline[1].step).0, "DELETE FROM note WHERE text = '***'");
+}
+
+#[test]
 fn a_value_stays_hidden_when_a_fix_gives_it_another_key() {
     let mut bench = Bench::members();
     bench.retype("TOKEN", "API_TOKEN").send(Message::Publish).settle().fix("API_TOKEN");

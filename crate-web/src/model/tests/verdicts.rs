@@ -128,6 +128,7 @@ fn what_is_no_migration_gets_no_green_light() {
     let table = "#[spacetimedb::table(accessor = t)] pub struct T { n: u32 }";
     assert_eq!(title(&[("lib.rs", table)]), "Nothing to compare with");
     assert_eq!(title(&[("lib.rs", "")]), "The module is empty");
+    assert_eq!(title(&[("lib.rs", "use spacetimedb::Table;")]), "The module is empty");
     assert_eq!(title(&[("lib.rs", table), ("views.rs", "fn lost() {}")]), "A file is not in the module");
 }
 
@@ -140,4 +141,55 @@ fn a_client_who_has_a_name_goes_by_it() {
         model.named(&format!("0x{alice}, {stranger}")),
         format!("alice ({}…{}), {stranger}", &alice[..10], &alice[60..])
     );
+}
+
+#[test]
+fn a_visitor_with_no_rows_is_tried() {
+    let mut bench = Bench::members();
+    bench
+        .send(Message::Play(import_members(1)))
+        .retype("find(ctx.sender())", "find(ctx.sender()).or_else(|| panic!())");
+    assert_eq!(bench.summary().0.title, "Cannot tell");
+    let read = bench.model.forecast().unwrap().conclusion.as_ref().unwrap().doubts[0].action().unwrap();
+    assert_eq!(bench.send(Message::Play(read)).summary().0.title, "Will roll back");
+}
+
+#[test]
+fn a_dropped_table_is_in_doubt_until_it_is_stated_to_be_empty() {
+    let table = |name| format!("#[spacetimedb::table(accessor = {name})] pub struct Item {{ id: u32 }}");
+    let mut bench = Bench::with(Workspace::deployed(String::new(), table("item").as_str().into()));
+    let (summary, line) = bench.retype("= item", "= thing").revise(|it| it.publish.break_clients = true).summary();
+    assert_eq!(summary.light, Light::Unknown, "{line}");
+    let (summary, line) = bench.send(Message::Play(Action::Empty("item".into()))).summary();
+    assert!(summary.title.starts_with("Will") && line.starts_with("Tried on an empty `item`."), "{summary:?} {line}");
+}
+
+#[test]
+fn the_work_cap_names_its_line() {
+    let mut bench = Bench::open("leaderboard");
+    bench.send(Message::Play(Action::WorkCap(5_000_000))).retype("score: p.wins * 100,", "score: loop {},");
+    assert_eq!(bench.summary().0.title, "Cannot tell");
+    assert_eq!(bench.model.forecast().unwrap().diagnoses[0].place.as_ref().unwrap().line, 35);
+}
+
+#[test]
+fn a_low_budget_is_explained_without_a_disconnect() {
+    let mut bench = Bench::open("leaderboard");
+    bench.send(Message::Play(Action::Budget(5000)));
+    for edit in ["p.wins * 100,", "p.wins,"] {
+        let account = bench.retype("p.wins * 100,", edit).settle().model.forecast().unwrap();
+        assert!(account.diagnoses.iter().all(|it| !it.message.contains("disconnect")), "{:#?}", account.diagnoses);
+    }
+}
+
+#[test]
+fn each_featured_example_will_roll_back_until_its_first_fix() {
+    let titles = |example: &examples::Example| {
+        let mut bench = Bench::open(&example.name);
+        [bench.summary(), bench.fix("").summary()]
+    };
+    for [before, after] in examples::all().iter().filter(|example| example.featured).map(titles) {
+        assert_eq!(before.0.title, "Will roll back", "{before:?}");
+        assert!(["Will pass", "Will disconnect"].iter().any(|start| after.0.title.starts_with(start)), "{after:?}");
+    }
 }

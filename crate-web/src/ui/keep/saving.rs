@@ -86,7 +86,7 @@ impl Saved {
             *self = Self::of(ui, ledger.filter(|_| goes_on).unwrap_or_default());
             is_news |= id.is_none();
         }
-        // A move of the cursor is worth saving, but not worth a copy of work that another tab has open.
+        // A click on the timeline is saved too, unless another tab has this work: then saving would make a copy of it.
         let has_moved = self.workspace != ui.workspace && browser::present_work().is_some();
         if !is_news && !has_moved {
             return None;

@@ -15,7 +15,6 @@ use super::{Ui, examples};
 use crate::model::{Draft, Freshness, Message, Status, Subject};
 use crate::protocol::{Account, Entry};
 use crate::summary::{Light, Summary, of_basis, of_creation, of_slip};
-use crate::wording;
 use rehearsal_engine::host::Verdict;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -91,7 +90,7 @@ pub fn of_step(ui: &Ui, entry: &Rc<Entry>, account: &Account) -> Html {
         <article class="card stack loose" aria-label="Result">
             <div class="row" role="status">
                 {badge(look(Summary::of_step(account).light).0, &account.outcome.result.to_string())}
-                <p class="grow mono">{wording::step(&entry.step.action).1}</p>
+                <p class="grow mono">{ui.words_of(&entry.step).1}</p>
             </div>
             {server_message(account)}
             {diagnoses::view(ui, Told { entry, account, played: true })}
