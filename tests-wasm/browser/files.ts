@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
+import { inflateSync } from "node:zlib";
 import { Playground } from "./playground.ts";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -54,6 +55,12 @@ export async function open(app: Playground, name: string, content: string | Uint
   await choose(app, "Choose a file", name, content);
 }
 
+/** Waits until it is open, which closes the dialog. */
+export async function openScenario(app: Playground, toml: string): Promise<void> {
+  await open(app, "scenario.toml", toml);
+  await app.page.getByRole("dialog").waitFor({ state: "hidden" });
+}
+
 /** Drops a file or folder on the editor, as from the desktop. */
 export async function drop(app: Playground, path: string): Promise<void> {
   await app.editor.waitFor();
@@ -66,6 +73,15 @@ export async function drop(app: Playground, path: string): Promise<void> {
 export async function downloaded(app: Playground, button: string): Promise<string> {
   const [download] = await Promise.all([app.page.waitForEvent("download"), app.click(button)]);
   return readFileSync(await download.path(), "utf8");
+}
+
+/** The link in the Share dialog. */
+export function link(app: Playground): Promise<string> {
+  return app.page.getByLabel("Link", { exact: true }).inputValue();
+}
+
+export function unpacked(url: string): string {
+  return inflateSync(Buffer.from(url.split("&s=")[1] ?? "", "base64url")).toString();
 }
 
 export async function anotherTab(app: Playground, url = app.page.url()): Promise<Playground> {

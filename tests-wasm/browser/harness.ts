@@ -7,7 +7,7 @@ import { readFile } from "node:fs/promises";
 import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { after, test } from "node:test";
+import { type TestContext, after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { type Browser, type BrowserContextOptions, type Page, chromium } from "playwright-core";
 import { Playground } from "./playground.ts";
@@ -58,8 +58,8 @@ after(async () => {
 });
 
 /** A test on a blank page. It also fails if the page throws, or asks for anything that these tests do not serve. */
-export function browserTest(name: string, body: (page: Page) => Promise<void>, options = wide): void {
-  test(name, async () => {
+export function browserTest(name: string, body: (page: Page, parent: TestContext) => Promise<void>, options = wide): void {
+  test(name, async (parent) => {
     browser ??= await chromium.launch({ executablePath: pathOf("chromium"), args: ["--disable-gpu", "--disable-quic"] });
     // The service worker would answer for the files that are missing.
     const context = await browser.newContext({ serviceWorkers: "block", ...options });
@@ -74,7 +74,7 @@ export function browserTest(name: string, body: (page: Page) => Promise<void>, o
     // tsx wraps named functions in a helper, also those that are sent to the page.
     await context.addInitScript("globalThis.__name = (named) => named");
     try {
-      await body(page);
+      await body(page, parent);
       assert.deepEqual(faults, []);
     } finally {
       missing.clear();
@@ -88,6 +88,19 @@ export function pageTest(name: string, body: (app: Playground) => Promise<void>,
   const visit = async (page: Page): Promise<void> => {
     await page.goto(await serve(site));
     await body(new Playground(page));
+  };
+  browserTest(name, visit, options);
+}
+
+/** Tests that take turns on one visit, so that the engine is loaded once. Each starts by opening its own work. */
+export function pageTests(name: string, bodies: Record<string, (app: Playground) => Promise<void>>, options = wide): void {
+  const visit = async (page: Page, parent: TestContext): Promise<void> => {
+    await page.goto(await serve(site));
+    for (const [name, body] of Object.entries(bodies)) {
+      await parent.test(name, () => body(new Playground(page)));
+      // A dialog that is left open would cover the page for the next test.
+      await page.keyboard.press("Escape");
+    }
   };
   browserTest(name, visit, options);
 }

@@ -49,7 +49,7 @@ pageTest("Stop after a reload keeps the steps that follow an endless call", asyn
     modules.v1 = '''
     #[spacetimedb::table(accessor = t)] pub struct T { n: u32 }
     #[spacetimedb::reducer] fn spin(_: &spacetimedb::ReducerContext) { loop {} }'''`);
-  await app.button("Stop").waitFor();
+  await app.verdictBar.getByText(/Step 3.* has spent/).waitFor();
   await app.page.reload();
   await app.verdictBar.getByText(/Step 3.* has spent/).waitFor();
   await app.click("Stop");
@@ -70,6 +70,7 @@ pageTest("a file is renamed and removed, Changes shows that, and it is undone af
   await app.click("Remove extra.rs");
   await app.click("Changes");
   await app.page.getByText("Removed: extra.rs, 1 line").waitFor();
+  await app.editor.press("ControlOrMeta+Home");
   await app.editor.press("x");
   await app.page.reload();
   await shows(app, "xuse");

@@ -34,7 +34,8 @@ export class Playground {
   }
 
   async openDrawer(name: string): Promise<void> {
-    await this.page.locator(".drawer:not([open]) > summary", { hasText: name }).click();
+    const summary = this.page.locator(".drawer > summary", { hasText: name });
+    if ((await summary.locator("..").getAttribute("open")) === null) await summary.click();
   }
 
   /** Waits until the output pane shows this text. */
@@ -45,6 +46,11 @@ export class Playground {
   /** The verdict on the draft, once the engine has caught up. */
   async verdict(): Promise<string> {
     return this.page.locator('.verdict[aria-busy="false"] strong').innerText();
+  }
+
+  /** The line under the verdict. */
+  async reason(): Promise<string> {
+    return this.page.locator('.verdict[aria-busy="false"] small').innerText();
   }
 
   /** The headline of the publish that is shown, once it has been played. */

@@ -28,6 +28,7 @@ pageTest("Stop ends an endless view, in a dry run and in a publish", async (app)
   await app.verdictBar.getByText(/Step 7.* has spent/).waitFor();
   await app.click("Stop");
   await app.page.getByText("Step 7 was stopped").waitFor();
+  assert.equal(await app.page.locator(".headline.good, .verdict.good").count(), 0);
   await assertNothingLost(app);
 });
 

@@ -1,22 +1,13 @@
 import assert from "node:assert/strict";
-import { deflateSync, inflateSync } from "node:zlib";
-import { anotherTab, choose, complains, downloaded, fixture, markup, open, shows } from "./files.ts";
+import { deflateSync } from "node:zlib";
+import { anotherTab, choose, complains, downloaded, fixture, link, markup, open, shows, unpacked } from "./files.ts";
 import { pageTest } from "./harness.ts";
-import type { Playground } from "./playground.ts";
-
-function link(app: Playground): Promise<string> {
-  return app.page.getByLabel("Link", { exact: true }).inputValue();
-}
-
-function unpacked(url: string): string {
-  return inflateSync(Buffer.from(url.split("&s=")[1] ?? "", "base64url")).toString();
-}
 
 function hashOf(toml: string | Buffer): string {
   return `#v=1&s=${deflateSync(toml).toString("base64url")}`;
 }
 
-pageTest("a link brings the database, and the draft unpublished", async (app) => {
+pageTest("a link brings the database, and opens on the dry run of its unpublished draft", async (app) => {
   await app.edit("p.wins * 100,", "p.wins * 100 / p.games, // 日本語");
   await app.click("Share");
   const url = await link(app);
@@ -25,6 +16,7 @@ pageTest("a link brings the database, and the draft unpublished", async (app) =>
 
   const other = await anotherTab(app, url);
   await shows(other, "// 日本語");
+  await other.page.locator(".headline.forecast h2", { hasText: "Will roll back" }).waitFor();
   assert.match(await other.verdict(), /roll back/i);
   assert.equal((await other.sql("SELECT name FROM player")).length, 3);
 });
@@ -35,13 +27,14 @@ pageTest("a link of format 1 opens", async (app) => {
   assert.deepEqual(await app.sql("SELECT * FROM note"), ["1", '"kept"']);
 });
 
-pageTest("a scenario file of format 1 opens, and is written as it was", async (app) => {
+pageTest("a scenario file of format 1 opens, and its values and rows are private", async (app) => {
   await open(app, "format-1.toml", fixture("format-1.toml"));
   await shows(app, "pinned: bool");
   assert.deepEqual(await app.sql("SELECT text FROM note"), ['"kept"']);
   await app.click("Share");
-  const written = await downloaded(app, "Download the scenario");
-  assert.equal(written.replace('  { sql = "SELECT text FROM note" },\n', ""), fixture("format-1.toml"));
+  assert.doesNotMatch(await downloaded(app, "Download the scenario"), /hello|kept/);
+  for (const tick of await app.page.getByRole("dialog").getByRole("checkbox").all()) await tick.check();
+  assert.match(await downloaded(app, "Download the scenario"), /MOTD = "hello"[^]*1,kept[^]*pinned: bool/);
 });
 
 pageTest("a damaged, newer or huge link says so, and the work stays", async (app) => {
