@@ -141,6 +141,7 @@ pub struct Primary {}
 /// The third argument of any other index.
 pub struct Secondary {}
 
+#[on_unimplemented = "`update` exists only on a primary key: delete the row by this column and insert the new one"]
 pub trait PrimaryKey {}
 
 impl PrimaryKey for Primary {}

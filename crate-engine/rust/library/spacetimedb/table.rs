@@ -59,6 +59,7 @@ fn clear(table: &str) -> u64;
 /// The rows that matched when the scan began: later writes do not show in it.
 #[opaque]
 #[partial]
+#[impl_iterator]
 pub struct Rows<Row>;
 
 impl<Row> Iterator for Rows<Row> {

@@ -271,10 +271,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether the library, or the user's source, declares every method of the type. Of an iterator it does not.
+    /// Whether the library, or the user's source, declares every method of the type. Of std's iterators it does not.
     pub(super) fn has_only_known_members(&mut self, ty: &Ty) -> bool {
         match ty.head() {
             Head::Ref | Head::RefMut | Head::Tuple => true,
+            _ if self.solver.is_impl_iterator(ty) => true,
             Head::Adt(adt) if self.items.lang.is_any(adt, &[Lang::Option, Lang::Result]) => true,
             Head::Adt(adt) if self.items.defs.is_fully_known(adt) => {
                 !self.solver.may_hold(&TraitRef::new(self.items.lang.id(Lang::Iterator), [ty.clone()]))

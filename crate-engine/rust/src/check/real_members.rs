@@ -57,13 +57,15 @@ impl Checker<'_> {
     pub(super) fn existence(&mut self, name: &str, steps: &[Ty], is_method_call: bool) -> Existence {
         let items = self.items;
         let is_iterator = steps.iter().any(|ty| self.may_be_iterator(ty));
+        let is_only_iterator = steps.iter().any(|ty| self.solver.is_impl_iterator(ty));
         let mut answers: Vec<_> = steps.iter().map(|ty| self.existence_on(ty, name)).collect();
 
         let is_about_iterators =
             |id| items.defs.path_of(id).starts_with("std::iter::") && items.def(id).name.ends_with("Iterator");
         let is_conversion = |id| matches!(&*items.def(id).name, "IntoIterator" | "FromIterator");
         let traits = self.traits().known();
-        let relevant = traits.filter(|&id| is_iterator || !is_about_iterators(id) || is_conversion(id));
+        let may_implement = |id| is_iterator && (!is_only_iterator || id == items.lang.id(Lang::Iterator));
+        let relevant = traits.filter(|&id| !is_about_iterators(id) || is_conversion(id) || may_implement(id));
         answers.extend(relevant.map(|id| existence_in_trait(items, id, name)));
 
         let has_more_steps = is_method_call && steps.last().is_some_and(|ty| self.really_implements(ty, "+Deref"));
@@ -74,6 +76,9 @@ impl Checker<'_> {
     }
 
     fn existence_on(&mut self, ty: &Ty, name: &str) -> Existence {
+        if self.solver.is_impl_iterator(ty) {
+            return Existence::Absent;
+        }
         let items = self.items;
         let is_declared = || {
             items.members_for(name, std::slice::from_ref(ty)).into_iter().any(|id| items.defs.trait_of(id).is_none())

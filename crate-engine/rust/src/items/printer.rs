@@ -43,6 +43,9 @@ impl<'a> Printer<'a> {
             Head::Never => "!".into(),
             Head::Int(ty) => ty.name().into(),
             Head::Float(ty) => ty.name().into(),
+            Head::Adt(id) if self.defs.def(id).has_attribute("impl_iterator") => {
+                format!("impl Iterator<Item = {}>", list(args))
+            }
             Head::Adt(id) if args.is_empty() => name(id),
             Head::Adt(id) => format!("{}<{}>", name(id), list(args)),
             Head::Ref => format!("&{}", list(args)),

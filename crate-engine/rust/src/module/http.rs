@@ -46,7 +46,11 @@ impl Reader<'_> {
         let entry = self.krate.entry(module, &function.name)?;
         let (_, output) = self.krate.signature(entry)?;
         if self.bindings_name(&output).as_deref() != Some("Router") {
-            return Err(mistake(&output, span, "mismatched types: a router must return `spacetimedb::http::Router`"));
+            return Err(mistake(
+                &output,
+                function.span,
+                "mismatched types: a router must return `spacetimedb::http::Router`",
+            ));
         }
         self.router = Some((entry, span));
         Ok(())

@@ -71,6 +71,9 @@ impl Solver<'_> {
                 }
                 let (subject, name) = (self.show(bound.self_ty()), self.items.printer().show_trait(&bound));
                 match self.is_surely_unimplemented(&bound) {
+                    true if let Some(message) = self.items.def(bound.id).attribute("on_unimplemented") => {
+                        Problem::error(span, &**message)
+                    }
                     true => Problem::error(span, format!("the trait `{name}` is not implemented for `{subject}`")),
                     false => Problem::unsupported(span, format!("the trait `{name}` for `{subject}`")),
                 }
@@ -121,6 +124,11 @@ impl Solver<'_> {
         }
     }
 
+    /// Whether the real type is an `impl Iterator`, as a table's `iter()` is. Such a type has no `len` and no `rev`.
+    pub fn is_impl_iterator(&self, ty: &Ty) -> bool {
+        matches!(ty.head(), Head::Adt(id) if self.items.def(id).has_attribute("impl_iterator"))
+    }
+
     fn is_surely_unimplemented(&self, bound: &TraitRef) -> bool {
         let items = self.items;
         let is_own = |ty: &Ty| matches!(ty.head(), Head::Adt(id) if items.defs.is_fully_known(id));
@@ -141,7 +149,8 @@ impl Solver<'_> {
                 || matches!(ty.head(), Head::Param(_) | Head::Var(_))
         };
         let mut args = bound.args.iter().map(Ty::without_shared_refs);
-        if items.has_unknown_impls(bound.id) || !self.is_ordinary(bound.self_ty().without_shared_refs()) {
+        let subject = bound.self_ty().without_shared_refs();
+        if items.has_unknown_impls(bound.id) || !(self.is_ordinary(subject) || self.is_impl_iterator(subject)) {
             return false;
         }
         let is_std = items.defs.crate_name(items.def(bound.id).module) == "std";
