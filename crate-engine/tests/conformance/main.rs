@@ -11,6 +11,7 @@ mod limits;
 mod messages;
 mod mistakes;
 mod semantics;
+mod stack;
 
 use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
@@ -63,5 +64,6 @@ fn main() -> io::Result<()> {
     trials.extend(edits::trials());
     trials.push(Trial::test("fuel", || fuel::check(&cases()?)));
     trials.push(Trial::test("citations", || citations::check(&cases()?)));
+    trials.push(Trial::test("stack", stack::check));
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

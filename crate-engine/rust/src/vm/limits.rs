@@ -4,8 +4,9 @@ use super::Halt;
 
 /// The sum of the frames' shares beyond which the server's stack may have overflowed.
 pub const FULL_STACK: u32 = 1 << 24;
-/// How many values inside one another may be dropped at once. Compiled code makes a call for each level.
-pub const MAX_DROPPED_DEPTH: u32 = 2_000;
+/// How many values inside one another may be dropped at once. Compiled code makes a call for each level, and
+/// also to clone or compare them.
+pub const MAX_DROPPED_DEPTH: u32 = 1_024;
 /// For constants, which the compiler works out, and which so have no share of the server's stack.
 pub const MAX_CALL_DEPTH: usize = 10_000;
 pub const MAX_STACK_SLOTS: usize = 1 << 22;
