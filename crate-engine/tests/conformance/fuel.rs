@@ -78,6 +78,8 @@ pub fn check(cases: &[Case]) -> Result<(), Failed> {
 
     let build = rehearsal_engine::languages().build(&"use spacetimedb::*;".into(), &Default::default());
     let band = build.program.map_err(|failure| format!("{failure:?}"))?.fuel_band();
-    all.retain(|sample| !(band.least..=band.most).contains(&sample.ratio()));
+    // The cases in `builds/` include work that the optimizer removes, of which any estimate is too high.
+    let is_too_high = |sample: &Sample| sample.ratio() < band.least && !sample.place.starts_with("builds/");
+    all.retain(|sample| sample.ratio() > band.most || is_too_high(sample));
     if all.is_empty() { Ok(()) } else { Err(format!("outside {band:?}: {all:#?}").into()) }
 }

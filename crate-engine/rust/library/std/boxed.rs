@@ -9,9 +9,8 @@ macro_rules! transparent_pointer {
         pub struct $Pointer<T>;
 
         impl<T> $Pointer<T> {
-            pub fn new(value: T) -> Self {
-                std::intrinsics::transmute::<T, Self>(value)
-            }
+            #[native = "mem::allocate"]
+            pub fn new(value: T) -> Self;
         }
 
         impl<T> std::ops::Deref for $Pointer<T> {

@@ -6,8 +6,9 @@ use std::cell::RefCell;
 use std::mem::take;
 use std::rc::Rc;
 
-/// How far into a cloned value its price is counted.
-const PRICED_DEPTH: u32 = 3;
+/// How many parts of a cloned value are looked at to price it, and about how many of any one list.
+const PRICED_PARTS: u32 = 256;
+const SAMPLED_ITEMS: usize = 4;
 
 pub fn panic(_: &mut Machine, _: &Instantiation, args: &mut [Val]) -> VmResult<Val> {
     Err(Halt::panic(args[0].as_str()?))
@@ -32,19 +33,27 @@ pub fn behind_mut(machine: &mut Machine, _: &Instantiation, args: &mut [Val]) ->
 
 /// The copy is shared until it is changed, but is paid for now.
 pub fn clone(machine: &mut Machine, _: &Instantiation, args: &mut [Val]) -> VmResult<Val> {
-    machine.charge(price_of_copy(&args[0], PRICED_DEPTH))?;
+    let mut visits_left = PRICED_PARTS;
+    machine.charge(price_of_copy(&args[0], &mut visits_left))?;
     Ok(take(&mut args[0]))
 }
 
-/// A list's first item stands for the others.
-fn price_of_copy(value: &Val, depth: u32) -> u64 {
+/// A long list is priced by a few items that are spread over it, and stand for the others.
+fn price_of_copy(value: &Val, visits_left: &mut u32) -> u64 {
+    let Some(left) = visits_left.checked_sub(1) else { return cost::ITEM };
+    *visits_left = left;
     match value {
-        _ if depth == 0 => cost::ITEM,
-        Val::Str(text) => cost::ALLOCATION + cost::of(text.len() / 8, cost::COPIED_BYTE),
-        Val::Record(_, fields) => fields.iter().map(|field| price_of_copy(field, depth - 1)).sum(),
-        Val::List(_) | Val::Window(_) if let Ok(items @ [first, ..]) = value.as_slice() => {
-            cost::ALLOCATION + cost::of(items.len(), price_of_copy(first, depth - 1))
+        Val::Str(text) => cost::CLONED_BUFFER + cost::of(text.len() / 8, cost::COPIED_BYTE),
+        Val::Record(_, fields) => price_of_copies(fields.iter(), visits_left),
+        Val::List(_) | Val::Window(_) if let Ok(items @ [_, ..]) = value.as_slice() => {
+            let sample = items.iter().step_by(items.len().div_ceil(SAMPLED_ITEMS));
+            let each = price_of_copies(sample.clone(), visits_left) / sample.len() as u64;
+            cost::of(items.len(), each).saturating_add(cost::CLONED_BUFFER)
         }
         _ => cost::ITEM,
     }
+}
+
+fn price_of_copies<'a>(values: impl Iterator<Item = &'a Val>, visits_left: &mut u32) -> u64 {
+    values.fold(0, |total, value| total.saturating_add(price_of_copy(value, visits_left)))
 }

@@ -120,8 +120,10 @@ impl<'a> Reader<'a> {
     }
 
     fn list(&mut self, element: &Ty, span: Span) -> Checked<Storable> {
+        let is_of_bytes = *element == Ty::int(IntTy::U8);
         let element = self.storable(element, span)?;
-        Ok(Storable { size: element.size + 1, ..self.leaf(Type::array(element.ty), Shape::List(element.shape)) })
+        let shape = if is_of_bytes { Shape::Bytes } else { Shape::List(element.shape) };
+        Ok(Storable { size: element.size + 1, ..self.leaf(Type::array(element.ty), shape) })
     }
 
     fn adt(&mut self, ty: &Ty, adt: &AdtInfo, args: &[Ty], span: Span) -> Checked<Storable> {

@@ -46,10 +46,12 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "atan2" => |machine, _, args| binary_routine(machine, args, atan2f, atan2),
         "hypot" => |machine, _, args| binary_routine(machine, args, hypotf, hypot),
         "copysign" => |_, _, args| binary(args, f32::copysign, f64::copysign),
-        "mul_add" => |_, _, args| match *args {
-            [Val::F32(a), Val::F32(b), Val::F32(c)] => Ok(Val::F32(fmaf(a, b, c))),
-            [Val::F64(a), Val::F64(b), Val::F64(c)] => Ok(Val::F64(fma(a, b, c))),
-            _ => Err(not_a_float()),
+        "mul_add" => |machine, _, args| {
+            machine.charge(cost::TRANSCENDENTAL_OF_TWO).and_then(|()| match *args {
+                [Val::F32(a), Val::F32(b), Val::F32(c)] => Ok(Val::F32(fmaf(a, b, c))),
+                [Val::F64(a), Val::F64(b), Val::F64(c)] => Ok(Val::F64(fma(a, b, c))),
+                _ => Err(not_a_float()),
+            })
         },
         "total_cmp" => |_, _, args| match args {
             [Val::F32(a), Val::F32(b)] => Ok(cmp::ordering(a.total_cmp(b))),
@@ -100,7 +102,7 @@ fn binary_routine(
     narrow: fn(f32, f32) -> f32,
     wide: fn(f64, f64) -> f64,
 ) -> VmResult<Val> {
-    machine.charge(cost::TRANSCENDENTAL)?;
+    machine.charge(cost::TRANSCENDENTAL_OF_TWO)?;
     binary(args, narrow, wide)
 }
 

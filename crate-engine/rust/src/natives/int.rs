@@ -37,7 +37,10 @@ pub(super) fn find(name: &str) -> Option<Native> {
         },
         "checked_add" => |_, of, args| checked(of.int()?, args, i128::checked_add, u128::checked_add),
         "checked_sub" => |_, of, args| checked(of.int()?, args, i128::checked_sub, u128::checked_sub),
-        "checked_mul" => |_, of, args| checked(of.int()?, args, i128::checked_mul, u128::checked_mul),
+        "checked_mul" => |machine, of, args| {
+            machine.charge(if of.int()?.bits() < 64 { 0 } else { cost::CHECKED_WIDE_PRODUCT })?;
+            checked(of.int()?, args, i128::checked_mul, u128::checked_mul)
+        },
         "checked_pow" => |machine, of, args| {
             step_through(machine, &args[1])?;
             checked(of.int()?, args, |a, b| a.checked_pow(b as u32), |a, b| a.checked_pow(b as u32))

@@ -1,6 +1,7 @@
 //! Vectors, arrays and slices.
 
 use super::{Native, cost};
+use crate::types::IntTy;
 use crate::vm::{Halt, Machine, Val, VmResult};
 use std::mem::take;
 use std::ops::Range;
@@ -23,9 +24,10 @@ pub(super) fn find(name: &str) -> Option<Native> {
             allocate(machine, items.len())?;
             Ok(if let Val::List(_) = args[0] { take(&mut args[0]) } else { Val::list(items.iter().cloned()) })
         },
-        "filled" => |machine, _, args| {
+        "filled" => |machine, of, args| {
             let count = args[1].as_usize()?;
-            if is_zero(&args[0]) { allocate_in_bulk(machine, count) } else { allocate(machine, count) }?;
+            let repeats_one_byte = is_zero(&args[0]) || of.ints.first() == Some(&IntTy::U8);
+            if repeats_one_byte { allocate_in_bulk(machine, count) } else { allocate(machine, count) }?;
             Ok(Val::List(Rc::new(vec![take(&mut args[0]); count])))
         },
         "repeat" => |machine, _, args| {
@@ -95,7 +97,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
                 items.insert(index, item);
                 Ok(len + 1)
             })?;
-            machine.charge(cost::of(len - index, cost::COPIED_BYTE))?;
+            machine.work_for_free(cost::of(len - index, cost::COPIED_BYTE))?;
             grown_by_one(machine, len)
         },
         "remove" => |machine, _, args| {
@@ -105,7 +107,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
                 require(index < len, || format!("removal index (is {index}) should be < len (is {len})"))?;
                 Ok((items.remove(index), len))
             })?;
-            machine.charge(cost::of(len - index, cost::COPIED_BYTE))?;
+            machine.work_for_free(cost::of(len - index, cost::COPIED_BYTE))?;
             Ok(item)
         },
         "swap_remove" => |machine, _, args| {

@@ -60,8 +60,8 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "utf16" => |machine, _, args| {
             Ok(Val::list(itemize(machine, &args[0])?.encode_utf16().map(|unit| Val::Int(unit.into()))))
         },
-        "to_lowercase" => |machine, _, args| convert(machine, &args[0], str::to_lowercase),
-        "to_uppercase" => |machine, _, args| convert(machine, &args[0], str::to_uppercase),
+        "to_lowercase" => |machine, _, args| recase(machine, &args[0], str::to_lowercase),
+        "to_uppercase" => |machine, _, args| recase(machine, &args[0], str::to_uppercase),
         "to_ascii_lowercase" => |machine, _, args| convert(machine, &args[0], str::to_ascii_lowercase),
         "to_ascii_uppercase" => |machine, _, args| convert(machine, &args[0], str::to_ascii_uppercase),
         "escape_debug" => |machine, _, args| convert(machine, &args[0], |text| text.escape_debug().to_string()),
@@ -141,6 +141,15 @@ pub(super) fn part(machine: &mut Machine, whole: &Val, part: &str) -> VmResult<V
     }
     machine.charge(part.len() as u64 / cost::BORROWED_BYTES_PER_FUEL)?;
     Ok(Val::str(part))
+}
+
+/// std has a quick path for ASCII, and looks every other character up in Unicode's tables.
+fn recase(machine: &mut Machine, text: &Val, change: fn(&str) -> String) -> VmResult<Val> {
+    let all = text.as_str()?;
+    if let wide @ 1.. = bytes::beyond_ascii(all) {
+        machine.charge(cost::of(all.len(), cost::RECASED_BYTE) + cost::of(wide, cost::RECASED_WIDE_BYTE))?;
+    }
+    convert(machine, text, change)
 }
 
 /// Pays for looking at every byte of a text.

@@ -1,9 +1,17 @@
 //! Operators and casts on primitives, as a release build for wasm32 does them.
 
+use super::unpaid;
 use super::{Halt, Val, VmResult};
 use crate::types::{FloatTy, IntTy};
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Not, Rem, Sub};
+
+/// wasm has no instruction for these, so compiled code calls a routine that takes about this much fuel.
+const FLOAT_REMAINDER: u64 = 250;
+const WIDE_PRODUCT: u64 = 64;
+const WIDE_QUOTIENT: u64 = 400;
+/// The routine for a quotient has a quick path for operands that fit in 64 bits.
+const SHORT_QUOTIENT: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -122,12 +130,21 @@ where
         Operator::Mul => left * right,
         Operator::Div => left / right,
         Operator::Negate => -left,
-        _ => left % right,
+        _ => {
+            unpaid::add(FLOAT_REMAINDER);
+            left % right
+        }
     }
 }
 
 #[inline(never)]
 fn wide(operator: Operator, ty: IntTy, left: u128, right: u128) -> VmResult<Val> {
+    match operator {
+        Operator::Mul => unpaid::add(WIDE_PRODUCT),
+        Operator::Div | Operator::Rem if (left | right) >> 64 == 0 => unpaid::add(SHORT_QUOTIENT),
+        Operator::Div | Operator::Rem => unpaid::add(WIDE_QUOTIENT),
+        _ => {}
+    }
     let bits = match operator {
         Operator::Add => left.wrapping_add(right),
         Operator::Sub => left.wrapping_sub(right),

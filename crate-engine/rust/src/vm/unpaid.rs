@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 /// Less than this is covered by the price of the instruction.
 const LEAST_FUEL: u64 = 64;
-/// For text, which is compared and copied many bytes at a time.
+/// For text, which is copied many bytes at a time.
 pub const BYTES_PER_FUEL: usize = 8;
 /// The work was given up half done, so the run must not go on.
 pub const ABANDONED: u64 = u64::MAX;

@@ -59,7 +59,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "char_display" => |machine, _, args| pad(machine, &args[1], args[0].as_char()?.encode_utf8(&mut [0; 4])),
         "str_debug" => |machine, _, args| {
             let text = args[0].as_str()?;
-            machine.charge(cost::ESCAPED_BYTE * text.len() as u64)?;
+            machine.charge(text.chars().map(cost::of_escaping).sum())?;
             write(machine, &args[1], text.len(), |output| output.write(&format!("{text:?}")))
         },
         "char_debug" => |machine, _, args| {
@@ -105,7 +105,8 @@ fn write(machine: &mut Machine<'_>, formatter: &Val, length: usize, add: impl Fn
     let before = output.text.len();
     machine.reserve((before + length) as u64)?;
     add(&mut output);
-    machine.charge(cost::WRITE + cost::COPIED_BYTE * (output.text.len() - before) as u64)?;
+    let padding = cost::of(std::mem::take(&mut output.unpaid_padding), cost::PADDING);
+    machine.charge(cost::WRITE + padding + cost::COPIED_BYTE * (output.text.len() - before) as u64)?;
     Ok(Val::result(Ok(Val::Unit)))
 }
 
@@ -153,6 +154,7 @@ fn plain(machine: &mut Machine<'_>, types: &Instantiation, args: &mut [Val]) -> 
             fuel += cost::INTEGER_DIGITS;
         }
     }
+    fuel += cost::of(output.unpaid_padding, cost::PADDING);
     machine.charge(fuel + cost::of(output.text.len(), cost::COPIED_BYTE))?;
     Ok(Val::str(output.text))
 }

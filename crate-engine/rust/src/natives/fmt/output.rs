@@ -8,6 +8,8 @@ use crate::types::IntTy;
 pub(super) struct Output {
     pub text: String,
     pub spec: Spec,
+    /// How many characters of padding were written since they were last charged for.
+    pub unpaid_padding: usize,
     /// The depth within `{:#?}`.
     pub indent: usize,
 }
@@ -59,6 +61,7 @@ impl Output {
 
     fn padded(&mut self, pieces: &[&str], default: Align) {
         let padding = self.shortfall(pieces);
+        self.unpaid_padding += padding;
         let before = match self.spec.align.unwrap_or(default) {
             Align::Left => 0,
             Align::Right => padding,

@@ -26,6 +26,8 @@ pub(crate) enum Shape {
     Wrapper,
     /// A struct around a `u256`'s bytes, the least significant first.
     Hash,
+    /// A list of `u8`.
+    Bytes,
     List(ShapeId),
     Struct(Vec<ShapeId>),
     /// The payload of each variant that has one.
@@ -145,7 +147,8 @@ impl Codec<'_> {
             Value::I128(number) => Val::I128(number.clone()),
             Value::U128(number) => Val::U128(number.clone()),
             Value::String(text) => {
-                self.fuel += cost::READ_BUFFER + text.len() as u64;
+                let (len, wide) = (text.len() as u64, bytes::beyond_ascii(text) as u64);
+                self.fuel += cost::READ_BUFFER + len + (wide * cost::CHECKED_WIDE_BYTE).min(len * cost::CHECKED_BYTE);
                 Val::Str(text.clone())
             }
             Value::Unit => Val::Unit,
@@ -171,6 +174,11 @@ impl Codec<'_> {
             (Shape::Wide, _) => Value::U256(Rc::new(wide::bits_of(value)?)),
             (Shape::Wrapper, _) => self.plain_to_database(only_field()?)?,
             (Shape::Hash, _) => Value::U256(Rc::new(U256::from_le_bytes(super::byte_array(only_field()?)?))),
+            (Shape::Bytes, _) => {
+                let bytes = value.as_slice()?;
+                self.fuel += cost::WRITE_BUFFER + bytes.len() as u64 * cost::BLOCK_BYTE;
+                Value::Array(Rc::new(bytes.iter().map(|byte| self.plain_to_database(byte)).collect::<VmResult<_>>()?))
+            }
             (Shape::List(element), _) => {
                 self.fuel += cost::WRITE_BUFFER;
                 let items = value.as_slice()?.iter().map(|item| self.value_to_database(*element, item));
@@ -199,6 +207,10 @@ impl Codec<'_> {
             (Shape::Wide, Value::I256(number)) => wide::from_bits(number.as_u256(), true),
             (Shape::Wrapper, _) => Val::record([self.plain_to_machine(value)?]),
             (Shape::Hash, Value::U256(number)) => Val::record([bytes::list(&number.to_le_bytes())]),
+            (Shape::Bytes, Value::Array(bytes)) => {
+                self.fuel += cost::READ_BUFFER + bytes.len() as u64 * cost::BLOCK_BYTE;
+                Val::List(Rc::new(bytes.iter().map(|byte| self.plain_to_machine(byte)).collect::<VmResult<_>>()?))
+            }
             (Shape::List(element), Value::Array(items)) => {
                 self.fuel += cost::READ_BUFFER;
                 let items = items.iter().map(|item| self.value_to_machine(*element, item));

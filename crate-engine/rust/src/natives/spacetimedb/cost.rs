@@ -22,6 +22,11 @@ pub const READ_VALUE: u64 = 35;
 /// What a string or list adds: its length, and for a reader, an allocation.
 pub const WRITE_BUFFER: u64 = 50;
 pub const READ_BUFFER: u64 = 200;
+/// Checking that a string is UTF-8 is quick only for ASCII. This is for each other byte, and the most for any byte.
+pub const CHECKED_WIDE_BYTE: u64 = 60;
+pub const CHECKED_BYTE: u64 = 25;
+/// One byte of a `Vec<u8>`, which is copied as a block.
+pub const BLOCK_BYTE: u64 = 2;
 
 /// A sixteenth of a ChaCha block.
 pub const RANDOM_WORD: u64 = 150;
