@@ -158,7 +158,9 @@ mod tests {
             let header = items.impl_header(def.parent?).ok().filter(|header| header.of_trait.is_none())?;
             let Head::Adt(ty) = header.self_ty.head() else { return None };
             let owner = owner_of(items, ty);
-            let is_real = listed(&owner, &def.name)? || listed(ITERATORS, &def.name)?;
+            // The library makes `String::to_string` inherent, for speed.
+            let is_real =
+                listed(&owner, &def.name)? || listed(ITERATORS, &def.name)? || listed("+ToString", &def.name)?;
             (def.visibility == Visibility::Public && !is_real).then(|| format!("{owner}::{}", def.name))
         });
         assert_eq!(invented.collect::<Vec<_>>(), [""; 0]);

@@ -28,7 +28,7 @@ impl Arguments {
         Arguments { parts, after }
     }
 
-    pub fn line(self) -> Arguments {
+    pub(crate) fn line(self) -> Arguments {
         let mut after = String::from(self.after);
         after.push_str("\n");
         Arguments { parts: self.parts, after: &after }
