@@ -69,6 +69,8 @@ errands! {
     /// Gives a `.env` file's values by key.
     ReadEnv(String) -> BTreeMap<String, String>,
     FindModule(Tree) -> Search,
+    /// Reads a scenario that lies in a folder or a zip, with the files that it names.
+    ReadScenarioIn(ScenarioRequest) -> Reading,
     /// Gives the first rows that an import would add.
     Preview(Import) -> data::Preview,
     /// Gives a file's text.
@@ -106,6 +108,19 @@ pub struct Fields {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScenarioRequest {
+    pub path: String,
+    pub tree: Tree,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reading {
+    /// Put these files among the tree's texts, and ask again.
+    Needs(Vec<String>),
+    Done(Scenario),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExportRequest {
     pub table: String,
     pub instance: Option<usize>,
@@ -121,6 +136,13 @@ pub struct SendersRequest {
 impl Errand {
     /// Whether it must wait until the timeline has been played.
     pub fn needs_database(&self) -> bool {
-        !matches!(self, Self::ReadScenario(_) | Self::WriteScenario(_) | Self::ReadEnv(_) | Self::FindModule(_))
+        !matches!(
+            self,
+            Self::ReadScenario(_)
+                | Self::WriteScenario(_)
+                | Self::ReadEnv(_)
+                | Self::FindModule(_)
+                | Self::ReadScenarioIn(_)
+        )
     }
 }

@@ -4,8 +4,8 @@ import { unzipSync } from "fflate";
 
 const MAX_MEBIBYTES = 128;
 const MAX_FILES = 200_000;
-/** Folders that are large, and never hold a module. */
-const SKIPPED = /^(\..*|node_modules)$/;
+/** Folders that are large, and hold nothing that a build reads. */
+const SKIPPED = /^(\.(?!cargo$).*|node_modules)$/;
 
 type Bytes = Map<string, Uint8Array>;
 

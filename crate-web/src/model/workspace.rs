@@ -37,7 +37,13 @@ impl From<Scenario> for Workspace {
 impl Workspace {
     /// A database that runs this module.
     pub fn deployed(title: String, source: Source) -> Self {
-        let mut workspace = Self { title, draft: Draft { source, ..Draft::default() }, ..Self::default() };
+        Self::deployed_by(title, Draft { source, ..Draft::default() })
+    }
+
+    /// A database that this publish has made. Its environment values are private.
+    pub fn deployed_by(title: String, mut draft: Draft) -> Self {
+        draft.private.keys.extend(draft.publish.env.keys().cloned());
+        let mut workspace = Self { title, draft, ..Self::default() };
         workspace.publish();
         workspace
     }

@@ -14,6 +14,7 @@ pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Result
         Errand::ReadScenario(text) => Answer::ReadScenario(Scenario::from_toml(&text)?),
         Errand::WriteScenario(scenario) => Answer::WriteScenario(scenario.to_toml()?),
         Errand::ReadEnv(text) => Answer::ReadEnv(data::read_env_file(&text)?),
+        Errand::ReadScenarioIn(request) => Answer::ReadScenarioIn(super::files::read_scenario(&request)?),
         Errand::FindModule(tree) => Answer::FindModule(tree.search()),
         Errand::Preview(import) => Answer::Preview(rows::preview(present.server(), &import)?),
         Errand::MakeStep(typed) => Answer::MakeStep(rows::action(present.server(), typed)?.map(Into::into)),

@@ -3,6 +3,7 @@
 mod account;
 mod comparison;
 mod errands;
+mod files;
 mod rows;
 mod script;
 mod script_check;

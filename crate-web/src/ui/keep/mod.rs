@@ -1,6 +1,7 @@
 //! How work comes into the page, stays there, and leaves it.
 
 mod open;
+mod project;
 mod saving;
 mod secrets;
 mod share;

@@ -36,10 +36,22 @@ pub fn view(ui: &Ui) -> Html {
             <div class="stack">
                 <div class="row flags">{for flags.map(toggle)}</div>
                 {ui.server().map(|server| settings(ui, server))}
+                {features(ui)}
                 {disclosure("Build variables", html! { <>{hint("What `env!` and `option_env!` see.")}{build_variables(ui)}</> })}
             </div>
         </details>
     }
+}
+
+/// Takes effect when it is left, since half of a feature's name is a compile error.
+fn features(ui: &Ui) -> Html {
+    let value = Vec::from_iter(ui.workspace.draft.publish.build.features.iter().cloned()).join(", ");
+    let onchange = with!(ui => move |event: Event| {
+        let text = event.target_unchecked_into::<web_sys::HtmlInputElement>().value();
+        let features = text.split([',', ' ']).filter(|name| !name.is_empty()).map(String::from).collect();
+        ui.send(Message::Revise(ui.revised(|draft| draft.publish.build.features = features)));
+    });
+    field("Cargo features", html! { <input class="mono" placeholder="Besides the default ones" {value} {onchange} /> })
 }
 
 fn settings(ui: &Ui, server: &Description) -> Html {
