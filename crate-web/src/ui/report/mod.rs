@@ -115,6 +115,9 @@ fn headline(ui: &Ui, Told { entry, account, played }: Told, is_outdated: bool) -
             "The server would take it, but `spacetime publish` does not send it."
         }
         Verdict::NoUpdateNeeded => "The module and the environment are those that the database has.",
+        _ if result.passed() && account.conclusion.as_ref().is_some_and(|it| !it.doubts.is_empty()) => {
+            "It passes here, but what is in doubt below could make it fail on the real server."
+        }
         _ if result.passed() => "This assumes that `cargo build` passes: lifetimes and borrows are not checked here.",
         _ if !played => "This is a dry run on a snapshot. Nothing has been published.",
         _ if account.rows_deleted() > 0 => "The old database was deleted all the same.",
