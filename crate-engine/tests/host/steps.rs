@@ -234,3 +234,15 @@ fn the_example_in_the_manual_does_what_it_expects() {
     assert_eq!(Some(last.outcome.result), last.step.expect);
     assert_eq!(last.outcome.logs, ["Panic: attempt to divide by zero"]);
 }
+
+#[test]
+fn a_function_that_would_run_as_the_module_loads_has_no_verdict() {
+    let publish = |function: &str| {
+        let mut session = Session::new();
+        session.define("v1", format!("{MODULE}{function}").as_str().into());
+        session.play(Action::publish("v1")).outcome.result
+    };
+    assert_eq!(publish(r#"#[unsafe(no_mangle)] extern "C" fn __setup__(_: u32) -> i32 { 1 }"#), Verdict::Unsupported);
+    assert_eq!(publish(r#"#[unsafe(export_name = "__preinit__1")] extern "C" fn early() {}"#), Verdict::Unsupported);
+    assert_eq!(publish(r#"#[unsafe(no_mangle)] extern "C" fn helper() {}"#), Verdict::Created);
+}
