@@ -76,7 +76,7 @@ impl Survey<'_> {
             !items.resolver.outside.macros.is_empty() || self.plan.foreign.iter().any(|it| it.unseen.may_declare);
         let failure = match self.spells_sdk() {
             None if !may_be_hidden && self.assumptions.is_empty() => {
-                let help = "no code in the crate names `spacetimedb`, so it is no module: is a `mod` line missing?";
+                let help = "no code in the crate names `spacetimedb`, so it is no module. A `mod` line may be missing";
                 BuildFailure::Unloadable(BuildMessage::new(NO_ABI, None).with_help(help))
             }
             at => {
