@@ -70,7 +70,7 @@ pub(super) fn without_private(steps: &[Step], consent: &Marks) -> Vec<Step> {
                 step.private.keys.retain(|key| !refused.keys.contains(key));
                 step
             }
-            Action::Import(import) => Action::LeftOut(format!("rows of `{}`", import.table)).into(),
+            Action::Import(import) => Action::LeftOut(rows_of(&import.table)).into(),
             _ if refused.tables.is_empty() => {
                 Action::LeftOut(format!("a step that shows {}", names(&refused.keys))).into()
             }
@@ -81,16 +81,23 @@ pub(super) fn without_private(steps: &[Step], consent: &Marks) -> Vec<Step> {
 }
 
 /// Whether this is what [`shareable`] puts in the place of a value.
-pub fn is_stand_in(value: &str) -> bool {
+pub fn rows_of(table: &str) -> String {
+    format!("rows of `{table}`")
+}
+
+fn is_stand_in(value: &str) -> bool {
     value.strip_prefix(STAND_IN).and_then(|rest| rest.strip_suffix(')')).is_some_and(|it| it.parse::<u32>().is_ok())
 }
 
 /// What the sender of these steps kept back, such as "rows of `player`" and "the value of `TOKEN`".
+///
+/// Rows stop being missing once the recipient imports rows of their own into that table.
 pub fn left_out<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Vec<String> {
     let mut missing = BTreeSet::new();
     for step in steps {
         match &step.action {
             Action::LeftOut(what) => drop(missing.insert(what.clone())),
+            Action::Import(import) => drop(missing.remove(&rows_of(&import.table))),
             Action::Publish(publish) => {
                 let stand_ins = publish.env.iter().chain(&publish.build.env).filter(|(_, value)| is_stand_in(value));
                 missing.extend(stand_ins.map(|(key, _)| format!("the value of `{key}`")));
@@ -124,6 +131,14 @@ mod tests {
             left_out(&Scenario::from_toml(&text).unwrap().steps),
             ["a step that shows rows of `player`", "rows of `player`", "the value of `A`", "the value of `B`"]
         );
+    }
+
+    #[test]
+    fn the_recipients_own_rows_stand_in_for_those_that_stayed_behind() {
+        let import = Scenario::from_toml(MARKED).unwrap().steps.remove(1);
+        let missing = without_private(std::slice::from_ref(&import), &Marks::default());
+        assert_eq!(left_out([&import].into_iter().chain(&missing)), ["rows of `player`"]);
+        assert_eq!(left_out(missing.iter().chain([&import])), [""; 0]);
     }
 
     #[test]

@@ -4,7 +4,9 @@ use super::DataError;
 use crate::schema::is_valid_key;
 use std::collections::BTreeMap;
 
-/// Reads lines of `KEY=value`. The last value of a key counts. An error never quotes the file, which holds secrets.
+/// Reads lines of `KEY=value`. The last value of a key counts.
+///
+/// It fails at a line of another form. The error never quotes the file, which holds secrets.
 pub fn read_env_file(text: &str) -> Result<BTreeMap<String, String>, DataError> {
     let file = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let (mut values, mut rest) = (BTreeMap::new(), file.trim_start());

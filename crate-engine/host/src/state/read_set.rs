@@ -4,7 +4,7 @@ use crate::program::Reads;
 use rehearsal_database::store::{Store, Table};
 use rehearsal_database::value::{Row, Value};
 use rustc_hash::FxHashSet;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Tables go by the server's numbers. A table that gains a column gets a new one, and so is no longer followed.
@@ -30,6 +30,8 @@ struct Written {
     after: Table,
     /// The rows that came or went. Few transactions meet a view that needs them.
     rows: OnceCell<Vec<Row>>,
+    /// Their keys, by the columns of an index. Each instance of a view asks, and there may be as many as there are rows.
+    keys: RefCell<BTreeMap<Vec<usize>, Keys>>,
 }
 
 impl ReadSet {
@@ -57,8 +59,7 @@ impl ReadSet {
 
     pub fn is_reached_by(&self, writes: &Writes) -> bool {
         let is_hit = |((table, columns), keys): (&(u32, Vec<usize>), &Keys)| {
-            let key_of = |row: &Row| columns.iter().filter_map(|&column| row.get(column).cloned()).collect::<Box<_>>();
-            writes.tables.get(table).is_some_and(|written| written.rows().iter().any(|row| keys.contains(&key_of(row))))
+            writes.tables.get(table).is_some_and(|written| written.touches(columns, keys))
         };
         (self.environment && writes.environment)
             || self.whole_tables.iter().any(|table| writes.tables.contains_key(table))
@@ -71,7 +72,7 @@ impl Writes {
     pub fn between(before: &Store, after: &Store, positions: impl IntoIterator<Item = usize>) -> Self {
         let written = |after: &Table| {
             let before = before.tables().find(|before| before.id == after.id)?.clone();
-            Some((after.id, Written { before, after: after.clone(), rows: OnceCell::new() }))
+            Some((after.id, Written { before, after: after.clone(), rows: OnceCell::new(), keys: RefCell::default() }))
         };
         let tables = positions.into_iter().filter_map(|position| written(after.table(position)?)).collect();
         Self { tables, environment: false }
@@ -79,6 +80,13 @@ impl Writes {
 }
 
 impl Written {
+    /// Whether a row that came or went has one of these keys in these columns.
+    fn touches(&self, columns: &[usize], read: &Keys) -> bool {
+        let key_of = |row: &Row| columns.iter().filter_map(|&column| row.get(column).cloned()).collect();
+        let mut keys = self.keys.borrow_mut();
+        !keys.entry(columns.to_vec()).or_insert_with(|| self.rows().iter().map(key_of).collect()).is_disjoint(read)
+    }
+
     fn rows(&self) -> &[Row] {
         self.rows.get_or_init(|| {
             let changes = self.after.changes_since(&self.before);

@@ -62,7 +62,9 @@ fn file_tabs(ui: &Ui) -> Html {
     let source = &ui.workspace.draft.source;
     let others =
         source.files.keys().map(String::as_str).filter(|file| ![Source::ROOT, Source::MANIFEST].contains(file));
-    let files = [Source::ROOT].into_iter().chain(others).chain([Source::MANIFEST]);
+    // A path crate's files start with `../`, and would sort before the module's own.
+    let (outside, own): (Vec<_>, Vec<_>) = others.partition(|file| file.starts_with("../"));
+    let files = [Source::ROOT].into_iter().chain(own).chain([Source::MANIFEST]).chain(outside);
     let tab = |file: &str| TabButton {
         label: html! {
             <>
