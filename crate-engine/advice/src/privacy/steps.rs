@@ -80,12 +80,12 @@ pub(super) fn without_private(steps: &[Step], consent: &Marks) -> Vec<Step> {
     steps.iter().cloned().map(strip).collect()
 }
 
-/// Whether this is what [`shareable`] puts in the place of a value.
-pub fn rows_of(table: &str) -> String {
+fn rows_of(table: &str) -> String {
     format!("rows of `{table}`")
 }
 
-fn is_stand_in(value: &str) -> bool {
+/// Whether this is what [`shareable`] puts in the place of a value.
+pub fn is_stand_in(value: &str) -> bool {
     value.strip_prefix(STAND_IN).and_then(|rest| rest.strip_suffix(')')).is_some_and(|it| it.parse::<u32>().is_ok())
 }
 
