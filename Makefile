@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser lint bench record differential fuzz simulate
+.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -48,10 +48,11 @@ notices: cli
 	@scripts/setup node
 	node scripts/notices.mjs rehearsal-engine "$$(rustc --print host-tuple)" >"$${CARGO_TARGET_DIR:-target}/release/NOTICES.txt"
 
-test: test-native test-wasm test-browser
+test: test-native test-wasm test-browser test-compiled
 
+# Some of these build modules, as `rehearse check` does.
 test-native:
-	@scripts/setup rust
+	@scripts/setup wasm
 	cargo test --workspace
 
 test-wasm:
@@ -62,15 +63,24 @@ test-browser: dist
 	@scripts/setup browser firefox mdbook
 	npm test
 
+# Builds some cases for real, and plays their binaries natively and under Node. COMPILED=conformance is all of them.
+COMPILED ?= $(shell sed '/^\#/d; s|.*|conformance/&.toml|' conformance/compiled.txt)
+test-compiled: package
+	rm -rf target/compiled
+	cargo build --workspace --all-targets
+	REFERENCE_CACHE=$${REFERENCE_CACHE:-$(CURDIR)/target/reference} tools/reference/record --built target/compiled $(COMPILED)
+	conformance/check 'target/debug/rehearse run {} --json' target/compiled
+	node --import tsx tests-wasm/compiled.ts target/debug/rehearse pkg target/compiled
+
 # Measures speed, memory and size. `make bench PARTS=peers` runs one part.
-bench: dist
+bench: package $(if $(filter compiled,$(PARTS)),cli)
 	node --import tsx bench/main.ts $(PARTS)
 
 # Feeds each reader damaged input for this long.
 FUZZ_SECONDS ?= 600
 fuzz:
 	@scripts/setup rust npm
-	for reader in source sql scenarios arguments imports; do \
+	for reader in source sql scenarios arguments imports bsatn descriptions binaries; do \
 		cargo run --profile soak --example fuzz -- $$reader $(FUZZ_SECONDS) --seed $$RANDOM || exit; \
 	done
 	node --import tsx scripts/fuzz-links.ts $(FUZZ_SECONDS)

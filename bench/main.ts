@@ -1,5 +1,6 @@
 // Measures the build in dist/, and fails if a figure is over its bound. Arguments choose among the parts.
 
+import * as compiled from "./compiled.ts";
 import * as edits from "./edits.ts";
 import * as peers from "./peers.ts";
 import * as readers from "./readers.ts";
@@ -15,9 +16,10 @@ const parts = {
   readers: readers.measure,
   size: size.measure,
   server: server.measure,
+  compiled: compiled.measure,
 };
-// The real server takes long to build, so it is measured only when it is named.
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts).filter((name) => name !== "server");
+// The real server takes long to build, so the parts that need it are measured only when they are named.
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts).filter((name) => !["server", "compiled"].includes(name));
 for (const [name, measure] of Object.entries(parts)) {
   if (!chosen.includes(name)) continue;
   console.log(name);

@@ -10,10 +10,18 @@ pub use rehearsal_database::data;
 pub use rehearsal_database::{store, value};
 pub use rehearsal_host::{self as host, program};
 pub use rehearsal_rust::project;
+#[doc(hidden)]
+pub use rehearsal_wasm as wasm;
 
 /// Every language that Rehearsal has. A new one is a crate of its own, and a line here.
 pub fn languages() -> program::Languages {
-    let known: [Box<dyn program::Language>; _] = [Box::new(rehearsal_rust::Rust::default())];
+    languages_with(wasm::Wasm::default())
+}
+
+/// Every language, for a shell that has its own way of preparing a binary.
+#[doc(hidden)]
+pub fn languages_with(binaries: wasm::Wasm) -> program::Languages {
+    let known: [Box<dyn program::Language>; _] = [Box::new(rehearsal_rust::Rust::default()), Box::new(binaries)];
     program::Languages::new(known)
 }
 

@@ -11,7 +11,11 @@ pub struct Session(rehearsal_session::Session);
 impl Session {
     /// It has no database yet.
     pub fn new() -> Self {
-        Self(rehearsal_session::Session::with_languages(crate::languages()))
+        Self::with_languages(crate::languages())
+    }
+
+    pub fn with_languages(languages: crate::program::Languages) -> Self {
+        Self(rehearsal_session::Session::with_languages(languages))
     }
 }
 

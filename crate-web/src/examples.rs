@@ -6,7 +6,7 @@ use rehearsal_engine::scenario::{Scenario, Step};
 use serde::Deserialize;
 use std::rc::Rc;
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Example {
     pub name: String,
     pub lesson: String,
@@ -45,6 +45,12 @@ impl Example {
             scenario.steps.truncate(position + 1);
         }
         Workspace::from(scenario)
+    }
+
+    /// The modules that it names by the `path` of a binary, each with that file of the site.
+    pub fn binaries(&self) -> Vec<(String, String)> {
+        let modules = self.scenario.modules.iter();
+        modules.filter_map(|(name, module)| Some((name.clone(), module.source()?.file("path")?.to_string()))).collect()
     }
 
     /// What people call the way in which its publish ends, where the server's message does not say that.

@@ -1,5 +1,6 @@
 import type { Call } from "../types/Call.ts";
 import type { Return } from "../types/Return.ts";
+import { base64 } from "./base64.ts";
 import type { Engine } from "./engine.ts";
 import type { Answer, Deployed, Outcome, Publish, Source, Step } from "./types.ts";
 
@@ -22,8 +23,10 @@ export class Timeline {
     this.#engine = engine;
   }
 
-  /** Gives a module's source the name by which steps publish it. */
-  async define(name: string, source: Source): Promise<void> {
+  /** Gives a module's source, or the bytes of its `.wasm`, the name by which steps publish it. */
+  async define(name: string, module: Source | Uint8Array | ArrayBuffer): Promise<void> {
+    const isBinary = module instanceof Uint8Array || module instanceof ArrayBuffer;
+    const source = isBinary ? { "module.wasm": base64(new Uint8Array(module)) } : module;
     await this.#inTurn(() => this.#ask({ define: { name, source } }));
   }
 

@@ -1,13 +1,16 @@
 // Starts the engine that lies beside this file in the npm package.
 
+import { readBeside } from "../worker/beside.ts";
 import type { Connect, Reply } from "./engine.ts";
 
 const glue = new URL("./worker.js", import.meta.url);
 const wasm = new URL("./worker_bg.wasm", import.meta.url);
+const meter = new URL("./meter.wasm", import.meta.url);
 
 /** A worker's script must have the page's origin, as a blob does also where the package comes from a CDN. */
 const inBrowser: Connect = (hear, lose) => {
   const script = `importScripts(${JSON.stringify(glue)});
+    self.readBeside = () => (${String(readBeside)})(${JSON.stringify(meter)}, "");
     wasm_bindgen({ module_or_path: ${JSON.stringify(wasm)} }).catch(reportError);`;
   const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   const worker = new Worker(url);
@@ -20,18 +23,19 @@ const inBrowser: Connect = (hear, lose) => {
   return { post: (request) => worker.postMessage(request), close: () => worker.terminate() };
 };
 
-/** Gives a thread the two globals of a browser's worker that the engine uses. */
+/** Gives a thread the globals of a browser's worker that the engine uses. */
 const NODE_SCRIPT = `
-  const { parentPort, workerData: [glue, wasm] } = require("node:worker_threads");
+  const { parentPort, workerData: [glue, wasm, meter] } = require("node:worker_threads");
   const read = (url) => require("node:fs").readFileSync(new URL(url));
   globalThis.addEventListener = (type, listener) => parentPort.on(type, (data) => listener({ data }));
   globalThis.postMessage = (reply) => parentPort.postMessage(reply);
+  globalThis.readBeside = () => read(meter);
   new Function(read(glue) + ";return wasm_bindgen")()({ module_or_path: read(wasm) });`;
 
 const inNode: Connect = (hear, lose) => {
   // Unlike an import, this leaves bundlers nothing to resolve.
   const threads = process.getBuiltinModule("node:worker_threads");
-  const worker = new threads.Worker(NODE_SCRIPT, { eval: true, execArgv: [], workerData: [glue.href, wasm.href] });
+  const worker = new threads.Worker(NODE_SCRIPT, { eval: true, execArgv: [], workerData: [glue.href, wasm.href, meter.href] });
   worker.on("message", hear).on("error", (error: Error) => lose(error.message));
   worker.unref();
   return {

@@ -44,8 +44,8 @@ export class Code {
     this.#input.onkeydown = (event) => event.stopPropagation();
   }
 
-  show(label: string, text: string): void {
-    Object.assign(this.#input, { ariaLabel: label, value: text });
+  show(label: string, text: string, isEditable: boolean): void {
+    Object.assign(this.#input, { ariaLabel: label, value: text, readOnly: !isEditable });
     this.#paint();
   }
 

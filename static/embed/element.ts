@@ -111,7 +111,8 @@ export class Playground extends Base {
     const paths = (name: string): string[] => Object.keys(this.#files(name)).filter((path) => path !== MANIFEST || path === file);
     const tabs = Object.keys(this.#scenario.modules).flatMap((name) => paths(name).map((path) => tab(name, path)));
     this.#tabs.replaceChildren(...(tabs.length > 1 ? tabs : []));
-    this.#code.show(`${file} of ${module}`, this.#files(module)[file] ?? "");
+    const binary = paths(module).find((path) => path.endsWith(".wasm"));
+    this.#code.show(`${binary ?? file} of ${module}`, binary ? "// A compiled module." : (this.#files(module)[file] ?? ""), !binary);
   }
 
   #showSteps(outcomes: Outcome[], status: string): void {

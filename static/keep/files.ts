@@ -1,6 +1,7 @@
 // Files that the user picks or drops, and files that the page gives back.
 
 import { unzipSync } from "fflate";
+import { base64 } from "../api/base64.ts";
 
 const MAX_MEBIBYTES = 128;
 const MAX_FILES = 200_000;
@@ -21,15 +22,17 @@ export class Files {
     [this.name, this.paths, this.#sizes, this.#read] = [name, [...sizes.keys()], sizes, read];
   }
 
-  /** The text of each path, or nothing where there is no such file. */
+  /** The text of each path, or nothing where there is no such file. That of a `.wasm` file is its Base64. */
   async texts(paths: string[]): Promise<(string | undefined)[]> {
     const present = paths.filter((path) => this.#sizes.has(path));
     const size = present.reduce((sum, path) => sum + (this.#sizes.get(path) ?? 0), 0);
     if (size > MAX_MEBIBYTES << 20) throw new Error(`${this.name} holds more than ${String(MAX_MEBIBYTES)} MiB of text.`);
     const read = await this.#read(present);
     return paths.map((path) => {
+      const bytes = read.get(path);
+      if (bytes && /\.wasm$/i.test(path)) return base64(bytes);
       try {
-        return read.has(path) ? new TextDecoder("utf-8", { fatal: true }).decode(read.get(path)) : undefined;
+        return bytes && new TextDecoder("utf-8", { fatal: true }).decode(bytes);
       } catch {
         throw new Error(`${path} is not UTF-8 text. Save it as UTF-8, and try again.`);
       }
@@ -116,6 +119,12 @@ export function onDrop(receive: (files: Promise<Files>) => void): void {
     };
     addEventListener(type, listener, { capture: true });
   }
+}
+
+export async function fetchBinary(name: string): Promise<string> {
+  const response = await fetch(name);
+  if (!response.ok) throw new Error(`${name} could not be fetched.`);
+  return base64(new Uint8Array(await response.arrayBuffer()));
 }
 
 export function download(name: string, text: string): void {

@@ -1,4 +1,4 @@
-export { download, onDrop, pickedFiles } from "./files.ts";
+export { download, fetchBinary, onDrop, pickedFiles } from "./files.ts";
 export { readHash, writeHash } from "./link.ts";
 export { keepOffline } from "./offline.ts";
 export { deleteWork, lastWork, listWork, presentWork, readWork, saveWork, workOn } from "./shelf.ts";

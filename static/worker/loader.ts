@@ -1,5 +1,7 @@
 // The worker's script. Trunk's own loader would leave the page waiting after a failed download.
 
+import { readBeside } from "./beside.ts";
+
 declare function importScripts(url: string): void;
 declare function wasm_bindgen(options: { module_or_path: string }): Promise<unknown>;
 
@@ -11,6 +13,7 @@ function holdLock(): Promise<void> {
   });
 }
 
+Object.assign(self, { readBeside: (name: string) => readBeside(location.href, name) });
 importScripts("./worker.js");
 holdLock()
   .then(() => wasm_bindgen({ module_or_path: "./worker_bg.wasm" }))

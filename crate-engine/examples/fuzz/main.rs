@@ -3,6 +3,7 @@
 //! `cargo run --example fuzz -- sql 600` runs for ten minutes. Each input is first written to `target/fuzz/READER`, so
 //! that it is still there after a crash.
 
+mod bytes;
 mod mutate;
 mod readers;
 

@@ -1,5 +1,6 @@
 //! Good input for each reader, taken from the recorded cases.
 
+use crate::bytes;
 use rehearsal_engine::data::{self, ExportFormat, Import};
 use rehearsal_engine::explain;
 use rehearsal_engine::host::Action;
@@ -18,6 +19,9 @@ pub enum Reader {
     Scenarios,
     Arguments,
     Imports,
+    Bsatn,
+    Descriptions,
+    Binaries,
 }
 
 pub struct Sample {
@@ -25,7 +29,7 @@ pub struct Sample {
     pub read: Box<dyn Fn(&str)>,
 }
 
-fn sample(text: &str, read: impl Fn(&str) + 'static) -> Sample {
+pub fn sample(text: &str, read: impl Fn(&str) + 'static) -> Sample {
     Sample { text: text.into(), read: Box::new(read) }
 }
 
@@ -46,6 +50,9 @@ impl Reader {
                 Reader::Scenarios => samples.push(sample(&text, read_scenario)),
                 Reader::Sql | Reader::Arguments => samples.extend(self.steps(&scenario)),
                 Reader::Imports => samples.extend(exports(&scenario)),
+                Reader::Bsatn => samples.extend(bytes::rows(&played(&scenario))),
+                Reader::Descriptions => samples.extend(bytes::descriptions(&scenario)),
+                Reader::Binaries => samples.extend(bytes::modules(&scenario)),
             }
         }
         if self == Reader::Imports {
@@ -88,6 +95,12 @@ fn session_for(scenario: &Scenario) -> Session {
     session
 }
 
+fn played(scenario: &Scenario) -> Session {
+    let mut session = session_for(scenario);
+    session.play_all(scenario).for_each(drop);
+    session
+}
+
 fn play(scenario: &Scenario) {
     session_for(scenario).play_all(scenario).for_each(|moment| drop(explain::diagnose(&moment)));
 }
@@ -116,8 +129,7 @@ fn sources(scenario: &Scenario) -> impl Iterator<Item = Sample> {
 
 /// The tables that a case leaves, to be imported into them once they are empty again.
 fn exports(scenario: &Scenario) -> Vec<Sample> {
-    let mut session = session_for(scenario);
-    session.play_all(scenario).for_each(drop);
+    let mut session = played(scenario);
     let server = session.server().clone();
     let mut samples = Vec::new();
     for table in server.schema().iter().flat_map(|schema| &schema.tables).map(|table| table.name.to_string()) {

@@ -1,6 +1,6 @@
 //! What can be asked of a server.
 
-use crate::program::{BuildOptions, Runner};
+use crate::program::{BuildOptions, Content, Reply, Runner};
 use rehearsal_database::data::{Edit, Generate, Import};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -25,6 +25,16 @@ pub enum Action {
         args: String,
         client: String,
     },
+    /// An HTTP request to one of the module's routes. `target` is the route's path, with any query after it.
+    /// The response is the one row of the outcome.
+    Request {
+        method: String,
+        target: String,
+        content: Content,
+        client: String,
+    },
+    /// Says what the world outside answers to the module's requests from now on.
+    Reply(Reply),
     Sql {
         statement: String,
         client: String,
@@ -112,6 +122,8 @@ impl fmt::Display for Action {
             Self::Publish(publish) => publish.fmt(f),
             Self::Call { reducer, args, client } => write!(f, "call {reducer} {args}{}", by(client)),
             Self::Procedure { procedure, args, client } => write!(f, "procedure {procedure} {args}{}", by(client)),
+            Self::Request { method, target, client, .. } => write!(f, "request {method} {target}{}", by(client)),
+            Self::Reply(reply) => write!(f, "reply {}", reply.url),
             Self::Sql { statement, client } => write!(f, "sql {statement}{}", by(client)),
             Self::Subscribe { query, client } => write!(f, "subscribe {query}{}", by(client)),
             Self::Unsubscribe { query, client } => write!(f, "unsubscribe {query}{}", by(client)),

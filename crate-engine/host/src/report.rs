@@ -25,7 +25,7 @@ pub struct Report {
     pub failed_step: Option<usize>,
     /// What the publish did, or would have done, to the environment.
     pub env_changes: Vec<EnvChange>,
-    /// Every reducer and view that ran, in order.
+    /// Every function that ran, in order. A procedure comes after the views that its commits reached.
     pub calls: Vec<Call>,
     /// How the catalog of views differed from the running module before the step.
     pub drift: Drift,
@@ -69,7 +69,7 @@ impl Drift {
     }
 }
 
-/// One run of a reducer or a view.
+/// One run of a function.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     pub kind: FunctionKind,
@@ -85,6 +85,8 @@ pub struct Call {
     pub budget: u64,
     /// Sampled, the largest first.
     pub fuel_by_line: Vec<(Location, u64)>,
+    /// The same for a binary, which has functions and no lines.
+    pub fuel_by_function: Vec<(String, u64)>,
     pub logs: Vec<LogLine>,
     pub tables_read: Vec<TableRead>,
     pub env_read: Vec<EnvRead>,
@@ -100,12 +102,13 @@ pub enum FunctionKind {
     Reducer,
     View,
     Procedure,
+    Handler,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Returned,
-    /// A reducer returned this error.
+    /// It returned this error, or something that the server cannot read.
     Error(String),
     Stopped(Stop),
     /// A view returned two rows with one primary key.

@@ -7,6 +7,8 @@ pub mod anyhow;
 pub mod blake3;
 pub mod hex;
 pub mod hmac;
+#[partial]
+pub mod http;
 pub mod log;
 pub mod once_cell;
 pub mod rustc_hash;

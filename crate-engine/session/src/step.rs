@@ -2,7 +2,7 @@
 
 use super::{Marks, duration};
 use rehearsal_database::data::{DateOrder, Generate, Import};
-use rehearsal_host::program::BuildOptions;
+use rehearsal_host::program::{BuildOptions, Content, Reply};
 use rehearsal_host::{Action, Edit, OWNER, Publish, Runner, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -48,6 +48,8 @@ keys! {
     publish "publish": String,
     call "call": String,
     procedure "procedure": String,
+    request "request": String,
+    reply "reply": String,
     sql "sql": String,
     subscribe "subscribe": String,
     unsubscribe "unsubscribe": String,
@@ -75,6 +77,11 @@ keys! {
     features "features": BTreeSet<String>,
     skip_init "skip_init": bool,
     args "args": String,
+    method "method": String,
+    status "status": u16,
+    headers "headers": BTreeMap<String, String>,
+    body "body": String,
+    error "error": String,
     client "as": String,
     delete "delete": Vec<String>,
     insert "insert": Vec<String>,
@@ -90,6 +97,8 @@ keys! {
 }
 
 const NO_ARGS: &str = "[]";
+const USUAL_METHOD: &str = "GET";
+const USUAL_STATUS: u16 = 200;
 
 impl Keys {
     /// Takes out the first action and its options.
@@ -114,6 +123,15 @@ impl Keys {
         } else if let Some(procedure) = self.procedure.take() {
             let args = self.args.take().unwrap_or_else(|| NO_ARGS.into());
             Action::Procedure { procedure, args, client: self.take_client() }
+        } else if let Some(target) = self.request.take() {
+            let method = self.method.take().unwrap_or_else(|| USUAL_METHOD.into());
+            Action::Request { method, target, content: self.take_content(), client: self.take_client() }
+        } else if let Some(url) = self.reply.take() {
+            let answer = match self.error.take() {
+                Some(error) => Err(error),
+                None => Ok((self.take_status()?, self.take_content())),
+            };
+            Action::Reply(Reply { url, method: self.method.take(), answer })
         } else if let Some(statement) = self.sql.take() {
             Action::Sql { statement, client: self.take_client() }
         } else if let Some(query) = self.subscribe.take() {
@@ -157,6 +175,16 @@ impl Keys {
         } else {
             return Err("this step does nothing: it needs a key such as `publish`, `call`, `sql` or `subscribe`".into());
         })
+    }
+
+    fn take_status(&mut self) -> Result<u16, &'static str> {
+        Some(self.status.take().unwrap_or(USUAL_STATUS))
+            .filter(|it| (100..1000).contains(it))
+            .ok_or("`status` must have three digits")
+    }
+
+    fn take_content(&mut self) -> Content {
+        Content { headers: self.headers.take().unwrap_or_default(), body: self.body.take().unwrap_or_default() }
     }
 
     fn take_client(&mut self) -> String {
@@ -214,6 +242,25 @@ impl From<Step> for Keys {
                 let args = (args != NO_ARGS).then_some(args);
                 Self { procedure: Some(procedure), args, client: unless_owner(client), ..keys }
             }
+            Action::Request { method, target, content, client } => Self {
+                request: Some(target),
+                method: (method != USUAL_METHOD).then_some(method),
+                headers: unless_default(content.headers),
+                body: unless_default(content.body),
+                client: unless_owner(client),
+                ..keys
+            },
+            Action::Reply(Reply { url, method, answer: Err(error) }) => {
+                Self { reply: Some(url), method, error: Some(error), ..keys }
+            }
+            Action::Reply(Reply { url, method, answer: Ok((status, content)) }) => Self {
+                reply: Some(url),
+                method,
+                status: (status != USUAL_STATUS).then_some(status),
+                headers: unless_default(content.headers),
+                body: unless_default(content.body),
+                ..keys
+            },
             Action::Sql { statement, client } => Self { sql: Some(statement), client: unless_owner(client), ..keys },
             Action::Subscribe { query, client } => {
                 Self { subscribe: Some(query), client: unless_owner(client), ..keys }

@@ -1,5 +1,6 @@
 //! `rehearse`, run as a user runs it.
 
+mod builds;
 mod check;
 mod doubts;
 mod folders;
@@ -54,6 +55,8 @@ impl Project {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rehearse"));
         command.args(arguments.split(' ')).current_dir(&self.0).env_remove("CI").env_remove("TOKEN");
+        // A build takes a minute, so only the tests of builds ask for one.
+        command.env("REHEARSAL_BUILD", "never");
         command
     }
 

@@ -8,6 +8,8 @@ const EXACT: [&str; 5] = ["result", "steps", "breaks_clients", "columns", "logs"
 const UNORDERED: [&str; 2] = ["rows", "disconnected"];
 /// The cases in this folder turn on what only the real build shows, so a step of theirs may be `Unsupported`.
 const BEYOND_SOURCE: &str = "builds";
+/// The modules in this folder are the very binaries that were recorded, so their fuel and messages are exact.
+const BINARIES: &str = "binaries";
 
 /// Plays a scenario of the given folder, and describes the first step that differs from its recording.
 ///
@@ -32,6 +34,11 @@ pub fn check(folder: &str, scenario: &str, recording: &str) -> Result<String, St
             return Err(format!("step {number}: the plan's text\nwant\n{text}\ngot\n{got}"));
         }
         let got = serde_json::to_value(&moment.outcome).map_err(|error| error.to_string())?;
+        if folder == BINARIES
+            && (want["info"]["fuel"] != got["fuel"] || (want["errors"].is_array() && want["errors"] != got["errors"]))
+        {
+            return Err(format!("step {number} is not exact\nwant {want}\n got {got}"));
+        }
         if let Some(key) = difference(want, &got) {
             let (action, errors) = (&moment.step.action, &got["errors"]);
             return Err(format!(

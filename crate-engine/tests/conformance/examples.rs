@@ -1,8 +1,9 @@
-//! The page's examples do what they say, and each one that fails has a fix after which it passes.
+//! The page's examples do what they say, and each whose source fails has a fix after which it passes.
 
 use libtest_mimic::{Failed, Trial};
 use rehearsal_engine::explain::diagnose;
-use rehearsal_engine::scenario::{Scenario, Session};
+use rehearsal_engine::program::Artifact;
+use rehearsal_engine::scenario::{Files, FoundModule, Scenario, Session};
 use serde::Deserialize;
 use std::{fs, io};
 
@@ -19,6 +20,18 @@ struct Example {
     message: Option<String>,
 }
 
+struct Binaries;
+
+impl Files for Binaries {
+    fn module(&self, path: &str, _: Option<&str>) -> Result<FoundModule, String> {
+        Ok(Artifact::Binary(fs::read(format!("{FOLDER}/{path}")).map_err(|cause| cause.to_string())?.into()).into())
+    }
+
+    fn text(&self, path: &str) -> Result<String, String> {
+        Err(format!("the page cannot fetch {path}"))
+    }
+}
+
 pub fn trials() -> io::Result<Vec<Trial>> {
     let index: Index =
         toml::from_str(&fs::read_to_string(format!("{FOLDER}/index.toml"))?).map_err(io::Error::other)?;
@@ -26,7 +39,7 @@ pub fn trials() -> io::Result<Vec<Trial>> {
 }
 
 fn check(Example { name, message }: &Example) -> Result<(), Failed> {
-    let scenario = Scenario::from_toml(&fs::read_to_string(format!("{FOLDER}/{name}.toml"))?)?;
+    let scenario = Scenario::from_bytes_among(&fs::read(format!("{FOLDER}/{name}.toml"))?, &Binaries)?;
     for moment in Session::new().play_all(&scenario) {
         let (result, errors, diagnoses) = (moment.outcome.result, &moment.outcome.errors, diagnose(&moment));
         let is_as_told = match moment.step.expect {
@@ -34,7 +47,10 @@ fn check(Example { name, message }: &Example) -> Result<(), Failed> {
             Some(expected) => {
                 result == expected
                     && message.as_ref().is_none_or(|message| errors.iter().any(|error| error.starts_with(message)))
-                    && diagnoses.first().and_then(|cause| cause.fixes.first()).is_some_and(|fix| fix.result.passed())
+                    && diagnoses
+                        .first()
+                        .and_then(|cause| cause.fixes.first())
+                        .map_or(moment.source().is_none(), |fix| fix.result.passed())
             }
         };
         if !is_as_told {

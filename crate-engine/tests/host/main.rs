@@ -2,7 +2,9 @@
 
 #![cfg(test)]
 
+mod binaries;
 mod faults;
+mod procedures;
 mod saboteur;
 mod simulation;
 mod steps;

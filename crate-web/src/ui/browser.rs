@@ -25,6 +25,10 @@ extern "C" {
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str) -> Promise;
 
+    /// Gives a file of the site, in Base64.
+    #[wasm_bindgen(js_name = fetchBinary)]
+    pub fn fetch_binary(name: &str) -> Promise;
+
     pub type Linked;
     #[wasm_bindgen(method, getter)]
     pub fn toml(this: &Linked) -> String;

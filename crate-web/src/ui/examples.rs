@@ -1,11 +1,14 @@
 //! The welcome, and the list of examples with its search.
 
+use super::browser::fetch_binary;
 use super::controls::{icon_button, typed};
 use super::icon::Icon;
 use super::text::{empty, hint, section};
 use super::{Ui, UiProps, with};
 use crate::examples::{self, Example};
 use crate::model::{Message, Workspace};
+use rehearsal_engine::program::{Artifact, Source};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
@@ -67,9 +70,10 @@ pub fn ExamplesButton(UiProps { ui }: &UiProps) -> Html {
 }
 
 fn item(ui: &Ui, example: &Example, class: &'static str) -> Html {
+    let (ui, name) = (ui.clone(), example.name.clone());
     html! {
         <li>
-            <button class={classes!("example", class)} onclick={ui.on_click(Message::Open(example.workspace().into()))}>
+            <button class={classes!("example", class)} onclick={move |_| spawn_local(open(ui.clone(), name.clone()))}>
                 <span class="grow">
                     <strong>{&example.scenario.title}</strong>
                     <small>{&example.lesson}</small>
@@ -79,6 +83,19 @@ fn item(ui: &Ui, example: &Example, class: &'static str) -> Html {
             </button>
         </li>
     }
+}
+
+/// An example's binaries are fetched only now. One that cannot be is left without its bytes, which its publish says.
+async fn open(ui: Ui, name: String) {
+    let Some(mut example) = examples::all().iter().find(|example| example.name == name).cloned() else { return };
+    for (module, file) in example.binaries() {
+        let text = JsFuture::from(fetch_binary(&file)).await.ok().and_then(|text| text.as_string());
+        example
+            .scenario
+            .modules
+            .insert(module, Artifact::Source(Source::from_iter([(file, text.unwrap_or_default())])));
+    }
+    ui.send(Message::Open(example.workspace().into()));
 }
 
 fn start_empty(ui: &Ui) -> Callback<MouseEvent> {

@@ -36,9 +36,9 @@ impl Files for Around<'_> {
         if revision.is_some() {
             return Err("the page cannot read git: use `rehearse run`, or check the revision out to a folder".into());
         }
-        if path.ends_with(".wasm") && self.tree.paths.contains(&start) {
-            // The page keeps only source, and the name is enough for a publish to say what it cannot run.
-            return Ok(Artifact::from(Source::from_iter([(paths::file_name(path), "")])).into());
+        if path.ends_with(".wasm") {
+            // The page supplies such a file in Base64.
+            return Ok(Artifact::from(Source::from_iter([(paths::file_name(path), self.text(path)?)])).into());
         }
         match (Tree { start, ..self.tree.clone() }).search() {
             Search::Found { source, features, .. } => Ok(FoundModule { artifact: source.into(), features }),

@@ -4,6 +4,7 @@ mod account;
 mod comparison;
 mod errands;
 mod files;
+mod meter;
 mod rows;
 mod script;
 mod script_check;

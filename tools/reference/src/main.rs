@@ -4,6 +4,7 @@
 //! Standard output gets one JSON array of outcomes a line. `record` prepares the jobs.
 
 mod client;
+mod request;
 mod server;
 
 use serde_json::{Value, json};

@@ -77,6 +77,11 @@ fn identity(name: &str) -> Identity {
     Identity::from_hex(name).unwrap_or_else(|_| Identity::from_claims("playground", name))
 }
 
+fn auth(name: &str) -> ConnectionAuthCtx {
+    let claims = json!({"iss": "playground", "sub": name, "aud": []}).to_string();
+    ConnectionAuthCtx { identity: identity(name), jwt_payload: Some(claims.into()) }
+}
+
 fn strings(list: &Value) -> Vec<String> {
     list.as_array().into_iter().flatten().filter_map(|s| Some(s.as_str()?.to_owned())).collect()
 }
@@ -171,6 +176,12 @@ impl Server {
             return self.call(who, reducer, step["args"].as_str().unwrap_or("[]")).await;
         } else if let Some(procedure) = step["procedure"].as_str() {
             return self.procedure(who, procedure, step["args"].as_str().unwrap_or("[]")).await;
+        } else if let Some(target) = step["request"].as_str() {
+            return crate::request::send(&self.module().await?, auth(who), target, step).await;
+        } else if let Some(millis) = step["advance"].as_str().and_then(|text| text.strip_suffix("ms")) {
+            tokio::time::sleep(Duration::from_millis(millis.parse()?)).await;
+        } else if step["reply"].is_string() {
+            // Requests are switched off, so a case may only supply the error that says so.
         } else if step["describe"] == true {
             let schema = RawModuleDefV10::from(ModuleDef::clone(&self.module().await?.info.module_def));
             return Ok(json!({"result": "Ok", "schema": SerdeWrapper::new(schema)}));
@@ -207,9 +218,7 @@ impl Server {
             self.next_id += 1;
             let connection_id = ConnectionId::from_u128(self.next_id.into());
             let id = ClientActorId { identity: identity(name), connection_id, name: ClientName(self.next_id) };
-            let claims = json!({"iss": "playground", "sub": name, "aud": []}).to_string();
-            let auth = ConnectionAuthCtx { identity: id.identity, jwt_payload: Some(claims.into()) };
-            self.module().await?.call_identity_connected(auth, connection_id).await?;
+            self.module().await?.call_identity_connected(auth(name), connection_id).await?;
             let module = self.hosts.watch_module_host(self.database.as_ref().unwrap().id).await?;
             self.clients.insert(name.to_owned(), Client::new(id, AuthCtx::new(identity("owner"), id.identity), module));
         }

@@ -3,6 +3,7 @@
 use super::{Checked, Doubt, Forecast};
 use crate::explain::Explained;
 use crate::privacy::Veil;
+use rehearsal_host::program::Artifact;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +19,16 @@ pub struct Answer {
     pub rests_on: String,
     /// How many rows the publish deletes, because it starts the database afresh.
     pub rows_deleted: u64,
+    pub ran: Ran,
+}
+
+/// The form of the new module that a verdict comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Ran {
+    Source,
+    Binary,
 }
 
 impl Answer {
@@ -30,6 +41,7 @@ impl Answer {
             doubts: conclusion.doubts.iter().map(word).collect(),
             rests_on: conclusion.rests_on.clone(),
             rows_deleted: conclusion.rows_deleted,
+            ran: if moment.artifact().is_some_and(Artifact::is_compiled) { Ran::Binary } else { Ran::Source },
         }
     }
 
@@ -42,6 +54,7 @@ impl Answer {
             doubts: vec![reason],
             rests_on: String::new(),
             rows_deleted: 0,
+            ran: Ran::Source,
         }
     }
 }

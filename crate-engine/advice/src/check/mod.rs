@@ -14,7 +14,7 @@ mod fuel;
 mod holding;
 mod setup;
 
-pub use answer::Answer;
+pub use answer::{Answer, Ran};
 pub use deployment::Deployment;
 pub use doubt::{Doubt, Missing};
 pub use setup::{Setup, SetupError};

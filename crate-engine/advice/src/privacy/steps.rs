@@ -18,6 +18,8 @@ pub fn marks_of(action: &Action, exposure: &Exposure) -> Marks {
         Action::Import(import) => Marks::of_table(&import.table),
         Action::Edit(_) => exposure.rows.clone(),
         Action::Call { client, .. }
+        | Action::Procedure { client, .. }
+        | Action::Request { client, .. }
         | Action::Sql { client, .. }
         | Action::Subscribe { client, .. }
         | Action::Unsubscribe { client, .. }

@@ -91,7 +91,7 @@ impl Instance for Module {
 
     fn call(&mut self, callee: Callee, args: &[Value], context: &mut Context, _: &Meter) -> Run<Returned> {
         let result = if let Callee::View(_) = callee { self.shares(context) } else { self.add(args, context) };
-        Run { result, fuel: 1, work: 1, logs: Vec::new(), fuel_by_line: Vec::new() }
+        Run { fuel: 1, work: 1, ..Run::of(result) }
     }
 }
 

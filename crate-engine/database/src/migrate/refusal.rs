@@ -41,7 +41,9 @@ pub enum Refusal {
     #[error("Changing the event flag of table {table} requires a manual migration")]
     ChangeEventFlag { table: Name },
     #[error(
-        "Changing the accessor name on index {index} from Some({old:?}) to Some({new:?}) requires a manual migration"
+        "Changing the accessor name on index {index} from {:?} to {:?} requires a manual migration",
+        (!old.is_empty()).then_some(old),
+        (!new.is_empty()).then_some(new)
     )]
     ChangeIndexAccessor { table: Name, index: Name, old: Name, new: Name },
 }

@@ -6,14 +6,22 @@ use crate::value::{Location, Member, Name, Type, TypeName, Value};
 #[derive(Clone, Debug, Default)]
 pub struct Declarations {
     pub case_policy: CasePolicy,
+    /// Whether it was built with an SDK before 2.0. Clients may then call its scheduled functions, and its views have no
+    /// primary keys.
+    pub is_1x: bool,
     pub tables: Vec<TableDeclaration>,
     pub reducers: Vec<FunctionDeclaration>,
     pub procedures: Vec<FunctionDeclaration>,
     pub views: Vec<ViewDeclaration>,
-    /// The HTTP handlers. Their routes need no declaration, since the SDK refuses every one that the server would.
+    /// The HTTP handlers.
     pub handlers: Vec<FunctionDeclaration>,
+    pub routes: Vec<Route>,
     pub environment: Vec<EnvironmentVariable>,
     pub filters: Vec<RowFilter>,
+    /// Its types in the order of their numbers, if it says. Otherwise they are numbered as the Rust SDK would.
+    pub numbered_types: Option<Vec<Type>>,
+    /// What the server says against its [description](super::Described), where no declaration can show the fault.
+    pub flaws: Vec<String>,
 }
 
 /// How accessors become canonical names.
@@ -50,6 +58,9 @@ pub struct ColumnDeclaration {
     pub is_primary_key: bool,
     pub is_unique: bool,
     pub is_auto_inc: bool,
+    /// The names of its unique constraint and its sequence, if the module does not leave them to the server.
+    pub constraint_name: Option<Name>,
+    pub sequence_name: Option<Name>,
     pub default: Option<ColumnDefault>,
     /// The field, from its visibility or name to the end of its type.
     pub at: Option<Location>,
@@ -58,8 +69,18 @@ pub struct ColumnDeclaration {
 impl ColumnDeclaration {
     /// A column without attributes.
     pub fn new(name: impl Into<Name>, ty: Type) -> Self {
-        let name = name.into();
-        Self { name, ty, is_primary_key: false, is_unique: false, is_auto_inc: false, default: None, at: None }
+        let (is_primary_key, is_unique, is_auto_inc, constraint_name, sequence_name, default, at) = Default::default();
+        Self {
+            name: name.into(),
+            ty,
+            is_primary_key,
+            is_unique,
+            is_auto_inc,
+            constraint_name,
+            sequence_name,
+            default,
+            at,
+        }
     }
 }
 
@@ -72,9 +93,12 @@ pub enum ColumnDefault {
 
 #[derive(Clone, Debug, Default)]
 pub struct IndexDeclaration {
+    /// Empty if it has none.
     pub accessor: Name,
     /// What `name = ".."` gives.
     pub name: Option<Name>,
+    /// The name by which the module finds it, unless that is made of its table's and columns' accessors.
+    pub source_name: Option<Name>,
     pub kind: IndexKind,
     pub columns: Vec<usize>,
     pub at: Option<Location>,
@@ -101,6 +125,8 @@ impl IndexKind {
 
 #[derive(Clone, Debug)]
 pub struct ScheduleDeclaration {
+    /// Absent if the module leaves it to the server.
+    pub name: Option<Name>,
     /// The accessor of the reducer or procedure.
     pub function: Name,
     pub at_column: usize,
@@ -118,7 +144,19 @@ pub struct FunctionDeclaration {
     /// What a procedure returns.
     pub returns: Option<Type>,
     pub lifecycle: Option<Lifecycle>,
+    /// Whether the module keeps it from clients. The server does that to scheduled and lifecycle functions anyway.
+    pub is_private: bool,
     pub at: Option<Location>,
+}
+
+/// The requests that go to an HTTP handler.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    /// In capitals. Absent if any method will do.
+    pub method: Option<Name>,
+    pub path: Name,
+    /// The handler's position.
+    pub handler: usize,
 }
 
 /// `Debug` gives the server's spelling.

@@ -81,6 +81,9 @@ pub enum Problem {
     ScheduledEventTable { table: Name },
     #[error("invalid environment declaration: {0}")]
     Environment(String),
+    /// A fault that only a compiled module's description can have.
+    #[error("{0}")]
+    Flaw(String),
 }
 
 /// The kinds of function that have parameters, in the order in which the server lists their errors.

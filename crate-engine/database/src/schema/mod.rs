@@ -1,9 +1,11 @@
 //! What a module declares: first as it wrote it, then as the server accepts it.
 
 mod declarations;
+mod described;
 mod env_key;
 mod errors;
 mod names;
+mod places;
 mod system;
 mod typespace;
 mod validate;
@@ -11,9 +13,10 @@ mod validated;
 
 pub use declarations::{
     CasePolicy, ColumnDeclaration, ColumnDefault, Declarations, EnvironmentVariable, FunctionDeclaration,
-    IndexDeclaration, IndexKind, Lifecycle, RowFilter, ScheduleDeclaration, TableDeclaration, ViewDeclaration,
+    IndexDeclaration, IndexKind, Lifecycle, Route, RowFilter, ScheduleDeclaration, TableDeclaration, ViewDeclaration,
     ViewShape,
 };
+pub use described::{Described, Undescribed};
 pub use env_key::is_valid_key;
 pub use errors::{Callable, Invalid, Problem, ValidationError};
 pub use names::BadName;

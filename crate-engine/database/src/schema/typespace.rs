@@ -14,6 +14,10 @@ pub(super) struct Typespace {
 impl Typespace {
     /// A module registers its items in the order of their names, and each type when it first meets it.
     pub fn of(module: &Declarations) -> Typespace {
+        if let Some(types) = module.numbered_types.clone() {
+            let numbers = types.iter().enumerate().filter_map(|(number, ty)| Some((ty.name()?.clone(), number)));
+            return Typespace { numbers: numbers.collect(), types };
+        }
         let types_of = |members: &[Member]| members.iter().map(|member| member.ty.clone()).collect::<Vec<_>>();
         let mut items: Vec<(&Name, Vec<Type>)> = Vec::new();
         items.extend(module.tables.iter().map(|table| (&table.accessor, vec![row_type(table)])));

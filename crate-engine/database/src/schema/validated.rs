@@ -1,7 +1,7 @@
 //! A module's declarations as the server accepts them: `name` is canonical, and `accessor` is the source's spelling.
 
 use super::typespace::Typespace;
-use super::{CasePolicy, ColumnDefault, EnvironmentVariable, IndexKind, Lifecycle, RowFilter, ViewShape};
+use super::{CasePolicy, ColumnDefault, EnvironmentVariable, IndexKind, Lifecycle, Route, RowFilter, ViewShape};
 use crate::value::{Location, Member, Name, Type, TypeName, Value, cells};
 use std::rc::Rc;
 
@@ -9,9 +9,12 @@ use std::rc::Rc;
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     pub case_policy: CasePolicy,
+    pub is_1x: bool,
     pub tables: Vec<Rc<TableSchema>>,
     pub reducers: Vec<Function>,
     pub procedures: Vec<Function>,
+    pub handlers: Vec<Function>,
+    pub routes: Vec<Route>,
     pub views: Vec<Rc<ViewSchema>>,
     /// By name.
     pub environment: Vec<EnvironmentVariable>,
@@ -47,6 +50,13 @@ impl Schema {
     /// The procedure's position, and the procedure.
     pub fn procedure(&self, name: &str) -> Option<(usize, &Function)> {
         self.procedures.iter().enumerate().find(|(_, procedure)| &*procedure.name == name)
+    }
+
+    /// The position of the handler that a request goes to, and the handler.
+    pub fn route(&self, method: &str, path: &str) -> Option<(usize, &Function)> {
+        let takes = |route: &&Route| &*route.path == path && route.method.as_deref().is_none_or(|it| it == method);
+        let position = self.routes.iter().find(takes)?.handler;
+        Some((position, self.handlers.get(position)?))
     }
 
     /// The reducer's position, and the reducer.
@@ -138,7 +148,7 @@ pub struct Schedule {
     pub id_column: usize,
 }
 
-/// A reducer or a procedure.
+/// A reducer, a procedure or an HTTP handler.
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: Name,
@@ -148,7 +158,7 @@ pub struct Function {
     /// What a procedure returns.
     pub returns: Option<Type>,
     pub lifecycle: Option<Lifecycle>,
-    /// Scheduled and lifecycle functions are private.
+    /// Whether only the owner may call it.
     pub is_private: bool,
     pub at: Option<Location>,
 }

@@ -1,6 +1,6 @@
 //! The types and values that a database holds, and their spellings: cells, SATS-JSON and the server's messages.
 
-mod encoded;
+pub mod bsatn;
 mod identity;
 mod integer;
 mod json;

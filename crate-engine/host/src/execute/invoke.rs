@@ -1,19 +1,22 @@
 //! Running one function of the module under the budget and the work cap, and keeping its account.
 
 use super::fault::{CallFailure, Fault, Result};
-use super::runtime::{Progress, Runtime};
-use crate::program::{Callee, Context, Effects, Meter, Reads, Returned, Runner, Stop, Unsupported};
+use super::runtime::{Lane, Progress, Runtime};
+use crate::program::{Backtrace, Callee, Context, Effects, Meter, Reads, Returned, Runner, Stop, Unsupported};
 use crate::state::{Database, Sender};
 use crate::{Call, Cells, Ending, FunctionKind, LastRow, Outcome, Report, Stage, TableRead};
 use rehearsal_database::schema::{Function, is_system_table};
 use rehearsal_database::sql::Effort;
 use rehearsal_database::store::Store;
 use rehearsal_database::value::{Value, cells};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// A step may make this many calls, and one more for each instance of a view, since a publish runs them all.
 const MAX_CALLS: usize = 200_000;
 const MAX_BYTES_LOGGED: usize = 64 << 20;
+/// All that the server says of a reducer or a view that was killed.
+pub(super) const FATAL: &str = "The instance encountered a fatal error.";
 
 /// Makes the calls of one step, and writes down what they said and spent. A rollback undoes none of that.
 pub(crate) struct Executor {
@@ -22,6 +25,11 @@ pub(crate) struct Executor {
     pub report: Report,
     /// What the step's SQL has cost.
     pub effort: Effort,
+    pub lane: Lane,
+    /// That of the last call, if it stopped and its program has one.
+    pub backtrace: Option<Backtrace>,
+    /// The functions that the step's calls have asked to run at once, each with its arguments in BSATN.
+    pub immediate: VecDeque<(String, Vec<u8>)>,
     /// What the step's calls have taken from the work cap.
     work_done: u64,
     bytes_logged: usize,
@@ -38,7 +46,7 @@ pub(crate) struct Invocation<'a> {
 }
 
 impl<'a> Invocation<'a> {
-    /// Of a reducer or a procedure.
+    /// Of any function but a view.
     pub fn of(callee: Callee, function: &'a Function, args: &'a [Value], sender: &Sender) -> Self {
         let cells = cells(function.parameters.iter().map(|parameter| &parameter.ty), args);
         Self { callee, args, function: &function.name, sender: Some(sender.name.clone()), cells }
@@ -47,8 +55,18 @@ impl<'a> Invocation<'a> {
 
 impl Executor {
     pub fn new(runtime: Runtime) -> Self {
-        let (outcome, report, effort) = Default::default();
-        Self { runtime, outcome, report, effort, work_done: 0, bytes_logged: 0 }
+        let (outcome, report, effort, backtrace, immediate) = Default::default();
+        Self {
+            runtime,
+            outcome,
+            report,
+            effort,
+            lane: Lane::Reducers,
+            backtrace,
+            immediate,
+            work_done: 0,
+            bytes_logged: 0,
+        }
     }
 
     /// Notes that a publish has got this far.
@@ -67,13 +85,15 @@ impl Executor {
             return Err(Fault::unsupported(format!("one step can make at most {MAX_CALLS} calls here")));
         }
         let meter = self.meter(invocation.function);
-        let instance = self.runtime.instance_of(&database.module.program);
+        let instance = self.runtime.instances.get(self.lane, &database.module.program);
         let instance = instance.ok_or_else(|| Fault::unsupported("the module is already running"))?;
         let run = instance.call(invocation.callee, invocation.args, &mut context, &meter);
-        let effects = context.finish();
+        let mut effects = context.finish();
         database.unrestored.forbid(|table| effects.has_used(table))?;
         forbid_system_accessors(database, &effects)?;
 
+        self.backtrace = run.backtrace;
+        self.immediate.extend(effects.immediate.drain(..));
         self.work_done = self.work_done.saturating_add(run.work);
         self.bytes_logged += run.logs.iter().map(|line| size_of_val(line) + line.message.len()).sum::<usize>();
         self.outcome.fuel.push((invocation.function.into(), run.fuel));
@@ -83,6 +103,7 @@ impl Executor {
                 Callee::Reducer(_) => FunctionKind::Reducer,
                 Callee::View(_) => FunctionKind::View,
                 Callee::Procedure(_) => FunctionKind::Procedure,
+                Callee::Handler(_) => FunctionKind::Handler,
             },
             function: invocation.function.into(),
             sender: invocation.sender,
@@ -92,6 +113,7 @@ impl Executor {
             work: run.work,
             budget: meter.budget,
             fuel_by_line: run.fuel_by_line,
+            fuel_by_function: run.fuel_by_function,
             logs: run.logs,
             tables_read: tables_read(&effects.reads, &effects.store),
             env_read: effects.reads.env.clone(),
@@ -124,11 +146,9 @@ impl Executor {
     }
 
     fn fault_for(&mut self, stop: Stop, runner: Runner) -> Fault {
-        self.runtime.instance = None;
+        self.runtime.instances.discard(self.lane);
         let failure = match stop {
-            Stop::Panic { .. } | Stop::Trap { .. } => {
-                CallFailure::Failed("The instance encountered a fatal error.".into())
-            }
+            Stop::Panic { .. } | Stop::Trap { .. } => CallFailure::Failed(FATAL.into()),
             Stop::BudgetExceeded { .. } => CallFailure::BudgetExceeded,
             Stop::WorkCap { stack } => {
                 let fuel = self.report.calls.iter().map(|call| call.fuel).fold(0, u64::saturating_add);

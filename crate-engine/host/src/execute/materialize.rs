@@ -1,7 +1,7 @@
 //! When a view runs, and what becomes of its rows.
 
 use super::fault::{Fault, Result};
-use super::invoke::{Executor, Invocation};
+use super::invoke::{Executor, FATAL, Invocation};
 use crate::program::{Callee, Context, Returned};
 use crate::state::{Database, Instance, InstanceKey, ReadSet, Sender, SystemTable, Writes};
 use crate::{Cause, Ending, TableRead};
@@ -151,7 +151,12 @@ pub(crate) fn run_view(
         let rows = match returned {
             Returned::Rows(rows) => rows,
             Returned::Query(sql) => run_view_query(executor, database, view, sql, &mut read_set)?,
-            Returned::Value(_) | Returned::Error(_) => return Err(Fault::wrong_return(name)),
+            Returned::Error(error) => return Err(executor.fail_call(Ending::Error(error), FATAL.into())),
+            Returned::Garbled(error) => {
+                let message = format!("Error materializing view `{name}`: {error}");
+                return Err(executor.fail_call(Ending::Error(error), message));
+            }
+            Returned::Value(_) | Returned::Response(_) => return Err(Fault::wrong_return(name)),
         };
         instance.rows = empty;
         store_rows(executor, &mut instance.rows, rows)

@@ -13,4 +13,4 @@ pub(crate) use materialize::{
 };
 pub(crate) use reducer::{run_lifecycle, run_reducer, take_writes};
 pub use runtime::Progress;
-pub(crate) use runtime::{Listener, Runtime};
+pub(crate) use runtime::{Lane, Listener, Runtime};

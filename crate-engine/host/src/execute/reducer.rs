@@ -1,7 +1,7 @@
 //! Calling a reducer, and then the views that its writes reach.
 
 use super::fault::{Fault, Result};
-use super::invoke::{Executor, Invocation};
+use super::invoke::{Executor, FATAL, Invocation};
 use super::materialize::refresh_views;
 use crate::program::{Callee, Commit, Context, Returned};
 use crate::state::{Client, Database, Sender};
@@ -50,7 +50,8 @@ pub(crate) fn run_reducer(
     let fault = match returned {
         Ok(Returned::Value(_)) => return take_writes(executor, database, effects.take_writes()),
         Ok(Returned::Error(message)) => executor.fail_call(Ending::Error(message.clone()), message),
-        Ok(Returned::Rows(_) | Returned::Query(_)) => Fault::wrong_return(&reducer.name),
+        Ok(Returned::Garbled(error)) => executor.fail_call(Ending::Error(error), FATAL.into()),
+        Ok(Returned::Rows(_) | Returned::Query(_) | Returned::Response(_)) => Fault::wrong_return(&reducer.name),
         Err(fault) => fault,
     };
     // The transaction is about to be dropped, but the evidence shows the rows as they were at the failure.

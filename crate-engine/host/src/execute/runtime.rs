@@ -1,6 +1,6 @@
-//! The part of a server that no transaction holds: its limits, its clock and the module's running instance.
+//! The part of a server that no transaction holds: its limits, its clock and the module's running instances.
 
-use crate::program::{Caller, Instance, Program, Runner};
+use crate::program::{Caller, Instance, Program, Reply, Runner};
 use crate::state::{Client, Sender};
 use rehearsal_database::value::U256;
 use serde::{Deserialize, Serialize};
@@ -19,8 +19,35 @@ pub(crate) struct Runtime {
     pub clock: i64,
     /// Databases and connections are numbered from one counter.
     pub last_id: u128,
-    /// It holds the module's statics. A rollback does not undo a change to them, but each snapshot has its own.
-    pub instance: Option<Rc<dyn Instance>>,
+    pub instances: Instances,
+    /// What the world outside answers to the module's requests.
+    pub replies: Rc<Vec<Reply>>,
+}
+
+/// They hold the module's statics. A rollback does not undo a change to those, but each snapshot has its own.
+#[derive(Clone, Default)]
+pub(crate) struct Instances([Option<Rc<dyn Instance>>; 2]);
+
+/// Which instance a call runs on. A view runs on that of the function whose write reached it.
+#[derive(Clone, Copy)]
+pub(crate) enum Lane {
+    Reducers,
+    Procedures,
+}
+
+impl Instances {
+    /// The lane's instance, which is started if there is none, and copied if a snapshot shares it.
+    pub fn get(&mut self, lane: Lane, program: &Rc<dyn Program>) -> Option<&mut (dyn Instance + 'static)> {
+        let instance = self.0[lane as usize].get_or_insert_with(|| program.clone().instantiate().into());
+        if Rc::strong_count(instance) > 1 {
+            *instance = instance.duplicate().into();
+        }
+        Rc::get_mut(instance)
+    }
+
+    pub fn discard(&mut self, lane: Lane) {
+        self.0[lane as usize] = None;
+    }
 }
 
 pub(crate) type Listener = Rc<dyn Fn(&Progress)>;
@@ -34,21 +61,13 @@ pub struct Progress {
 
 impl Runtime {
     pub fn new(budget: u64, work_cap: u64) -> Self {
-        Self { budget, work_cap, runner: None, listener: None, clock: START_OF_TIME, last_id: 1, instance: None }
+        let (runner, listener, instances, replies) = Default::default();
+        Self { budget, work_cap, runner, listener, clock: START_OF_TIME, last_id: 1, instances, replies }
     }
 
     pub fn take_id(&mut self) -> u128 {
         self.last_id += 1;
         self.last_id
-    }
-
-    /// The running instance, which is started if there is none, and copied if a snapshot shares it.
-    pub fn instance_of(&mut self, program: &Rc<dyn Program>) -> Option<&mut (dyn Instance + 'static)> {
-        let instance = self.instance.get_or_insert_with(|| program.clone().instantiate().into());
-        if Rc::strong_count(instance) > 1 {
-            *instance = instance.duplicate().into();
-        }
-        Rc::get_mut(instance)
     }
 
     pub fn caller(&self, sender: U256, connection: Option<&Client>) -> Caller {

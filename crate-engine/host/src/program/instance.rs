@@ -1,6 +1,6 @@
 //! The one way in which the host calls into a module.
 
-use super::{Context, Meter, Run};
+use super::{Context, Meter, Response, Run};
 use rehearsal_database::value::{Row, Value};
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,8 @@ pub enum Callee {
     View(usize),
     /// Runs outside any transaction, may [begin](Context::begin) its own, and returns a value.
     Procedure(usize),
+    /// Runs as a procedure does, [takes a request](Context::take_request), and returns a response.
+    Handler(usize),
 }
 
 /// What a function gives back.
@@ -34,11 +36,14 @@ pub enum Callee {
 pub enum Returned {
     /// A procedure's result. A reducer that succeeds returns [`Value::Unit`].
     Value(Value),
-    /// A reducer's error, as text.
+    /// The error of a reducer or a view, as text.
     Error(String),
     Rows(Vec<Row>),
     /// SQL for the host to run, whose rows are the view's.
     Query(String),
+    Response(Response),
+    /// What it gave cannot be read, as the server says in these words. Only a binary can do that.
+    Garbled(String),
 }
 
 /// Which of the server's runners a program runs on. They word a failure differently.

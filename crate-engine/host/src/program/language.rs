@@ -75,7 +75,7 @@ impl Languages {
         self.last_build.take();
     }
 
-    /// The language that builds this artifact.
+    /// The language that builds this artifact or, for one that has been built, its source.
     pub fn of(&self, artifact: &Artifact) -> Option<Rc<dyn Language>> {
         self.known.borrow().iter().find(|language| language.accepts(artifact)).cloned()
     }
@@ -84,12 +84,23 @@ impl Languages {
     pub fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build {
         let mut last = self.last_build.borrow_mut();
         last.take_if(|(built, with, _)| built != artifact || with != options);
-        let build = || match self.of(artifact) {
+        let (.., build) =
+            last.get_or_insert_with(|| (artifact.clone(), options.clone(), self.build_anew(artifact, options)));
+        build.clone()
+    }
+
+    fn build_anew(&self, artifact: &Artifact, options: &BuildOptions) -> Build {
+        if let Artifact::Built(built) = artifact {
+            let of_binary = match built.binary.clone() {
+                Ok(binary) => self.build_anew(&Artifact::Binary(binary), options),
+                Err(errors) => BuildFailure::Errors(errors).into(),
+            };
+            return built.join(of_binary, self.build_anew(&Artifact::Source(built.source.clone()), options));
+        }
+        match self.of(artifact) {
             Some(language) => language.build(artifact, options),
             None => BuildFailure::Unsupported(no_language_for(artifact)).into(),
-        };
-        let (.., build) = last.get_or_insert_with(|| (artifact.clone(), options.clone(), build()));
-        build.clone()
+        }
     }
 }
 
@@ -102,7 +113,7 @@ const KINDS: [(&str, &str); 8] = [
     ("CMakeLists.txt", "a module in C++"),
     (".cpp", "a module in C++"),
     (".js", "a JavaScript bundle"),
-    (".wasm", "a compiled module"),
+    (".wasm", "a compiled module without its bytes"),
 ];
 
 fn no_language_for(artifact: &Artifact) -> Unsupported {
@@ -111,8 +122,10 @@ fn no_language_for(artifact: &Artifact) -> Unsupported {
         Artifact::Source(source) => {
             KINDS.iter().find(|(ending, _)| has(source, ending)).map_or("source in this language", |(_, kind)| kind)
         }
-        Artifact::Binary(_) => "a compiled module",
+        Artifact::Binary(_) | Artifact::Built(_) => "a compiled module",
         Artifact::Description(_) => "a module that is only a description",
     };
-    Unsupported { reason: format!("Rehearsal cannot run {kind}"), at: None }
+    let advice =
+        if kind.contains(" in C") { " from its source: give it the `.wasm` that `spacetime build` makes" } else { "" };
+    Unsupported { reason: format!("Rehearsal cannot run {kind}{advice}"), at: None }
 }

@@ -37,6 +37,31 @@ pub struct Run<T> {
     pub logs: Vec<LogLine>,
     /// Sampled fuel by the user's line, the largest first.
     pub fuel_by_line: Vec<(Location, u64)>,
+    /// Sampled fuel by function, the largest first, where there are no lines.
+    pub fuel_by_function: Vec<(String, u64)>,
+    /// How the server's runtime tells the stop, if the program is one that it could run.
+    pub backtrace: Option<Backtrace>,
+}
+
+impl<T> Run<T> {
+    /// A call that spent nothing, and logged nothing.
+    pub fn of(result: Result<T, Stop>) -> Self {
+        let (logs, fuel_by_line, fuel_by_function) = Default::default();
+        Self { result, fuel: 0, work: 0, logs, fuel_by_line, fuel_by_function, backtrace: None }
+    }
+}
+
+/// A trap in the server's words. `Display` gives both parts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Backtrace {
+    pub frames: String,
+    pub cause: String,
+}
+
+impl std::fmt::Display for Backtrace {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.frames, self.cause)
+    }
 }
 
 /// Why a call ended without returning. A stack lists the user's functions, innermost first.
@@ -73,7 +98,7 @@ pub struct Unsupported {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
     pub function: String,
-    /// Absent where the program has no source, as in a binary.
+    /// A binary knows only the place of a panic.
     pub at: Option<Location>,
 }
 

@@ -47,6 +47,10 @@ impl Timers {
         self.queue.insert((at, self.started), timer);
     }
 
+    pub fn is_any_due(&self, until: i64) -> bool {
+        self.queue.get_min().is_some_and(|((at, _), _)| *at <= until)
+    }
+
     /// Takes the earliest timer, with its time, unless that is after `until`.
     pub fn take_due(&mut self, until: i64) -> Option<(i64, Timer)> {
         let &(slot @ (at, _), _) = self.queue.get_min().filter(|((at, _), _)| *at <= until)?;

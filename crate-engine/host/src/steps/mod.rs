@@ -4,6 +4,7 @@ mod broadcast;
 mod call;
 mod connect;
 mod install;
+mod procedure;
 mod publish;
 mod schedule;
 mod statement;
@@ -14,13 +15,20 @@ mod update;
 use crate::execute::{Fault, Result};
 use crate::{Action, Played, Server, Verdict};
 use rehearsal_database::data;
+use std::rc::Rc;
 use turn::Turn;
 
 impl Server {
     /// Plays one step. Every failure is in the outcome, and a step that is `Unsupported` changes nothing.
     pub fn play(&mut self, action: &Action) -> Played {
         let mut turn = Turn::on(self);
-        let answer = act(&mut turn, action);
+        let answer = match act(&mut turn, action) {
+            Ok(verdict) => schedule::run_immediate(&mut turn).map(|()| verdict),
+            Err(Fault::Function { .. }) if !turn.executor.immediate.is_empty() => {
+                Err(Fault::unsupported("a call that fails after it has scheduled another to run at once"))
+            }
+            failed => failed,
+        };
         let (played, after) = turn.conclude(answer);
         if let Some(after) = after {
             *self = after;
@@ -33,7 +41,11 @@ fn act(turn: &mut Turn<'_>, action: &Action) -> Result<Verdict> {
     match action {
         Action::Publish(request) => return publish::publish(turn, request),
         Action::Call { reducer, args, client } => return call::reducer(turn, reducer, args, client),
-        Action::Procedure { procedure, args, client } => call::procedure(turn, procedure, args, client)?,
+        Action::Procedure { procedure, args, client } => procedure::call(turn, procedure, args, client)?,
+        Action::Request { method, target, content, client } => {
+            procedure::request(turn, method, target, content, client)?
+        }
+        Action::Reply(reply) => Rc::make_mut(&mut turn.executor.runtime.replies).push(reply.clone()),
         Action::Sql { statement, client } => statement::sql(turn, statement, client)?,
         Action::Edit(edit) => statement::write_rows(turn, |store| edit.apply(store))?,
         Action::Import(import) => statement::import(turn, import)?,

@@ -74,7 +74,7 @@ fn build(server: &Server, executor: &mut Executor, publish: &Publish) -> Result<
 
 fn create(turn: &mut Turn<'_>, module: Rc<Module>, publish: &Publish) -> Result<Verdict> {
     turn.executor.runtime.take_id();
-    turn.executor.runtime.instance = None;
+    turn.executor.runtime.instances = Default::default();
     let created = turn.transact(Database::new(module.clone()), |executor, database| {
         executor.enter(Stage::Migrate);
         check_creation(&module.schema).map_err(|failure| match failure {

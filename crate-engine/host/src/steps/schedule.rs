@@ -1,10 +1,12 @@
-//! The passing of time: scheduled reducers fire, and views that nobody reads expire.
+//! The passing of time: scheduled functions fire, and views that nobody reads expire.
 
+use super::procedure;
 use super::turn::Turn;
 use crate::execute::{Fault, Result, refresh_views, run_reducer, tolerate};
-use crate::program::{Due, Unsupported};
+use crate::program::Due;
 use crate::state::{Sender, Timer, Timers};
 use rehearsal_database::value::Value;
+use rehearsal_database::value::bsatn::Reader;
 use std::time::Duration;
 
 pub(super) fn advance(turn: &mut Turn<'_>, duration: Duration) -> Result {
@@ -28,23 +30,45 @@ fn set_clock(turn: &mut Turn<'_>, time: i64) {
     }
 }
 
-/// The row stays while its reducer runs. Whether that fails or not, it is then deleted or started again.
+/// A reducer finds its row still there, and a procedure does not. Whether either fails makes no difference to the row.
 fn fire(turn: &mut Turn<'_>, at: i64, timer: Timer) -> Result {
-    let (database, (table, row)) = (turn.begin()?, timer.clone());
-    let schema = database.schema().clone();
-    let schedule = schema.tables.get(table).and_then(|table| table.schedule.as_ref());
+    let database = turn.begin()?;
+    let schedule = database.schema().tables.get(timer.0).and_then(|table| table.schedule.as_ref());
     let Some(schedule) = schedule.filter(|_| Timers::due(&database.store, &timer).is_some()) else { return Ok(()) };
-    let Some(reducer) = schema.reducer(&schedule.function) else {
-        let at = schema.procedures.iter().find(|it| it.name == schedule.function).and_then(|it| it.at.clone());
-        let reason = format!("`{}` is due, and Rehearsal does not run procedures", schedule.function);
-        return Err(Fault::Unsupported(Unsupported { reason, at }));
-    };
-    let (args, sender) = ([Value::product(row.clone())], Sender::database());
-    tolerate(
-        turn.transact(database, |executor, database| run_reducer(executor, database, reducer, &args, &sender, None)),
-    )?;
+    let args = [Value::product(timer.1.clone())];
+    if schedule.is_procedure {
+        renew_or_delete(turn, at, timer)?;
+        return run_for_database(turn, &schedule.function, &args);
+    }
+    run_for_database(turn, &schedule.function, &args)?;
+    renew_or_delete(turn, at, timer)
+}
 
-    let (database, now) = (turn.begin()?, turn.executor.runtime.clock);
+/// Runs what the step's calls have asked to run at once. The server only logs a wrong name or wrong arguments.
+pub(super) fn run_immediate(turn: &mut Turn<'_>) -> Result {
+    while let Some((name, args)) = turn.executor.immediate.pop_front() {
+        let schema = turn.begin()?.schema().clone();
+        let Some((_, function)) = schema.reducer(&name).or_else(|| schema.procedure(&name)) else { continue };
+        if let Ok(args) = Reader::new(&args).row(function.parameters.iter().map(|parameter| &parameter.ty)) {
+            run_for_database(turn, &name, &args)?;
+        }
+    }
+    Ok(())
+}
+
+fn run_for_database(turn: &mut Turn<'_>, function: &str, args: &[Value]) -> Result {
+    let database = turn.begin()?;
+    let (schema, sender) = (database.schema().clone(), Sender::database());
+    tolerate(match (schema.reducer(function), schema.procedure(function)) {
+        (Some(reducer), _) => {
+            turn.transact(database, |executor, database| run_reducer(executor, database, reducer, args, &sender, None))
+        }
+        (None, found) => found.map_or(Ok(()), |found| procedure::fire(turn, found, args)),
+    })
+}
+
+fn renew_or_delete(turn: &mut Turn<'_>, at: i64, timer: Timer) -> Result {
+    let (database, now, (table, row)) = (turn.begin()?, turn.executor.runtime.clock, timer.clone());
     match Timers::due(&database.store, &timer) {
         None => Ok(()),
         Some(Due::Every(interval)) => {

@@ -40,7 +40,7 @@ pub(super) fn update(
 
     // The server compares every table with the running module before it migrates any.
     database.unrestored.forbid(|name| database.store.named(name).is_some())?;
-    let old_instance = turn.executor.runtime.instance.take();
+    let old_instances = std::mem::take(&mut turn.executor.runtime.instances);
     let updated = turn.transact(database, |executor, database| {
         let before = database.clone();
         database.module = module;
@@ -52,7 +52,7 @@ pub(super) fn update(
         Ok(())
     });
     if let Err(fault) = updated {
-        turn.executor.runtime.instance = old_instance;
+        turn.executor.runtime.instances = old_instances;
         if let Fault::Refused { verdict: Verdict::Rejected, cause: Some(cause), .. } = &fault
             && matches!(**cause, Cause::LostView(_))
         {

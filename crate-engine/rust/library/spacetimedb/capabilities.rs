@@ -110,17 +110,9 @@ impl CtxWithRng for ProcedureContext {}
 impl CtxWithRng for HandlerContext {}
 
 pub trait CtxWithTxManagement {
-    fn with_tx<T>(&mut self, _body: impl Fn(&TxContext) -> T) -> T {
-        std::intrinsics::unsupported("a procedure's transaction")
-    }
-
-    fn try_with_tx<T, E>(&mut self, _body: impl Fn(&TxContext) -> Result<T, E>) -> Result<T, E> {
-        std::intrinsics::unsupported("a procedure's transaction")
-    }
+    fn with_tx<T>(&mut self, body: impl Fn(&TxContext) -> T) -> T;
+    fn try_with_tx<T, E>(&mut self, body: impl Fn(&TxContext) -> Result<T, E>) -> Result<T, E>;
 }
-
-impl CtxWithTxManagement for ProcedureContext {}
-impl CtxWithTxManagement for HandlerContext {}
 
 pub trait CtxWithHttp {
     fn http(&self) -> &HttpClient {

@@ -1,6 +1,5 @@
-//! What a reducer, view or procedure is handed. The engine builds these values, so the order of their fields matters.
+//! What a reducer or a view is handed. The engine builds these values, so the order of their fields matters.
 
-use super::http::HttpClient;
 use super::{AuthCtx, ConnectionId, Identity, Timestamp, Uuid};
 use crate::anyhow;
 use crate::rand::distributions::{Distribution, Standard};
@@ -126,14 +125,22 @@ impl ReducerContext {
     }
 
     pub fn new_uuid_v4(&self) -> anyhow::Result<Uuid> {
-        let mut bytes = [0u8; 16];
-        StdbRng {}.fill_bytes(&mut bytes);
-        Ok(Uuid::from_random_bytes_v4(bytes))
+        uuid_v4()
     }
 
     pub fn new_uuid_v7(&self) -> anyhow::Result<Uuid> {
-        Uuid::from_counter_v7(&Cell::new(count_uuid()), self.timestamp, &random_word().to_le_bytes())
+        uuid_v7(self.timestamp)
     }
+}
+
+fn uuid_v4() -> anyhow::Result<Uuid> {
+    let mut bytes = [0u8; 16];
+    StdbRng {}.fill_bytes(&mut bytes);
+    Ok(Uuid::from_random_bytes_v4(bytes))
+}
+
+fn uuid_v7(timestamp: Timestamp) -> anyhow::Result<Uuid> {
+    Uuid::from_counter_v7(&Cell::new(count_uuid()), timestamp, &random_word().to_le_bytes())
 }
 
 /// The call's generator, seeded from its timestamp as on the server. The engine holds its state.
@@ -177,29 +184,4 @@ impl Deref for TxContext {
     fn deref(&self) -> &ReducerContext {
         &self.0
     }
-}
-
-/// Procedures are checked and never run.
-pub struct ProcedureContext {
-    pub env: Environment,
-    pub timestamp: Timestamp,
-    pub http: HttpClient,
-    sender: Identity,
-    connection_id: Option<ConnectionId>,
-}
-
-impl ProcedureContext {
-    pub fn sender(&self) -> Identity;
-    pub fn connection_id(&self) -> Option<ConnectionId>;
-    pub fn identity(&self) -> Identity;
-    pub fn database_identity(&self) -> Identity;
-    pub fn sleep_until(&mut self, timestamp: Timestamp);
-    pub fn with_tx<T>(&mut self, body: impl Fn(&TxContext) -> T) -> T;
-    pub fn try_with_tx<T, E>(&mut self, body: impl Fn(&TxContext) -> Result<T, E>) -> Result<T, E>;
-    pub fn new_uuid_v4(&self) -> anyhow::Result<Uuid>;
-    pub fn new_uuid_v7(&self) -> anyhow::Result<Uuid>;
-    pub fn rng(&self) -> &StdbRng;
-    pub fn random<T>(&self) -> T
-    where
-        Standard: Distribution<T>;
 }

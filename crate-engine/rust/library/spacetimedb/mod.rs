@@ -10,6 +10,7 @@ mod context;
 pub mod http;
 mod identity;
 mod index;
+mod procedure;
 #[partial]
 pub mod query_builder;
 #[partial]
@@ -29,7 +30,7 @@ pub use capabilities::{
     CtxWithTxManagement, DbContext,
 };
 pub use context::{
-    AnonymousViewContext, Environment, Local, LocalReadOnly, ProcedureContext, QueryBuilder, ReducerContext, StdbRng,
+    AnonymousViewContext, Environment, Local, LocalReadOnly, QueryBuilder, ReducerContext, StdbRng,
     TxContext, ViewContext,
 };
 pub use identity::{ConnectionId, Identity};
@@ -37,6 +38,7 @@ pub use index::{
     FilterableValue, PointIndex, PointIndexReadOnly, RangedIndex, RangedIndexReadOnly, UniqueColumn,
     UniqueColumnReadOnly, ViewPrimaryKeyColumn,
 };
+pub use procedure::ProcedureContext;
 pub use query_builder::{Query, RawQuery};
 pub use sats::{AlgebraicValue, Deserialize, DeserializeOwned, Serialize, SpacetimeType};
 pub use table::{AutoIncOverflow, Table, TryInsertError, UniqueConstraintViolation};

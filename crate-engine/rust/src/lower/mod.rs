@@ -98,7 +98,7 @@ impl Linker {
             Err(problem) => {
                 let stop =
                     Stop::Unsupported(Unsupported { at: self.map.locate(problem.span), reason: problem.message });
-                Run { result: Err(stop), fuel: 0, work: 0, logs: Vec::new(), fuel_by_line: Vec::new() }
+                Run::of(Err(stop))
             }
         }
     }

@@ -54,10 +54,11 @@ impl Reader<'_> {
                 });
             }
             Role::Procedure => {
-                let returns = match &function.output {
-                    Some(output) => self.storable(&self.resolve(module, output)?, output.span)?.ty,
-                    None => Type::unit(),
-                };
+                let store = |output: &ast::Type| self.storable(&self.resolve(module, output)?, output.span);
+                let stored = function.output.as_ref().map(store).transpose()?;
+                let shape = stored.as_ref().map(|stored| stored.shape);
+                self.procedures.push(Function { entry, parameters: shapes, returns: Returns::Value(shape) });
+                let returns = stored.map_or_else(Type::unit, |stored| stored.ty);
                 self.declarations.procedures.push(FunctionDeclaration { returns: Some(returns), ..declared });
             }
         }

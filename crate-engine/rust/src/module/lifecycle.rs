@@ -14,5 +14,5 @@ pub(super) fn arguments_from_nothing(reducer: &FunctionDeclaration) -> Result<Ve
     let logs = vec![LogLine { level: LogLevel::Panic, message: message.clone(), at: reducer.at.clone() }];
     let stack = vec![Frame { function: reducer.accessor.to_string(), at: reducer.at.clone() }];
     let (result, fuel) = (Err(Stop::Panic { message, stack }), cost::REDUCER_CALL);
-    Err(Run { result, fuel, work: fuel, logs, fuel_by_line: Vec::new() }.into())
+    Err(Run { fuel, work: fuel, logs, ..Run::of(result) }.into())
 }

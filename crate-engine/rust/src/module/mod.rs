@@ -69,9 +69,10 @@ impl Compiler {
             let errors = krate.errors();
             let linked = survey.linked_units(&krate);
             let module = reader::read(krate, errors, linked, &map, self.fingerprinter.of(source, options));
-            let module = module.map_err(|problems| failure(problems, &map))?;
+            let mut module = module.map_err(|problems| failure(problems, &map))?;
             survey.check_binary(&module)?;
-            http::router_failure(&module).map_or(Ok(Rc::new(module) as Rc<dyn Program>), |failure| Err(failure.into()))
+            module.declarations.routes = http::routes(&module)?;
+            Ok(Rc::new(module) as Rc<dyn Program>)
         });
         survey.into_build(program)
     }

@@ -1,10 +1,10 @@
-//! Calling a compiled module's reducers and views.
+//! Calling a checked module's functions.
 
 use super::lifecycle;
-use crate::natives::spacetimedb::{Call, Codec, Layout, ShapeId, cost, identity};
+use crate::natives::spacetimedb::{Call, Codec, Layout, ShapeId, cost, identity, request_to_machine, response_to_host};
 use crate::syntax::SourceMap;
 use crate::syntax::ast::Span;
-use crate::vm::{Halt, Val, VmResult};
+use crate::vm::{Halt, Val, VmResult, in_cell};
 use crate::{Entry, Krate, Statics};
 use rehearsal_database::schema::{Declarations, ViewShape};
 use rehearsal_database::value::Value;
@@ -25,6 +25,8 @@ pub(super) struct Module {
     /// In the order of their declarations.
     pub reducers: Vec<Function>,
     pub views: Vec<Function>,
+    pub procedures: Vec<Function>,
+    pub handlers: Vec<Function>,
     pub router: Option<(Entry, Span)>,
 }
 
@@ -41,6 +43,9 @@ pub(super) enum Returns {
         finish: Option<Entry>,
     },
     View(ViewShape, ShapeId),
+    /// A procedure's result, unless it has none.
+    Value(Option<ShapeId>),
+    Response,
 }
 
 impl Program for Module {
@@ -61,13 +66,11 @@ impl Program for Module {
     }
 
     fn first_lack(&self, function: &str) -> Option<Unsupported> {
-        let Declarations { reducers, views, procedures, .. } = &self.declarations;
-        if let Some(procedure) = procedures.iter().find(|procedure| &*procedure.accessor == function) {
-            return Some(Unsupported { reason: "a procedure".into(), at: procedure.at.clone() });
-        }
-        let reducers = reducers.iter().map(|it| (&it.accessor, &it.parameters)).zip(&self.reducers);
-        let views = views.iter().map(|it| (&it.accessor, &it.parameters)).zip(&self.views);
-        let ((_, parameters), found) = reducers.chain(views).find(|((accessor, _), _)| &***accessor == function)?;
+        let Declarations { reducers, views, procedures, handlers, .. } = &self.declarations;
+        let declared = reducers.iter().chain(procedures).chain(handlers).map(|it| (&it.accessor, &it.parameters));
+        let declared = declared.chain(views.iter().map(|it| (&it.accessor, &it.parameters)));
+        let functions = self.reducers.iter().chain(&self.procedures).chain(&self.handlers).chain(&self.views);
+        let ((_, parameters), found) = declared.zip(functions).find(|((accessor, _), _)| &***accessor == function)?;
         let unseen = parameters.iter().find_map(|it| Some((it.ty.opaque()?, it.at.clone())));
         self.lack(found).or_else(|| unseen.map(|(reason, at)| Unsupported { reason: reason.to_string(), at }))
     }
@@ -102,11 +105,8 @@ impl Instance for Running {
                 _ => self.call_reducer(reducer, args, context, meter),
             },
             Callee::View(view) => self.call_view(view, args, context, meter),
-            Callee::Procedure(procedure) => {
-                let at = self.module.declarations.procedures.get(procedure).and_then(|it| it.at.clone());
-                let reason = "Rehearsal does not run procedures".into();
-                Account::new(meter, 0).close(Err(Stop::Unsupported(Unsupported { reason, at })))
-            }
+            Callee::Procedure(procedure) => self.call_procedure(procedure, args, context, meter),
+            Callee::Handler(handler) => self.call_handler(handler, context, meter),
         }
     }
 }
@@ -145,6 +145,37 @@ impl Running {
         account.close(result)
     }
 
+    fn call_procedure(
+        &mut self,
+        procedure: usize,
+        args: &[Value],
+        context: &mut Context,
+        meter: &Meter,
+    ) -> Run<Returned> {
+        let module = self.module.clone();
+        let mut account = Account::new(meter, cost::REDUCER_CALL);
+        let result = module.procedures.get(procedure).ok_or_else(no_such_function).and_then(|function| {
+            let returned = self.enter(function, procedure_context(&context.caller), args, context, &mut account)?;
+            let Returns::Value(Some(shape)) = function.returns else { return Ok(Returned::Value(Value::Unit)) };
+            let mut codec = module.layout.shapes.codec();
+            let value = codec.value_to_database(shape, &returned).map_err(|halt| stop(*halt))?;
+            account.spend(codec.fuel).map(|()| Returned::Value(value))
+        });
+        account.close(result)
+    }
+
+    fn call_handler(&mut self, handler: usize, context: &mut Context, meter: &Meter) -> Run<Returned> {
+        let module = self.module.clone();
+        let mut account = Account::new(meter, cost::REDUCER_CALL);
+        let result = module.handlers.get(handler).ok_or_else(no_such_function).and_then(|function| {
+            let request = request_to_machine(&context.take_request().unwrap_or_default());
+            let returned =
+                self.run(function.entry, vec![procedure_context(&context.caller), request], context, &mut account)?;
+            response_to_host(&returned).map(Returned::Response).map_err(|halt| stop(*halt))
+        });
+        account.close(result)
+    }
+
     fn enter(
         &mut self,
         function: &Function,
@@ -176,7 +207,7 @@ struct Account<'a> {
 
 impl<'a> Account<'a> {
     fn new(meter: &'a Meter, fuel: u64) -> Self {
-        Account { meter, so_far: Run { result: Ok(()), fuel, work: fuel, logs: Vec::new(), fuel_by_line: Vec::new() } }
+        Account { meter, so_far: Run { fuel, work: fuel, ..Run::of(Ok(())) } }
     }
 
     fn spend(&mut self, fuel: u64) -> Result<(), Stop> {
@@ -205,7 +236,7 @@ impl<'a> Account<'a> {
 
     fn close<T>(self, result: Result<T, Stop>) -> Run<T> {
         let Run { fuel, work, logs, fuel_by_line, .. } = self.so_far;
-        Run { result, fuel, work, logs, fuel_by_line }
+        Run { fuel, work, logs, fuel_by_line, ..Run::of(result) }
     }
 }
 
@@ -214,6 +245,11 @@ fn reducer_context(caller: &Caller) -> Val {
     let timestamp = Val::record([Val::Int(caller.timestamp)]);
     let connection_id = caller.connection_id.map(|id| Val::record([Val::U128(Rc::new(id))]));
     Val::record([Val::Unit, Val::Unit, timestamp, identity(caller.sender), Val::option(connection_id)])
+}
+
+/// The library's `ProcedureContext` and `HandlerContext`, whose fields lie as a reducer's do. It is lent as `&mut`.
+fn procedure_context(caller: &Caller) -> Val {
+    in_cell(Rc::new(reducer_context(caller).into()))
 }
 
 /// The library's `ViewContext`, whose first three fields are an `AnonymousViewContext`.

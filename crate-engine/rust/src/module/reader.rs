@@ -26,6 +26,8 @@ pub(super) struct Reader<'a> {
     pub layout: Layout,
     pub reducers: Vec<Function>,
     pub views: Vec<Function>,
+    pub procedures: Vec<Function>,
+    pub handlers: Vec<Function>,
     pub router: Option<(Entry, Span)>,
 }
 
@@ -45,6 +47,8 @@ pub(super) fn read(
         layout: Layout::default(),
         reducers: Vec::new(),
         views: Vec::new(),
+        procedures: Vec::new(),
+        handlers: Vec::new(),
         router: None,
     };
     let mut exports = krate.exports().to_vec();
@@ -56,8 +60,9 @@ pub(super) fn read(
     if !problems.is_empty() {
         return Err(problems);
     }
-    let Reader { declarations, layout, reducers, views, router, .. } = reader;
-    Ok(Module { declarations, layout: Rc::new(layout), reducers, views, router, map: map.clone(), krate, fingerprint })
+    let Reader { declarations, layout, reducers, views, procedures, handlers, router, .. } = reader;
+    let (layout, map) = (Rc::new(layout), map.clone());
+    Ok(Module { declarations, layout, reducers, views, procedures, handlers, router, map, krate, fingerprint })
 }
 
 impl Reader<'_> {

@@ -67,6 +67,7 @@ impl Reader<'_> {
         let declarations = table.indexes.iter().map(|index| IndexDeclaration {
             accessor: index.accessor.name.clone(),
             name: index.explicit_name.as_deref().map(Into::into),
+            source_name: None,
             kind: match index.algorithm {
                 Algorithm::BTree => IndexKind::BTree,
                 Algorithm::Hash => IndexKind::Hash,
@@ -138,7 +139,11 @@ impl Reader<'_> {
         if argument != *row {
             return Err(invalid(&argument));
         }
-        Ok(ScheduleDeclaration { function: function.source_name.as_str().into(), at_column: schedule.at_column })
+        Ok(ScheduleDeclaration {
+            name: None,
+            function: function.source_name.as_str().into(),
+            at_column: schedule.at_column,
+        })
     }
 }
 

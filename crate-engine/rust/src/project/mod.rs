@@ -11,7 +11,7 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
-use crate::cargo::Graph;
+use crate::cargo::{Flags, Graph};
 use reader::Reader;
 use rehearsal_host::program::Source;
 use serde::{Deserialize, Serialize};
@@ -69,4 +69,14 @@ impl Tree {
 pub fn has_feature(source: &Source, feature: &str) -> bool {
     let graph = Graph::read(&|path| source.file(path).map(|text| &**text));
     graph.ok().flatten().is_none_or(|graph| graph.has_feature(feature))
+}
+
+/// Whether the project's configuration asks `spacetime` for a debug build.
+///
+/// # Errors
+///
+/// The first of its options for the build that Rehearsal does not know.
+pub fn is_debug_build(source: &Source) -> Result<bool, String> {
+    let flags = Flags::read(&|path| source.file(path).map(|text| &**text));
+    flags.unknown.into_iter().next().map_or(Ok(flags.is_debug), Err)
 }

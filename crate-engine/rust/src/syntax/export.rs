@@ -111,6 +111,8 @@ pub struct FunctionExport {
 pub struct HandlerExport {
     /// As it is written, with any `r#`.
     pub name: String,
+    /// What the function itself has been renamed to.
+    pub function: String,
     pub context: Type,
     pub request: Type,
     pub response: Type,

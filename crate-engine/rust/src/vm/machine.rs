@@ -180,6 +180,10 @@ impl Machine<'_> {
         self.logs.push(LogLine { level, message, at: self.user_location() });
         Ok(())
     }
+
+    pub fn lines_logged(&self) -> usize {
+        self.logs.len()
+    }
 }
 
 impl<'a> Machine<'a> {
@@ -304,7 +308,7 @@ impl<'a> Machine<'a> {
         self.stack.shrink_to(2 * REGISTERS);
         self.stack.iter_mut().take(self.high_water).for_each(|slot| slot.set(Val::Unit));
         SPARE_STACK.set(take(&mut self.stack));
-        Run { result, fuel, work: self.fuel.work(), logs: self.logs, fuel_by_line }
+        Run { fuel, work: self.fuel.work(), logs: self.logs, fuel_by_line, ..Run::of(result) }
     }
 
     fn stop(&mut self, halt: Halt) -> Stop {

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod account;
+mod build;
 mod check;
 mod folder;
 mod inspect;

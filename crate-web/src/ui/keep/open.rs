@@ -52,7 +52,7 @@ pub fn OpenButton(UiProps { ui }: &UiProps) -> Html {
         Some(Opened::Project(project)) => dialog(project.view(ui, &task, &on_close)),
         None => dialog(html! {
             <>
-                {hint("A module's folder or zip, a scenario, a `.env` file, or rows as CSV or JSON. You can also drop them anywhere on the page. Nothing is uploaded.")}
+                {hint("A module's folder, zip or `.wasm`, a scenario, a `.env` file, or rows as CSV or JSON. You can also drop them anywhere on the page. Nothing is uploaded.")}
                 <div class="row">
                     {picker("Choose a folder", Pick::Folder, on_pick.clone())}
                     {picker("Choose a file", Pick::File, on_pick)}
@@ -84,6 +84,7 @@ async fn open(ui: Ui, picked: Picked) -> Result<Opened, String> {
     match lowercase.rsplit('.').next().unwrap_or_default() {
         _ if lowercase == "cargo.toml" => Err("Open the folder that holds Cargo.toml.".into()),
         "rs" => Ok(Opened::Project(Project::of_one_file(files).await?)),
+        "wasm" => Ok(Opened::Project(Project::of_binary(files).await?)),
         "toml" => {
             let read = ui.ask(ReadScenario(files.text().await?)).await;
             let work = Work::received(read.map_err(|cause| format!("{name}: {cause}"))?, false);

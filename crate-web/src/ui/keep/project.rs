@@ -46,7 +46,12 @@ pub(super) async fn open(ui: Ui, files: Files, chosen: Option<String>) -> Result
     let content = loop {
         match ui.ask(FindModule(tree.clone())).await? {
             Search::Needs(paths) => supply(&mut tree, &files, paths).await?,
-            Search::Found { source, features, env, .. } => {
+            Search::Found { sources, mut source, features, env } => {
+                // A search leaves out the bytes of a binary that `spacetime.json` names.
+                if source.binary_file().is_some() {
+                    let text = files.read(vec![paths::parent(&sources).into()]).await?.pop().flatten();
+                    source.files.values_mut().for_each(|file| *file = text.as_deref().unwrap_or_default().into());
+                }
                 break Content::Module(Module { name, source, features, env });
             }
             Search::Several(names) => break Content::Several(names),
@@ -90,6 +95,12 @@ async fn play(ui: Ui, files: Files, path: String) -> Result<Opened, String> {
 impl Project {
     pub async fn of_one_file(files: Files) -> Result<Self, String> {
         let module = Module { name: files.name(), source: files.text().await?.as_str().into(), ..Module::default() };
+        Ok(Self { files, content: Content::Module(module), scenarios: Vec::new() })
+    }
+
+    pub async fn of_binary(files: Files) -> Result<Self, String> {
+        let source = Source::from_iter([(files.name(), files.text().await?)]);
+        let module = Module { name: files.name(), source, ..Module::default() };
         Ok(Self { files, content: Content::Module(module), scenarios: Vec::new() })
     }
 
@@ -152,9 +163,13 @@ impl Module {
 
         let features = features.iter().map(|feature| format!("the feature `{feature}`"));
         let given: Vec<_> = features.chain(env.keys().map(|key| format!("the value of `{key}`"))).collect();
+        let kind = match source.binary_file() {
+            Some(_) => "a compiled module".into(),
+            None => format!("a module of {}", count(source.files.len() as u64, "file")),
+        };
         html! {
             <>
-                <p>{prose(&format!("`{name}` is a module of {}. Which version is it?", count(source.files.len() as u64, "file")))}</p>
+                <p>{prose(&format!("`{name}` is {kind}. Which version is it?"))}</p>
                 if !given.is_empty() { {hint(&format!("From `spacetime.json` it gets {}.", given.join(", ")))} }
                 {role("The deployed one", "Start a new database with it. Then add rows, and open or write the next version.", deployed)}
                 {role("The next one", "Put it in the editor, to be published over the present database.", next)}

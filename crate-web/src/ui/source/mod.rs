@@ -1,6 +1,7 @@
 //! The next publish: its files, environment and options.
 
 mod annotations;
+mod binary;
 mod codemirror;
 mod editor;
 mod environment;
@@ -25,8 +26,17 @@ pub fn SourcePane(UiProps { ui }: &UiProps) -> Html {
     let comparing = use_state(|| false);
     let naming = use_state(|| None);
     let name = |what: Naming| Callback::from(with!(naming => move |_| naming.set(Some(what.clone()))));
+    if let Some((name, text)) = ui.workspace.draft.source.binary_file() {
+        return html! {
+            <section class="source" aria-label="Source">
+                {binary::view(ui, name, text)}
+                <Environment ui={ui.clone()} />
+                {options::view(ui)}
+            </section>
+        };
+    }
     let file = &ui.screen.file;
-    let published = ui.published_source();
+    let published = ui.published_source().filter(|source| source.binary_file().is_none());
     let original = published.filter(|_| *comparing).map(|source| source.file(file).cloned().unwrap_or_default());
     let compare = with!(comparing => move |_| comparing.set(!*comparing));
     let remove =

@@ -37,7 +37,7 @@ enum Need {
 
 pub fn find(case: &Case, call: &Call) -> Finding {
     let limit = SEARCH_FUEL.max(call.budget.saturating_mul(SEARCH_FACTOR)).min(case.before.work_cap());
-    let need = if case.is_trial { Need::Unknown } else { fuel_needed(case, call, limit) };
+    let need = if case.is_trial || limit <= call.budget { Need::Unknown } else { fuel_needed(case, call, limit) };
     let (outlook, remedy) = match need {
         Need::About(fuel) => (format!(" It needs about {}.", number(round_up(fuel))), Some(raise(case, fuel))),
         Need::MoreThan(fuel) => (format!(" Nor does it finish with {}.", number(fuel)), None),
@@ -81,6 +81,7 @@ fn account(case: &Case, call: &Call, finding: Finding) -> Finding {
         .facts(run::caller(case, call))
         .facts([call].into_iter().chain(others).map(spent))
         .facts(run::costliest_lines(call))
+        .facts(run::costliest_functions(call))
         .facts(run::rows_scanned(call))
 }
 

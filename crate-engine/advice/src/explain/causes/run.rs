@@ -1,4 +1,4 @@
-//! The evidence that any run of a reducer or a view gives.
+//! The evidence that any run of a function gives.
 
 use crate::explain::Fact;
 use crate::explain::case::Case;
@@ -13,6 +13,7 @@ pub fn subject(call: &Call) -> String {
         FunctionKind::View => "view",
         FunctionKind::Reducer => "reducer",
         FunctionKind::Procedure => "procedure",
+        FunctionKind::Handler => "handler",
     };
     format!("The {kind} `{}`", call.function)
 }
@@ -22,6 +23,7 @@ pub fn definition<'a>(case: &Case<'a>, call: &Call) -> Option<&'a Location> {
         FunctionKind::View => case.schema()?.view(&call.function)?.at.as_ref(),
         FunctionKind::Reducer => case.schema()?.reducer(&call.function)?.1.at.as_ref(),
         FunctionKind::Procedure => case.schema()?.procedure(&call.function)?.1.at.as_ref(),
+        FunctionKind::Handler => case.schema()?.handlers.iter().find(|it| *it.name == call.function)?.at.as_ref(),
     }
 }
 
@@ -106,6 +108,15 @@ pub fn costliest_lines(call: &Call) -> impl Iterator<Item = Fact> {
     let sampled = call.fuel_by_line.iter().map(|(_, fuel)| fuel).sum();
     let shares = call.fuel_by_line.iter().take(3).map(move |(at, fuel)| (at, percent(*fuel, sampled)));
     shares.filter(|(_, share)| *share > 0).map(|(at, share)| Fact::new("Spent here", format!("{share}%")).placed(at))
+}
+
+/// The functions that spent the most fuel, where there are no lines.
+pub fn costliest_functions(call: &Call) -> impl Iterator<Item = Fact> {
+    let sampled = call.fuel_by_function.iter().map(|(_, fuel)| fuel).sum();
+    let shares = call.fuel_by_function.iter().take(3).map(move |(function, fuel)| (function, percent(*fuel, sampled)));
+    shares
+        .filter(|(_, share)| *share > 0)
+        .map(|(name, share)| Fact::new(format!("Spent in `{name}`"), format!("{share}%")))
 }
 
 pub fn percent(part: u64, whole: u64) -> u128 {

@@ -23,7 +23,7 @@ impl Validator<'_> {
             parameters: parameters?,
             returns: declared.returns.as_ref().map(|ty| self.canonical.ty(ty)),
             lifecycle: declared.lifecycle,
-            is_private: declared.lifecycle.is_some(),
+            is_private: declared.is_private || (declared.lifecycle.is_some() && !self.module.is_1x),
             at: declared.at.clone(),
         })
     }
@@ -47,13 +47,15 @@ impl Validator<'_> {
     }
 
     /// Handlers have a set of names to themselves.
-    pub(super) fn check_handlers(&mut self) {
+    pub(super) fn handlers(&mut self) -> Vec<Function> {
         let (module, mut seen) = (self.module, FxHashSet::default());
-        for Function { name, at, .. } in all(module.handlers.iter().map(|it| self.function(it))).unwrap_or_default() {
+        let handlers = all(module.handlers.iter().map(|it| self.function(it))).unwrap_or_default();
+        for Function { name, at, .. } in &handlers {
             if !seen.insert(name.clone()) {
-                self.report(Problem::DuplicateHandlerName { name }, &at);
+                self.report(Problem::DuplicateHandlerName { name: name.clone() }, at);
             }
         }
+        handlers
     }
 
     pub(super) fn check_function_names(
@@ -81,7 +83,8 @@ impl Validator<'_> {
         }))?;
         let name = self.claim(name, at)?;
         let columns = all(declared.row.members().iter().map(|field| self.column(&field.name, &field.ty, &field.at)));
-        for float in declared.parameters.iter().filter(|parameter| matches!(parameter.ty, Type::F32 | Type::F64)) {
+        let checked = if self.module.is_1x { &[][..] } else { &declared.parameters };
+        for float in checked.iter().filter(|parameter| matches!(parameter.ty, Type::F32 | Type::F64)) {
             let (view, parameter) = (declared.accessor.clone(), float.name.clone());
             self.report(Problem::ViewFloatParameter { view, parameter }, &float.at);
         }
@@ -122,7 +125,7 @@ impl Validator<'_> {
         tables: &[TableSchema],
     ) -> Option<usize> {
         let Some(column) = declared.primary_key.clone() else {
-            let inherits = view.shape == ViewShape::Query && view.parameters.is_empty();
+            let inherits = view.shape == ViewShape::Query && view.parameters.is_empty() && !self.module.is_1x;
             return tables.iter().find(|table| inherits && table.row_name == view.row_name)?.primary_key;
         };
         if !view.parameters.is_empty() {

@@ -24,7 +24,11 @@ impl Declarations {
             typespace: Typespace::of(self),
             canonical: Canonicalizer::new(self.case_policy),
             taken: FxHashSet::default(),
-            errors: Vec::new(),
+            errors: self
+                .flaws
+                .iter()
+                .map(|it| ValidationError { problem: Problem::Flaw(it.clone()), at: None })
+                .collect(),
         };
         let schema = validator.schema();
         let mut errors = validator.errors;
@@ -62,7 +66,7 @@ impl Validator<'_> {
             table.schedule = self.schedule(table, declared);
         }
         self.check_lifecycles(reducers.as_deref().unwrap_or_default());
-        self.check_handlers();
+        let handlers = self.handlers();
         self.so_far_so_good()?;
 
         let (mut reducers, mut procedures, mut views, mut tables) = (reducers?, procedures?, views?, tables?);
@@ -81,10 +85,13 @@ impl Validator<'_> {
         let typespace = Rc::new(std::mem::take(&mut self.typespace));
         Some(Schema {
             case_policy: module.case_policy,
+            is_1x: module.is_1x,
             typespace,
             tables,
             reducers,
             procedures,
+            handlers,
+            routes: module.routes.clone(),
             views,
             environment,
             filters,

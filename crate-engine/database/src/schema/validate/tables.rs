@@ -28,8 +28,11 @@ impl Validator<'_> {
             ..TableSchema::default()
         };
         let indexes = all(declared.indexes.iter().map(|index| self.index(&table, index)));
-        let constraints = self.rules(&table, declared, "key", |column| column.is_unique || column.is_primary_key);
-        let sequences = self.rules(&table, declared, "seq", |column| column.is_auto_inc);
+        let constraints = self.rules(&table, declared, "key", |column| {
+            (column.is_unique || column.is_primary_key).then_some(&column.constraint_name)
+        });
+        let sequences =
+            self.rules(&table, declared, "seq", |column| column.is_auto_inc.then_some(&column.sequence_name));
         let sequence_types = all(sequences.iter().flatten().map(|sequence| self.check_sequence(&table, sequence)));
 
         self.claim(table.accessor.clone(), at)?;
@@ -51,7 +54,9 @@ impl Validator<'_> {
             let columns: Vec<&str> = table.project(&columns).map(spelling).collect();
             format!("{table_name}_{}_idx_{}", columns.join("_"), kind.keyword()).into()
         };
-        let source_name = self.claim(generate(&table.accessor, |column| &column.accessor), &at)?;
+        let source_name = declared.source_name.clone();
+        let source_name =
+            self.claim(source_name.unwrap_or_else(|| generate(&table.accessor, |it| &it.accessor)), &at)?;
         let name = declared.name.clone().unwrap_or_else(|| generate(&table.name, |column| &column.name));
         let name = self.identifier(&name, &at)?;
         if name != source_name {
@@ -64,21 +69,24 @@ impl Validator<'_> {
             let ty = self.typespace.spell_use(&column.ty);
             return self.refuse(Problem::DirectIndexType { index: name, column: column.name.clone(), ty }, &at);
         }
-        Some(Index { name, accessor: self.identifier(&declared.accessor, &at)?, source_name, kind, columns, at })
+        let accessor =
+            if declared.accessor.is_empty() { Name::default() } else { self.identifier(&declared.accessor, &at)? };
+        Some(Index { name, accessor, source_name, kind, columns, at })
     }
 
-    /// The constraints or the sequences of a table.
+    /// The constraints or the sequences of a table. For a column that has one, `given` has any name that it was given.
     fn rules(
         &mut self,
         table: &TableSchema,
         declared: &TableDeclaration,
         suffix: &str,
-        applies: fn(&ColumnDeclaration) -> bool,
+        given: fn(&ColumnDeclaration) -> Option<&Option<Name>>,
     ) -> Option<Vec<ColumnRule>> {
         let columns = table.columns.iter().zip(&declared.columns).enumerate();
-        all(columns.filter(|(_, (_, declared))| applies(declared)).map(|(position, (column, _))| {
-            let name = self.claim(format!("{}_{}_{suffix}", table.name, column.name).into(), &column.at)?;
-            Some(ColumnRule { name, column: position })
+        let ruled = columns.filter_map(|(position, (column, declared))| Some((position, column, given(declared)?)));
+        all(ruled.map(|(position, column, name)| {
+            let name = name.clone().unwrap_or_else(|| format!("{}_{}_{suffix}", table.name, column.name).into());
+            Some(ColumnRule { name: self.claim(name, &column.at)?, column: position })
         }))
     }
 
@@ -96,7 +104,8 @@ impl Validator<'_> {
 
     pub(super) fn schedule(&mut self, table: &TableSchema, declared: &TableDeclaration) -> Option<Schedule> {
         let schedule = declared.schedule.as_ref()?;
-        let name = self.claim(format!("{}_sched", table.name).into(), &table.at);
+        let name = schedule.name.clone().unwrap_or_else(|| format!("{}_sched", table.name).into());
+        let name = self.claim(name, &table.at);
         let mut functions = self.module.reducers.iter().chain(&self.module.procedures);
         let explicit =
             functions.find(|function| function.accessor == schedule.function).and_then(|it| it.name.as_ref());
@@ -134,7 +143,7 @@ impl Validator<'_> {
                 self.report(Problem::ScheduledFunctionMissing { schedule: schedule.name.clone(), function }, &table.at);
                 continue;
             };
-            target.is_private = true;
+            target.is_private |= !self.module.is_1x;
             if !matches!(&*target.parameters, [row] if row.ty.name() == table.row_name.as_ref()) {
                 let row = self.typespace.number(table.row_name.as_ref()).unwrap_or_default();
                 let actual = self.typespace.spell_definition(&Type::product(None, target.parameters.clone()));

@@ -21,14 +21,15 @@ pub(super) fn handler(builder: &mut Builder, attribute: &syn::Attribute, item: s
     let (vis, name) = (&function.vis, &function.sig.ident);
     let declared = HandlerExport {
         name: name.to_string(),
+        function: format_ident!("__spacetimedb_http_handler_{}", name).to_string(),
         context: builder.ty(&context.ty)?,
         request: builder.ty(&request.ty)?,
         response: builder.ty(response)?,
         span: builder.span(attribute.pound_token.span).to(builder.span(name.span())),
     };
-    let mut items = builder
-        .generated(quote!(#vis const #name: ::spacetimedb::http::Handler = ::spacetimedb::http::DECLARED_HANDLER;))?;
-    function.sig.ident = format_ident!("__spacetimedb_http_handler_{}", name);
+    let (handler, text) = (quote!(::spacetimedb::http::Handler), &declared.name);
+    let mut items = builder.generated(quote!(#vis const #name: #handler = #handler::new(#text);))?;
+    function.sig.ident = format_ident!("{}", declared.function);
     items.extend(builder.item(syn::Item::Fn(function))?);
     items.push(export(builder, Export::Handler(declared)));
     Ok(items)

@@ -4,12 +4,14 @@ mod call;
 mod codec;
 pub(crate) mod cost;
 mod key;
+mod procedure;
 mod random;
 mod tables;
 mod wide;
 
 pub(crate) use call::{Call, IndexLayout, Layout, TableLayout};
 pub(crate) use codec::{Codec, Shape, ShapeId};
+pub(crate) use procedure::{request_to_machine, response_to_host};
 
 use super::{Native, bytes};
 use crate::vm::{Halt, Machine, Val, VmResult};
@@ -63,7 +65,7 @@ pub(super) fn find(name: &str) -> Option<Native> {
         },
         "wide_to_be_bytes" => |_, _, args| Ok(bytes::list(&wide::bits_of(&args[0])?.to_be_bytes())),
         "wide_from_be_bytes" => |_, _, args| Ok(wide::from_bits(U256::from_be_bytes(byte_array(&args[0])?), false)),
-        _ => return tables::find(name),
+        _ => return tables::find(name).or_else(|| procedure::find(name)),
     })
 }
 

@@ -12,10 +12,10 @@ use std::{env, fs, io};
 #[derive(clap::Args)]
 #[command(after_help = "Exits with 0 for will pass, 1 for will fail, 2 for a wrong call and 3 for cannot tell.")]
 pub struct Arguments {
-    /// The deployed module: a folder, or else a git revision.
+    /// The deployed module: a .wasm file, a folder, or else a git revision.
     #[arg(long, value_name = "OLD")]
     pub from: String,
-    /// The module to publish: a folder, or else a git revision.
+    /// The module to publish: a .wasm file, a folder, or else a git revision.
     #[arg(long, value_name = "NEW", default_value = ".")]
     pub to: String,
     /// The module's folder inside OLD and NEW, where they hold several.
@@ -23,6 +23,9 @@ pub struct Arguments {
     path: Option<PathBuf>,
     #[command(flatten)]
     choice: folder::Choice,
+    /// When to build the modules with cargo, and run their binaries.
+    #[arg(long = "build", value_name = "WHEN", default_value = "auto", env = "REHEARSAL_BUILD")]
+    pub builds: Builds,
 
     /// A table's rows, as CSV, JSON, JSON Lines or the output of `spacetime sql`. The table defaults to the file's name.
     #[arg(long, value_name = "[TABLE=]FILE", num_args = 1.., help_heading = "The database")]
@@ -67,7 +70,7 @@ pub struct Arguments {
     /// The fuel that one call of a view may spend. The default is the server's.
     #[arg(long, value_name = "FUEL", value_parser = number, help_heading = "The publish")]
     pub budget: Option<u64>,
-    /// The fuel after which Rehearsal stops a step, and cannot tell.
+    /// The fuel after which Rehearsal stops interpreting source, and cannot tell. A binary has no such cap.
     #[arg(long, value_name = "FUEL", value_parser = number, help_heading = "The publish")]
     pub work_cap: Option<u64>,
 
@@ -83,6 +86,14 @@ pub struct Arguments {
     /// Print all that is private: rows, environment values, and what the module made of them.
     #[arg(long, help_heading = "Output")]
     show_secrets: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Builds {
+    /// Unless the source alone shows that the publish fails.
+    Auto,
+    Always,
+    Never,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

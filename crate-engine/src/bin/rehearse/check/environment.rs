@@ -1,10 +1,9 @@
 //! The environment values that a publish carries.
 
+use super::Side;
 use super::arguments::read;
-use crate::folder::Module;
 use rehearsal_engine::data::read_env_file;
 use rehearsal_engine::host::Server;
-use rehearsal_engine::program::BuildOptions;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -12,9 +11,8 @@ type Values = BTreeMap<String, String>;
 
 /// The values in `file`. Without one, they are what `spacetime publish` would send: for each key that the module
 /// declares, the process's own variable, or else the project's configuration. A note names each such variable.
-pub fn of(
-    module: &Module,
-    build: &BuildOptions,
+pub(super) fn of(
+    side: &Side<'_>,
     file: Option<&Path>,
     server: &Server,
     notes: &mut Vec<String>,
@@ -22,8 +20,8 @@ pub fn of(
     if let Some(file) = file {
         return from_file(file);
     }
-    let mut values = module.env.clone();
-    let program = server.languages().build(&module.source.clone().into(), build).program;
+    let mut values = side.module.env.clone();
+    let program = server.languages().build(&side.artifact, &side.options).program;
     for key in program.iter().flat_map(|program| &program.declarations().environment) {
         if let Ok(value) = std::env::var(&*key.name) {
             notes.push(format!("`{}` has its value from this process's environment", key.name));

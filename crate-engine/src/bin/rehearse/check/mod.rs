@@ -4,6 +4,7 @@ mod arguments;
 mod environment;
 mod output;
 mod progress;
+mod settle;
 
 pub use arguments::Arguments;
 pub use output::Format;
@@ -14,14 +15,14 @@ use rehearsal_engine::check::{Answer, Doubt, Forecast, Missing, Setup, SetupErro
 use rehearsal_engine::data::Remedy;
 use rehearsal_engine::host::{Action, Publish};
 use rehearsal_engine::privacy::marks_of;
-use rehearsal_engine::project::has_feature;
+use rehearsal_engine::program::{Artifact, BuildOptions};
 use rehearsal_engine::scenario::{Session, Step};
 use std::process::ExitCode;
 use std::rc::Rc;
 
 pub fn check(arguments: &Arguments) -> Result<ExitCode, String> {
     let (old, new) = (arguments.module(&arguments.from)?, arguments.module(&arguments.to)?);
-    let answer = answer(arguments, &old, &new)?;
+    let answer = settle::settle(arguments, &old, &new)?;
     output::print(&answer, &new, arguments.format())?;
     Ok(ExitCode::from(match answer.verdict {
         Forecast::WillPass => 0,
@@ -30,7 +31,14 @@ pub fn check(arguments: &Arguments) -> Result<ExitCode, String> {
     }))
 }
 
-fn answer(arguments: &Arguments, old: &Module, new: &Module) -> Result<Answer, String> {
+/// One of the two modules, in the form in which it is run.
+struct Side<'a> {
+    module: &'a Module,
+    artifact: Artifact,
+    options: BuildOptions,
+}
+
+fn answer(arguments: &Arguments, old: &Side<'_>, new: &Side<'_>) -> Result<Answer, String> {
     let (mut session, progress, veil) = (Session::new(), Rc::new(Progress::new()), arguments.veil());
     // The session outlives the line on the terminal, which is wiped when `progress` is dropped.
     let line = Rc::downgrade(&progress);
@@ -42,12 +50,10 @@ fn answer(arguments: &Arguments, old: &Module, new: &Module) -> Result<Answer, S
     }
 
     let mut notes = Vec::new();
-    let mut first = Publish { skip_init: arguments.skip_init, build: arguments.build(old)?, ..Publish::default() };
-    // A feature may be as new as the change that is being checked.
-    first.build.features.retain(|feature| has_feature(&old.source, feature));
-    let env = environment::of(old, &first.build, arguments.from_env.as_deref(), session.server(), &mut notes)?;
+    let first = Publish { skip_init: arguments.skip_init, build: old.options.clone(), ..Publish::default() };
+    let env = environment::of(old, arguments.from_env.as_deref(), session.server(), &mut notes)?;
     let setup = Setup {
-        module: old.source.clone().into(),
+        module: old.artifact.clone(),
         publish: Publish { env, ..first },
         knows_environment: arguments.from_env.is_some(),
         imports: arguments.imports()?,
@@ -63,14 +69,13 @@ fn answer(arguments: &Arguments, old: &Module, new: &Module) -> Result<Answer, S
         Err(SetupError::Wrong(reason)) => return Err(reason),
     };
 
-    deployment.define("new", new.source.clone().into());
-    let build = arguments.build(new)?;
+    deployment.define("new", new.artifact.clone());
     let publish = Action::Publish(Publish {
         module: "new".into(),
-        env: environment::of(new, &build, arguments.to_env.as_deref(), session.server(), &mut notes)?,
+        env: environment::of(new, arguments.to_env.as_deref(), session.server(), &mut notes)?,
         replace_env: arguments.to_env.is_some(),
         break_clients: arguments.break_clients,
-        build,
+        build: new.options.clone(),
         ..Publish::default()
     });
     let step = Step { private: marks_of(&publish, &deployment.session().exposure()), ..publish.into() };

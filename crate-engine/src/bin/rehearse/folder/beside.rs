@@ -1,8 +1,6 @@
 //! The modules and rows that a scenario's file names.
 
-use super::git::Revision;
-use super::{Choice, Place, disk, read_folder, read_revision};
-use rehearsal_engine::program::Artifact;
+use super::{Choice, disk, read_folder, read_revision};
 use rehearsal_engine::scenario::{Files, FoundModule};
 use std::path::Path;
 
@@ -13,20 +11,11 @@ impl<'a> Beside<'a> {
     pub fn file(scenario: &'a Path) -> Self {
         Self(scenario.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")))
     }
-
-    fn bytes(&self, path: &str, revision: Option<&str>) -> Result<Vec<u8>, String> {
-        let bytes = match revision.map(|name| Revision::open(self.0, name)).transpose()? {
-            Some(revision) => revision.bytes(&revision.locate(path)),
-            None => disk::read(&self.0.join(path)),
-        };
-        bytes.map_err(|cause| format!("{path}: {cause}"))?.ok_or_else(|| format!("there is no file {path}"))
-    }
 }
 
 impl Files for Beside<'_> {
     fn module(&self, path: &str, revision: Option<&str>) -> Result<FoundModule, String> {
         let module = match revision {
-            _ if path.ends_with(".wasm") => return Ok(Artifact::Binary(self.bytes(path, revision)?.into()).into()),
             Some(revision) => read_revision(self.0, revision, Path::new(path), &Choice::default())?,
             None => read_folder(&self.0.join(path), &Choice::default())?,
         };
@@ -34,7 +23,8 @@ impl Files for Beside<'_> {
     }
 
     fn text(&self, path: &str) -> Result<String, String> {
-        String::from_utf8(self.bytes(path, None)?)
+        let bytes = disk::read(&self.0.join(path)).map_err(|cause| format!("{path}: {cause}"))?;
+        String::from_utf8(bytes.ok_or_else(|| format!("there is no file {path}"))?)
             .map_err(|_| format!("{path}: the file is not UTF-8: save it as UTF-8"))
     }
 }

@@ -1,6 +1,6 @@
 //! The files in and around a folder.
 
-use super::{MAX_FILE_BYTES, Place, slashed, too_large};
+use super::{Home, MAX_FILE_BYTES, Place, slashed, too_large};
 use rehearsal_engine::project::{Tree, paths};
 use std::fs;
 use std::io::ErrorKind;
@@ -18,7 +18,7 @@ impl Disk {
         let whole = folder.canonicalize().map_err(|cause| format!("{}: {cause}", folder.display()))?;
         let top = whole.ancestors().find(|it| it.join(".git").exists() || it.parent().is_none()).unwrap_or(&whole);
         let start = whole.strip_prefix(top).map(slashed).unwrap_or_default();
-        let paths = list(&whole)?.iter().map(|path| paths::join(&start, path)).collect();
+        let paths = list(&whole, Tree::skips)?.iter().map(|path| paths::join(&start, path)).collect();
         Ok((Disk { top: top.into() }, Tree { start, paths, ..Tree::default() }))
     }
 
@@ -30,6 +30,10 @@ impl Disk {
 impl Place for Disk {
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         read(&self.top.join(path))
+    }
+
+    fn home(&self) -> Home {
+        if self.is_repository() { Home::Repository(self.top.clone()) } else { Home::Disk(self.top.clone()) }
     }
 }
 
@@ -44,18 +48,23 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, String> {
     }
 }
 
-fn list(folder: &Path) -> Result<Vec<String>, String> {
+/// The files that a build may read, by their paths from the folder.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    Ok(list(folder, |name| Tree::skips(name) && name != ".cargo")?.into_iter().map(Into::into).collect())
+}
+
+fn list(folder: &Path, skips: fn(&str) -> bool) -> Result<Vec<String>, String> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         // Cargo marks its build folders so, whatever they are called.
         let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-        entry.depth() == 0 || !(is_cache || Tree::skips(&entry.file_name().to_string_lossy()))
+        entry.depth() == 0 || !(is_cache || skips(&entry.file_name().to_string_lossy()))
     };
     let mut paths = Vec::new();
     for entry in walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) if entry.depth() == 0 => {
-                return Err(format!("{} is a file: give the module's folder", folder.display()));
+                return Err(format!("{} is a file: give the module's folder, or its `.wasm`", folder.display()));
             }
             Ok(entry) => paths.extend(entry.path().strip_prefix(folder).map(slashed)),
             Err(cause) if cause.depth() == 0 => return Err(cause.to_string()),

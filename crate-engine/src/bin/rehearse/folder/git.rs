@@ -1,8 +1,9 @@
 //! The files of a git revision, as a checkout of it would have them.
 
-use super::{MAX_FILE_BYTES, Place, disk, too_large};
+use super::{Home, MAX_FILE_BYTES, Place, disk, too_large};
 use rehearsal_engine::project::{Tree, paths};
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -16,6 +17,7 @@ pub(super) struct Revision {
     /// The folder in which git is run, and its path from the repository's root.
     home: PathBuf,
     prefix: String,
+    tree: String,
     /// By their paths from the repository's root.
     blobs: BTreeMap<String, Blob>,
 }
@@ -50,6 +52,7 @@ impl Revision {
             home: home.into(),
             prefix: git_text(home, &["rev-parse", "--show-prefix"])?,
             blobs: blobs.collect(),
+            tree,
         })
     }
 
@@ -116,6 +119,29 @@ impl Place for Revision {
         let bytes = git(&self.home, &["cat-file", "blob", &blob.id])?;
         if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(Some(bytes)) }
     }
+
+    fn home(&self) -> Home {
+        Home::Revision { home: self.home.clone(), tree: self.tree.clone() }
+    }
+}
+
+/// The files of a working tree that git does not ignore, by their paths from its root.
+pub fn checked_out_files(top: &Path) -> Result<Vec<PathBuf>, String> {
+    let listing = git_text(top, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+    Ok(listing.split_terminator('\0').map(Into::into).collect())
+}
+
+/// Makes `folder` hold just a tree's files. It has an index of its own, so the repository is only read.
+pub fn check_out(home: &Path, tree: &str, folder: &Path) -> Result<(), String> {
+    let index = folder.with_extension("index");
+    // Whatever is left of either makes the checkout fail, and say so.
+    let _ = (fs::remove_dir_all(folder), fs::remove_file(&index));
+    fs::create_dir_all(folder).map_err(|cause| cause.to_string())?;
+    let repository = git_text(home, &["rev-parse", "--absolute-git-dir"])?;
+    let mut git = Command::new("git");
+    git.current_dir(folder).env("GIT_DIR", repository).env("GIT_WORK_TREE", folder).env("GIT_INDEX_FILE", index);
+    git.env("GIT_LFS_SKIP_SMUDGE", "1").args(["-c", "core.splitIndex=false", "-c", "core.fsmonitor=false"]);
+    run(git.args(["read-tree", "--reset", "-u", "--no-sparse-checkout", "--no-recurse-submodules", tree])).map(drop)
 }
 
 fn tree_of(home: &Path, revision: &str) -> Result<String, String> {
@@ -127,8 +153,11 @@ fn git_text(home: &Path, arguments: &[&str]) -> Result<String, String> {
 }
 
 fn git(home: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
-    let output =
-        Command::new("git").current_dir(home).args(arguments).output().map_err(|cause| format!("git: {cause}"))?;
+    run(Command::new("git").current_dir(home).args(arguments))
+}
+
+fn run(git: &mut Command) -> Result<Vec<u8>, String> {
+    let output = git.output().map_err(|cause| format!("git: {cause}"))?;
     if !output.status.success() {
         return Err(format!("git: {}", String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("fatal: ")));
     }

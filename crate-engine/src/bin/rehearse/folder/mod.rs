@@ -2,12 +2,14 @@
 
 mod beside;
 mod disk;
-mod git;
+pub mod git;
 
 pub use beside::Beside;
+pub use disk::files_under;
 
 use rehearsal_engine::program::Source;
 use rehearsal_engine::project::{Search, Tree, paths};
+use rehearsal_engine::wasm::Wasm;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
@@ -24,9 +26,36 @@ pub struct Module {
     pub env: BTreeMap<String, String>,
     /// Its `src/`, from the repository's root. Outside a repository it is as the user named it.
     sources: String,
+    pub home: Home,
+    /// Its `src/`, from the top of its home.
+    pub sources_from_top: String,
+}
+
+/// Where a module's project lies, for a build to copy.
+#[derive(Clone)]
+pub enum Home {
+    /// The root of a file system.
+    Disk(PathBuf),
+    /// The root of a working tree.
+    Repository(PathBuf),
+    /// The id of a tree in the repository around `home`.
+    Revision { home: PathBuf, tree: String },
+}
+
+impl Default for Home {
+    fn default() -> Self {
+        Self::Disk(PathBuf::new())
+    }
 }
 
 impl Module {
+    fn of_binary(path: &str, bytes: &[u8]) -> Result<Self, String> {
+        if bytes.len() > Wasm::MAX_BYTES {
+            return Err(format!("{path}: a binary can have at most {} MiB", Wasm::MAX_BYTES >> 20));
+        }
+        Ok(Self { source: Source::of_binary(paths::file_name(path), bytes), ..Self::default() })
+    }
+
     /// Its features, and those in lists such as `a,b` or `a b`.
     pub fn features_with(&self, lists: &[String]) -> BTreeSet<String> {
         let given = lists.iter().flat_map(|list| list.split([' ', ','])).filter(|name| !name.is_empty());
@@ -55,14 +84,23 @@ pub struct Choice {
 trait Place {
     /// `None` if there is no such file. Fails if there is one, and it cannot be read.
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, String>;
+
+    fn home(&self) -> Home;
 }
 
-/// Reads the module at `place`, which is a folder or a git revision. `path` is its folder there.
+fn is_binary(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wasm"))
+}
+
+/// Reads the module at `place`, which is a `.wasm` file, a folder or a git revision. `path` is where it is in those two.
 ///
 /// Fails if `place` is both or neither, if `path` leads out of it, and wherever [`read_folder`] does.
 pub fn read(place: &str, path: Option<&Path>, choice: &Choice) -> Result<Module, String> {
     let (here, folder) = (Path::new("."), Path::new(place));
     let inside = path.map_or(Ok(PathBuf::new()), from_current_folder)?;
+    if is_binary(folder) && !folder.is_dir() {
+        return read_folder(folder, choice);
+    }
     if !folder.is_dir() {
         return read_revision(here, place, &inside, choice);
     }
@@ -79,8 +117,15 @@ pub fn read(place: &str, path: Option<&Path>, choice: &Choice) -> Result<Module,
     read_folder(&folder.join(inside), choice)
 }
 
+/// `folder` may also be a `.wasm` file.
+///
 /// Fails if the folder has no module or several, and on a file that the module needs and that is not UTF-8 text.
 pub fn read_folder(folder: &Path, choice: &Choice) -> Result<Module, String> {
+    if is_binary(folder) && !folder.is_dir() {
+        let name = slashed(folder);
+        let bytes = disk::read(folder).map_err(|cause| format!("{name}: {cause}"))?;
+        return Module::of_binary(&name, &bytes.ok_or_else(|| format!("there is no file {name}"))?);
+    }
     let (disk, tree) = disk::Disk::around(folder)?;
     let start = tree.start.clone();
     let mut module = search(&disk, tree, choice, &folder.display().to_string())?;
@@ -94,6 +139,10 @@ pub fn read_folder(folder: &Path, choice: &Choice) -> Result<Module, String> {
 fn read_revision(home: &Path, revision: &str, folder: &Path, choice: &Choice) -> Result<Module, String> {
     let name = format!("{} at {revision}", Path::new(".").join(folder).display());
     let revision = git::Revision::open(home, revision)?;
+    if is_binary(folder) {
+        let bytes = revision.bytes(&revision.locate(&slashed(folder))).map_err(|cause| format!("{name}: {cause}"))?;
+        return Module::of_binary(&slashed(folder), &bytes.ok_or_else(|| format!("there is no file {name}"))?);
+    }
     let tree = revision.tree(&slashed(folder)).ok_or_else(|| format!("there is no folder {name}"))?;
     search(&revision, tree, choice, &name)
 }
@@ -122,7 +171,21 @@ fn search(place: &impl Place, mut tree: Tree, choice: &Choice, name: &str) -> Re
                     tree.texts.insert(path, text);
                 }
             }
-            Search::Found { sources, source, features, env } => return Ok(Module { source, features, env, sources }),
+            Search::Found { sources, mut source, features, env } => {
+                // A search reads only text, so a binary that the configuration names has come without its bytes.
+                let path = paths::parent(&sources);
+                if let Some(bytes) = source.binary_file().map(|_| place.bytes(path)).transpose()?.flatten() {
+                    source = Module::of_binary(path, &bytes)?.source;
+                }
+                return Ok(Module {
+                    source,
+                    features,
+                    env,
+                    home: place.home(),
+                    sources_from_top: sources.clone(),
+                    sources,
+                });
+            }
             Search::Several(names) => {
                 break format!(
                     " has several modules, so name the folder of one, or its database with `--database`: {}",

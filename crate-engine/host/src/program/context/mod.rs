@@ -1,6 +1,11 @@
 //! Everything that a running function can reach. Tables and indexes go by their position in the declarations.
 
-use super::{Due, EnvError, EnvRead, Environment, Lookup, Reads, TableReads, Unsupported};
+mod procedure;
+
+pub use procedure::TransactionError;
+
+use super::{Due, EnvError, EnvRead, Environment, Lookup, Reads, Reply, Request, TableReads, Unsupported};
+use procedure::Transaction;
 use rehearsal_database::schema::{Schema, is_valid_key, smallest_system_row};
 use rehearsal_database::store::{KeyRange, MAX_ROWS, Ranged, Store, Table, Uncommitted, UniqueViolation, UpdateError};
 use rehearsal_database::value::{Location, Row, U256, Value, weight};
@@ -37,26 +42,9 @@ pub struct Context {
     tracks_keys: bool,
     room_for_rows: usize,
     bytes_written: usize,
-}
-
-/// Whose transaction a call is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Transaction {
-    /// A reducer's or a view's, which only the host can end.
-    #[default]
-    Hosts,
-    /// One that a procedure has begun.
-    Own,
-    /// A procedure is between transactions. It sees no table: a read finds nothing, and a write fails.
-    None,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TransactionError {
-    /// Transactions do not nest.
-    AlreadyOpen,
-    /// The function has begun no transaction.
-    NotBegun,
+    request: Option<Request>,
+    replies: Rc<Vec<Reply>>,
+    micros_passed: i64,
 }
 
 /// The writes of one transaction.
@@ -67,6 +55,8 @@ pub struct Commit {
     pub touched: Vec<usize>,
     /// The rows written to scheduled tables, each with its table's position.
     pub scheduled: Vec<(usize, Row)>,
+    /// How many lines the function had logged by then.
+    pub lines_logged: usize,
 }
 
 /// What a call leaves behind.
@@ -81,6 +71,12 @@ pub struct Effects {
     pub uncommitted: Uncommitted,
     /// The transactions that a procedure committed, in order.
     pub commits: Vec<Commit>,
+    /// Whether a procedure ended in a transaction.
+    pub left_open: bool,
+    /// When a procedure last woke, if it slept.
+    pub woke_at: Option<i64>,
+    /// The functions that are to run as soon as they can, each with its arguments in BSATN.
+    pub immediate: Vec<(String, Vec<u8>)>,
 }
 
 impl Effects {
@@ -88,7 +84,7 @@ impl Effects {
     pub fn take_writes(&mut self) -> Commit {
         let touched = (0..self.touched.len()).filter(|&table| self.touched[table]).collect();
         self.touched.fill(false);
-        Commit { store: take(&mut self.store), touched, scheduled: take(&mut self.scheduled) }
+        Commit { store: take(&mut self.store), touched, scheduled: take(&mut self.scheduled), lines_logged: 0 }
     }
 
     /// Whether the call read or wrote the table with this canonical name.
@@ -129,18 +125,11 @@ impl Context {
         let (reads, touched) = (Reads { tables, ..Reads::default() }, vec![false; store.tables().len()]);
         let uncommitted = Uncommitted::since(store.clone());
         let effects = Effects { store, reads, touched, uncommitted, ..Effects::default() };
-        let transaction = Transaction::Hosts;
-        Self { caller, schema, environment, effects, transaction, tracks_keys: false, room_for_rows, bytes_written: 0 }
+        Self { caller, schema, environment, effects, room_for_rows, ..Self::default() }
     }
 
     pub fn for_view(schema: Rc<Schema>, store: Store, environment: Environment, caller: Caller) -> Self {
         Self { tracks_keys: true, ..Self::for_reducer(schema, store, environment, caller) }
-    }
-
-    pub fn for_procedure(schema: Rc<Schema>, store: Store, environment: Environment, caller: Caller) -> Self {
-        let mut context = Self::for_reducer(schema, store, environment, caller);
-        (context.transaction, context.effects.store) = (Transaction::None, Store::default());
-        context
     }
 
     /// Places the call in a transaction that has written already, as a view that a write runs is.
@@ -153,61 +142,6 @@ impl Context {
     pub fn tracing(mut self) -> Self {
         self.effects.reads.ranges = Some(Default::default());
         self
-    }
-
-    /// A transaction that a procedure has left open is aborted.
-    pub fn finish(mut self) -> Effects {
-        if self.transaction != Transaction::Hosts {
-            self.effects.take_writes();
-            self.effects.store = self.effects.uncommitted.committed().clone();
-        }
-        self.effects
-    }
-
-    /// Begins a transaction of the function's own.
-    ///
-    /// # Errors
-    ///
-    /// In a reducer, in a view, and in another transaction.
-    pub fn begin(&mut self) -> Result<(), TransactionError> {
-        if self.transaction != Transaction::None {
-            return Err(TransactionError::AlreadyOpen);
-        }
-        self.effects.store = self.effects.uncommitted.committed().clone();
-        self.room_for_rows = MAX_ROWS.saturating_sub(self.effects.store.tables().map(Table::len).sum());
-        self.transaction = Transaction::Own;
-        Ok(())
-    }
-
-    /// Keeps the writes since [`begin`](Self::begin).
-    ///
-    /// # Errors
-    ///
-    /// If that has not been called.
-    pub fn commit(&mut self) -> Result<(), TransactionError> {
-        let commit = self.end()?;
-        let mut committed = commit.store.clone();
-        committed.forget_events();
-        self.effects.uncommitted = Uncommitted::since(committed);
-        self.effects.commits.push(commit);
-        Ok(())
-    }
-
-    /// Drops the writes since [`begin`](Self::begin).
-    ///
-    /// # Errors
-    ///
-    /// If that has not been called.
-    pub fn abort(&mut self) -> Result<(), TransactionError> {
-        self.end().map(drop)
-    }
-
-    fn end(&mut self) -> Result<Commit, TransactionError> {
-        if self.transaction != Transaction::Own {
-            return Err(TransactionError::NotBegun);
-        }
-        self.transaction = Transaction::None;
-        Ok(self.effects.take_writes())
     }
 
     pub fn schema(&self) -> &Rc<Schema> {
@@ -273,6 +207,16 @@ impl Context {
     pub fn next(&mut self, scan: &mut Scan) -> Option<Row> {
         let row = scan.rows.as_mut()?.next()?;
         Some(self.hand_over(scan.table, row))
+    }
+
+    /// Says that the last rows were handed over together, so that none of them is the one that the call is working on.
+    pub fn end_batch(&mut self) {
+        self.effects.reads.last_row = None;
+    }
+
+    /// Runs a function of the module soon after this call, whatever becomes of its transaction.
+    pub fn schedule_immediately(&mut self, function: String, args: Vec<u8>) {
+        self.effects.immediate.push((function, args));
     }
 
     /// The row with this key in a unique index.
