@@ -34,7 +34,7 @@ export async function measure(): Promise<void> {
   const [source, compiled] = [join(folder, "views.toml"), join(folder, "out", folder.split(/[\\/]/).at(-1) ?? "", "views.toml")];
   writeFileSync(source, stringify({ steps, modules: { v1: readFileSync(path("bench/modules/compiled.rs"), "utf8") } }));
   const host = json(path("tools/reference/record"), "--print", "--compiled", join(folder, "out"), source) as Recorded[];
-  const native = json(path("target/release/rehearse"), "run", compiled, "--json") as Outcome[];
+  const native = json(path("target/release/rehearse"), "run", compiled, "--json", "--timings") as Outcome[];
   const chromium = await playInChromium(readFileSync(compiled.replace(/toml$/, "v1.wasm")), steps);
   rmSync(folder, { recursive: true });
 

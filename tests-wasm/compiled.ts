@@ -18,6 +18,8 @@ const { run } = (await import(pathToFileURL(resolve(pkg, "index.js")).href)) as 
 /** Only Wasmtime knows how large its frames are, so this is the one answer in which Node may differ. */
 const TOO_DEEP = "it recurses so deeply";
 
+const untimed = (outcome?: Outcome): object => ({ ...outcome, micros: 0, play_micros: 0 });
+
 function withBinaries(path: string): string {
   const inline = (_: string, name: string): string => `"module.wasm" = "${readFileSync(join(dirname(path), name), "base64")}"`;
   return readFileSync(path, "utf8").replace(/"?path"? = "([^"]+\.wasm)"/g, inline);
@@ -39,7 +41,7 @@ for (const name of cases.sort()) {
   const path = join(folder, name);
   const native = JSON.parse(execFileSync(rehearse, ["run", path, "--json"], { encoding: "utf8", maxBuffer: Infinity })) as Outcome[];
   const node = await run(withBinaries(path));
-  const step = native.findIndex((outcome, position) => !isDeepStrictEqual(outcome, node[position]));
+  const step = native.findIndex((outcome, position) => !isDeepStrictEqual(untimed(outcome), untimed(node[position])));
   if (step < 0) count.alike += 1;
   else if (node[step]?.errors?.[0]?.startsWith(TOO_DEEP)) count.tooDeep += 1;
   else console.log(`${name}, step ${String(step + 1)}:\n  native ${JSON.stringify(native[step])}\n    Node ${JSON.stringify(node[step])}`);

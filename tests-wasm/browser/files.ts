@@ -29,7 +29,7 @@ export function folderWith(files: Record<string, string> = {}): string {
 export function rehearse(cwd: string, ...args: string[]): string {
   const built = ["cargo", "run", "--quiet", "--manifest-path", join(root, "Cargo.toml"), "--bin", "rehearse", "--"];
   const [program = "", ...opening] = process.env.REHEARSE ? [process.env.REHEARSE] : built;
-  return spawnSync(program, [...opening, ...args], { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }).stdout;
+  return spawnSync(program, [...opening, ...args], { cwd, env: { ...process.env, REHEARSAL_BUILD: "never" }, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }).stdout;
 }
 
 export function example(name: string): string {

@@ -7,8 +7,8 @@ use rehearsal_database::schema::{Described, TableSchema};
 use rehearsal_engine::host::Action;
 use rehearsal_engine::program::Artifact;
 use rehearsal_engine::scenario::{Scenario, Session};
-use rehearsal_engine::value::bsatn::{Reader, encode_row};
 use rehearsal_engine::value::Row;
+use rehearsal_engine::value::bsatn::{Reader, encode_row};
 use std::rc::Rc;
 
 fn of_bytes(bytes: &[u8], read: impl Fn(&[u8]) + 'static) -> Sample {
@@ -19,7 +19,10 @@ fn of_bytes(bytes: &[u8], read: impl Fn(&[u8]) + 'static) -> Sample {
 }
 
 fn binaries(scenario: &Scenario) -> impl Iterator<Item = (&String, &[u8])> {
-    scenario.modules.iter().filter_map(|(name, it)| if let Artifact::Binary(bytes) = it { Some((name, &**bytes)) } else { None })
+    scenario
+        .modules
+        .iter()
+        .filter_map(|(name, it)| if let Artifact::Binary(bytes) = it { Some((name, &**bytes)) } else { None })
 }
 
 /// Rows that are read are written back as the same bytes.
@@ -43,7 +46,8 @@ pub fn rows(session: &Session) -> Vec<Sample> {
 /// The small binaries of the cases hold their descriptions as they are, so a search for one finds it.
 pub fn descriptions(scenario: &Scenario) -> Vec<Sample> {
     let declares = |bytes: &&[u8]| Described::read(bytes).is_ok_and(|it| !it.declarations.tables.is_empty());
-    let found = binaries(scenario).filter_map(|(_, binary)| (0..binary.len()).map(|start| &binary[start..]).find(declares));
+    let found =
+        binaries(scenario).filter_map(|(_, binary)| (0..binary.len()).map(|start| &binary[start..]).find(declares));
     let read = |bytes: &[u8]| {
         let schema = Described::read(bytes).ok().and_then(|described| described.declarations.validate().ok());
         schema.iter().for_each(|schema| drop(check_creation(schema)));

@@ -29,14 +29,19 @@ fn labelled(ctx: &AnonymousViewContext) -> Option<Item> {
 "#;
 
 fn manifest(sdk: &str) -> String {
-    let package = "[package]\nname = \"server\"\nversion = \"0.1.0\"\nedition = \"2024\"\n[lib]\ncrate-type = [\"cdylib\"]";
+    let package =
+        "[package]\nname = \"server\"\nversion = \"0.1.0\"\nedition = \"2024\"\n[lib]\ncrate-type = [\"cdylib\"]";
     format!("{package}\n[dependencies]\nitoa = \"1\"\nspacetimedb = {sdk}\n")
 }
 
 impl Project {
     /// A repository whose one commit has this module, in a workspace.
     fn deployed(sdk: &str, module: &str) -> Self {
-        let project = Self::with(&[("Cargo.toml", WORKSPACE), ("server/Cargo.toml", &manifest(sdk)), ("server/src/lib.rs", module)]);
+        let project = Self::with(&[
+            ("Cargo.toml", WORKSPACE),
+            ("server/Cargo.toml", &manifest(sdk)),
+            ("server/src/lib.rs", module),
+        ]);
         project.commit();
         project
     }
@@ -67,11 +72,17 @@ const SDK: &str = "\"=2.14.0\"";
 
 #[test]
 fn a_binary_and_source_are_checked_against_each_other() {
-    let project = Project::with(&[("next/lib.rs", &LEADERBOARD_SOURCE.replace("score: u32,\n}", "score: u32,\n    wins: u32,\n}"))]);
+    let project = Project::with(&[(
+        "next/lib.rs",
+        &LEADERBOARD_SOURCE.replace("score: u32,\n}", "score: u32,\n    wins: u32,\n}"),
+    )]);
     fs::write(project.0.path().join("Live.WASM"), LEADERBOARD).unwrap();
     project.rehearse("check --from Live.WASM --to next").is(1, "wins: u32");
     assert_answer(&json(&project.rehearse("check --from Live.WASM --to Live.WASM --json")), "will_pass", "binary");
-    project.write("spacetime.json", r#"{ "database": "game", "bin-path": "Live.WASM" }"#.replace("Live.WASM", "live.wasm").as_str());
+    project.write(
+        "spacetime.json",
+        r#"{ "database": "game", "bin-path": "Live.WASM" }"#.replace("Live.WASM", "live.wasm").as_str(),
+    );
     fs::write(project.0.path().join("live.wasm"), LEADERBOARD).unwrap();
     project.rehearse("check --from Live.WASM --to .").is(0, "NoUpdateNeeded");
     project.rehearse("check --from gone.wasm").is(2, "there is no file gone.wasm");
@@ -95,7 +106,9 @@ fn the_build_settles_what_the_interpreter_cannot_and_leaves_the_project_alone() 
 fn a_sure_failure_is_not_built_unless_that_is_asked_for() {
     let module = MODULE.replace("itoa::Buffer::new().format(item.id).into()", "item.id.to_string()");
     let project = Project::deployed(SDK, &module);
-    let wider = module.replace("label: String,", "label: String,\n    price: u32,").replace("\"first\".into()", "\"first\".into(), price: 0");
+    let wider = module
+        .replace("label: String,", "label: String,\n    price: u32,")
+        .replace("\"first\".into()", "\"first\".into(), price: 0");
     assert_answer(&project.answer_after(&wider, ""), "will_fail", "source");
     let answer = project.answer_after(&wider, "--build always");
     assert_answer(&answer, "will_fail", "binary");
@@ -111,7 +124,10 @@ fn an_error_that_only_the_compiler_finds_fails_the_check() {
     let dangling = format!("{module}pub fn name() -> &'static str {{\n    let text = String::new();\n    &text\n}}\n");
     let answer = project.answer_after(&dangling, "");
     assert_answer(&answer, "will_fail", "binary");
-    assert_eq!((&answer["publish"]["result"], &answer["publish"]["at"][0]), (&"CompileError".into(), &"lib.rs:22".into()));
+    assert_eq!(
+        (&answer["publish"]["result"], &answer["publish"]["at"][0]),
+        (&"CompileError".into(), &"lib.rs:22".into())
+    );
 }
 
 #[test]
@@ -139,6 +155,7 @@ fn without_a_toolchain_the_interpreters_verdict_stands_and_says_so() {
         let mut command = project.command(&format!("check --from . --build {when}"));
         Ran::of(command.env("PATH", "").env("REHEARSAL_CACHE", project.0.path().join("cache")))
     };
-    without_rust("auto").is(0, "note: this verdict is the interpreter's: the module was not built, since Rust is not installed");
+    without_rust("auto")
+        .is(0, "note: this verdict is the interpreter's: the module was not built, since Rust is not installed");
     without_rust("always").is(3, "Rust is not installed");
 }

@@ -81,7 +81,8 @@ fn a_panic_has_its_message_its_place_and_a_demangled_stack() {
 
 #[test]
 fn exhausted_fuel_names_the_costliest_function_and_a_budget_that_would_do() {
-    let steps = r#"steps = [{ generate = "player", rows = 2000 }, { budget = 5_000_000 }, { sql = "SELECT * FROM podium" }]"#;
+    let steps =
+        r#"steps = [{ generate = "player", rows = 2000 }, { budget = 5_000_000 }, { sql = "SELECT * FROM podium" }]"#;
     let mut session = running(Artifact::Binary(LEADERBOARD.into()));
     let moment = session.play_all(&Scenario::from_toml(steps).unwrap()).last().unwrap();
     let diagnosis = diagnose(&moment).remove(0);
@@ -95,7 +96,10 @@ fn headroom_finds_where_a_binary_exhausts_the_real_budget() {
     use rehearsal_engine::probe::{HeadroomRequest, headroom};
     let session = running(Artifact::Binary(LEADERBOARD.into()));
     let found = headroom(&session, &HeadroomRequest { view: "podium".into(), ..HeadroomRequest::default() }).unwrap();
-    assert!((1.9..2.1).contains(&found.exponent) && (50_000..200_000).contains(&found.exhausted_at.unwrap()), "{found:?}");
+    assert!(
+        (1.9..2.1).contains(&found.exponent) && (50_000..200_000).contains(&found.exhausted_at.unwrap()),
+        "{found:?}"
+    );
 }
 
 #[test]

@@ -58,7 +58,10 @@ fn a_request_gets_the_reply_that_the_scenario_supplies() {
 fn a_request_without_a_reply_is_unsupported() {
     let outcome = last(r#"{ procedure = "fetch" }"#);
     assert_eq!(outcome.result, Verdict::Unsupported);
-    assert!(outcome.errors[0].contains(r#"{ reply = "https://rates.example/*" }"#) && !outcome.errors[0].contains("hunter2"));
+    assert!(
+        outcome.errors[0].contains(r#"{ reply = "https://rates.example/*" }"#)
+            && !outcome.errors[0].contains("hunter2")
+    );
 }
 
 #[test]
@@ -70,6 +73,7 @@ fn a_scheduled_procedure_gets_the_reply_that_stands_when_it_runs() {
 
 #[test]
 fn a_sleep_past_a_timer_is_unsupported_since_the_two_would_interleave() {
-    let nap = |seconds: u32| last(&format!(r#"{{ call = "start" }}, {{ procedure = "nap", args = "[{seconds}]" }}"#)).result;
+    let nap =
+        |seconds: u32| last(&format!(r#"{{ call = "start" }}, {{ procedure = "nap", args = "[{seconds}]" }}"#)).result;
     assert_eq!([nap(59), nap(61)], [Verdict::Ok, Verdict::Unsupported]);
 }

@@ -89,9 +89,12 @@ impl Cargo<'_> {
         let folder = inside.map_or("src/".into(), |it| it.to_string_lossy().replace('\\', "/"));
         let binary = match self.run(module, &folder, &[], progress) {
             // The machine that publishes may have a newer compiler, and the older one nearly always does as well.
+            // Its errors count only where they are in the module, and are not about what a newer Rust has.
             Err(complaint) if complaint.contains("requires rustc") => {
                 let retried = self.run(module, &folder, &["--ignore-rust-version"], progress);
-                retried.ok().filter(Result::is_ok).ok_or("it needs a newer Rust than this machine has")?
+                let is_own = |error: &BuildMessage| error.at.is_some() && !error.message.contains("unstable");
+                let is_sure = |built: &Result<_, Vec<_>>| built.as_ref().err().is_none_or(|it| it.iter().all(is_own));
+                retried.ok().filter(is_sure).ok_or("it needs a newer Rust than this machine has")?
             }
             other => other.map_err(|complaint| format!("cargo says: {}", gist(&complaint)))?,
         };
