@@ -4,7 +4,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 
-.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record differential fuzz simulate
+.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record record-pulls compare-pulls differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -59,9 +59,11 @@ test-wasm:
 	@scripts/setup wasm npm
 	wasm-pack test --mode no-install --node --release tests-wasm
 
+# Building the command line alone would give its dependencies other features than the native tests do, and build them again.
 test-browser: dist
 	@scripts/setup browser firefox mdbook
-	npm test
+	cargo build --workspace --all-targets
+	REHEARSE=$(CURDIR)/target/debug/rehearse npm test
 
 # Builds some cases for real, and plays their binaries natively and under Node. COMPILED=conformance is all of them.
 COMPILED ?= $(shell sed '/^\#/d; s|.*|conformance/&.toml|' conformance/compiled.txt)
@@ -107,6 +109,19 @@ CASES ?= conformance
 record:
 	@scripts/setup wasm
 	tools/reference/record $(CASES)
+
+# Records the replies that the tests of `pull` play back. The program is in them, so it is made small first.
+PULLS := cargo run --quiet --example pulls -- target/release/rehearse
+record-pulls: cli
+	tools/reference/record --built target/pulls conformance/pulls
+	for binary in target/pulls/pulls/*.wasm; do wasm-opt -Oz --strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int $$binary -o $$binary; done
+	$(PULLS) record target/pulls/pulls/shop.toml >target/replies.json
+	mv target/replies.json crate-engine/tests/command_line/pull
+
+# Before each publish of some cases, pulls from the real host and checks. Then publishes there, and compares.
+compare-pulls: cli
+	tools/reference/record --built target/pulls $(CASES)
+	$(PULLS) compare target/pulls/*/*.toml
 
 # Plays random scenarios on both the real host and the engine, and lists the differences.
 SEED ?= 1

@@ -4,10 +4,10 @@
 
 pub mod scenario;
 
-pub use rehearsal_advice::{check, explain, privacy, probe};
+pub use rehearsal_advice::{check, drift, explain, privacy, probe};
 pub use rehearsal_database::data;
 #[doc(hidden)]
-pub use rehearsal_database::{store, value};
+pub use rehearsal_database::{schema, store, value};
 pub use rehearsal_host::{self as host, program};
 pub use rehearsal_rust::project;
 #[doc(hidden)]
@@ -21,7 +21,8 @@ pub fn languages() -> program::Languages {
 /// Every language, for a shell that has its own way of preparing a binary.
 #[doc(hidden)]
 pub fn languages_with(binaries: wasm::Wasm) -> program::Languages {
-    let known: [Box<dyn program::Language>; _] = [Box::new(rehearsal_rust::Rust::default()), Box::new(binaries)];
+    let known: [Box<dyn program::Language>; _] =
+        [Box::new(rehearsal_rust::Rust::default()), Box::new(binaries), Box::new(program::Descriptions)];
     program::Languages::new(known)
 }
 

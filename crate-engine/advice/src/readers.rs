@@ -17,7 +17,8 @@ pub fn users(server: &Server) -> Vec<String> {
 
 /// The connected clients, the owner, each identity in the rows, and a visitor. Each stands once, under its first name.
 pub fn everyone(server: &Server) -> Vec<String> {
-    let all = server.clients().cloned().chain([OWNER.into()]).chain(users(server)).chain([VISITOR.into()]);
+    let owner = server.real_owner().unwrap_or_else(|| OWNER.into());
+    let all = server.clients().cloned().chain([owner]).chain(users(server)).chain([VISITOR.into()]);
     let mut seen = FxHashSet::default();
     all.filter(|client| seen.insert(identity_of(client))).collect()
 }

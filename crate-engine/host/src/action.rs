@@ -1,9 +1,11 @@
 //! What can be asked of a server.
 
 use crate::program::{BuildOptions, Content, Reply, Runner};
+use crate::snapshot::Snapshot;
 use rehearsal_database::data::{Edit, Generate, Import};
 use std::collections::BTreeMap;
 use std::fmt;
+use std::rc::Rc;
 use std::time::Duration;
 
 /// The client who owns the database.
@@ -13,6 +15,8 @@ pub const OWNER: &str = "owner";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Publish(Publish),
+    /// Puts a copy of a real database in the place of any that there is.
+    Adopt(Rc<Snapshot>),
     /// `args` is a JSON array in SATS-JSON.
     Call {
         reducer: String,
@@ -120,6 +124,7 @@ impl fmt::Display for Action {
         let by = |client: &str| if client == OWNER { String::new() } else { format!(" as {client}") };
         match self {
             Self::Publish(publish) => publish.fmt(f),
+            Self::Adopt(snapshot) => write!(f, "snapshot of {}", snapshot.name),
             Self::Call { reducer, args, client } => write!(f, "call {reducer} {args}{}", by(client)),
             Self::Procedure { procedure, args, client } => write!(f, "procedure {procedure} {args}{}", by(client)),
             Self::Request { method, target, client, .. } => write!(f, "request {method} {target}{}", by(client)),

@@ -58,6 +58,7 @@
 //! | folder | job |
 //! |---|---|
 //! | `program` | The seam: what a language gives the host, and what a running function can reach. |
+//! | `snapshot` | A copy of a database that really runs, and its files. |
 //! | `state` | The database: tables, views, clients and timers. |
 //! | `execute` | Runs a reducer or a view on a database, within the budget, and keeps the account. |
 //! | `steps` | Each [`Action`]: its transactions, and the server's words for its failures. |
@@ -78,6 +79,7 @@ mod page;
 pub mod program;
 mod report;
 mod server;
+pub mod snapshot;
 mod state;
 mod steps;
 mod trial;

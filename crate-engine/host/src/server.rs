@@ -41,9 +41,10 @@ impl Server {
         &self.languages
     }
 
-    /// The module that is defined under this name.
+    /// The module that is defined under this name, or that was adopted under it.
     pub fn artifact(&self, name: &str) -> Option<&Artifact> {
-        self.modules.get(name)
+        let running = self.database.as_ref().map(|database| &database.module).filter(|module| module.name == name);
+        self.modules.get(name).or(running.map(|module| &module.artifact))
     }
 
     /// The module that the database runs.
@@ -85,6 +86,23 @@ impl Server {
 
     pub fn drift(&self) -> Drift {
         self.database.as_ref().map(|database| database.views.catalog.drift(database.schema())).unwrap_or_default()
+    }
+
+    /// How an adopted catalog differs from its module, beyond the [drift](Self::drift) of its views.
+    pub fn discrepancies(&self) -> &[String] {
+        self.database.as_ref().map_or(&[], |database| &database.discrepancies)
+    }
+
+    /// The number of each row of `st_view` that has been renamed, with the name that it had.
+    pub fn renamed_views(&self) -> Vec<(u32, Name)> {
+        let Some(catalog) = self.database.as_ref().map(|database| &database.views.catalog) else { return Vec::new() };
+        let backings = catalog.backings().map(|backing| (backing.view_id, backing.view.name.clone()));
+        backings.filter(|(id, name)| catalog.name_of(*id).is_some_and(|listed| listed != **name)).collect()
+    }
+
+    /// Who really owns an adopted database, as a client's name.
+    pub fn real_owner(&self) -> Option<String> {
+        Some(format!("{:064x}", self.database.as_ref()?.owner?))
     }
 
     /// The tables and views that a refused publish has left half migrated.

@@ -31,6 +31,10 @@ impl Exposure {
                 next.seen.extend(built_in.cloned());
                 next.keys.extend(step.private.keys.iter().cloned());
             }
+            Action::Adopt(_) => {
+                next.keys.extend(step.private.keys.iter().cloned());
+                next.rows.tables.extend(step.private.tables.iter().cloned());
+            }
             _ => next.rows.absorb(&step.private),
         }
         report.calls.iter().for_each(|call| next.note(call));

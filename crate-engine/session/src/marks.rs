@@ -1,5 +1,6 @@
 //! The mark that private data carries.
 
+use rehearsal_host::snapshot::Snapshot;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -17,6 +18,16 @@ pub struct Marks {
 impl Marks {
     pub fn of_table(table: &str) -> Self {
         Self { tables: [table.into()].into(), ..Self::default() }
+    }
+
+    /// All that was pulled. Who was connected is as private as any row.
+    pub fn of_snapshot(snapshot: &Snapshot) -> Self {
+        let values = snapshot.environment.iter().filter(|(_, value)| value.is_some());
+        let tables = snapshot.tables.iter().filter(|(_, table)| table.count > 0).map(|(name, _)| name.clone());
+        Self {
+            keys: values.map(|(key, _)| key.clone()).collect(),
+            tables: tables.chain(["st_client".into()]).collect(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -3,9 +3,11 @@
 use super::{Marks, duration};
 use rehearsal_database::data::{DateOrder, Generate, Import};
 use rehearsal_host::program::{BuildOptions, Content, Reply};
+use rehearsal_host::snapshot::SnapshotFiles;
 use rehearsal_host::{Action, Edit, OWNER, Publish, Runner, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// An action, with what a scenario says about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +23,9 @@ pub struct Step {
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
-        Self { action, expect: None, private: Marks::default() }
+        let private =
+            if let Action::Adopt(snapshot) = &action { Marks::of_snapshot(snapshot) } else { Marks::default() };
+        Self { action, expect: None, private }
     }
 }
 
@@ -46,6 +50,7 @@ macro_rules! keys {
 
 keys! {
     publish "publish": String,
+    snapshot "snapshot": SnapshotFiles,
     call "call": String,
     procedure "procedure": String,
     request "request": String,
@@ -117,6 +122,8 @@ impl Keys {
                 },
                 skip_init: self.skip_init.take().unwrap_or_default(),
             })
+        } else if let Some(files) = self.snapshot.take() {
+            Action::Adopt(Rc::new(files.try_into()?))
         } else if let Some(reducer) = self.call.take() {
             let args = self.args.take().unwrap_or_else(|| NO_ARGS.into());
             Action::Call { reducer, args, client: self.take_client() }
@@ -201,7 +208,8 @@ impl TryFrom<Keys> for Step {
             keys: keys.private_keys.take().unwrap_or_default(),
             tables: keys.private_rows.take().unwrap_or_default(),
         };
-        let step = Self { action: keys.take_action()?, expect: keys.expect.take(), private };
+        let mut step = Self { expect: keys.expect.take(), ..keys.take_action()?.into() };
+        step.private.absorb(&private);
         match (written.first(), keys.present().first()) {
             (Some(action), Some(stray)) => Err(format!("`{stray}` cannot be in the same step as `{action}`")),
             _ => Ok(step),
@@ -234,6 +242,7 @@ impl From<Step> for Keys {
                 skip_init: unless_default(publish.skip_init),
                 ..keys
             },
+            Action::Adopt(snapshot) => Self { snapshot: Some((&*snapshot).into()), ..keys },
             Action::Call { reducer, args, client } => {
                 let args = (args != NO_ARGS).then_some(args);
                 Self { call: Some(reducer), args, client: unless_owner(client), ..keys }

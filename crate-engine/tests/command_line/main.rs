@@ -7,6 +7,7 @@ mod folders;
 mod inputs;
 mod manual;
 mod output;
+mod pull;
 #[cfg(unix)]
 mod released;
 mod scenarios;
@@ -57,6 +58,8 @@ impl Project {
         command.args(arguments.split(' ')).current_dir(&self.0).env_remove("CI").env_remove("TOKEN");
         // A build takes a minute, so only the tests of builds ask for one.
         command.env("REHEARSAL_BUILD", "never");
+        // No test may find the login of whoever runs it.
+        command.env("XDG_CONFIG_HOME", self.0.path().join(".config"));
         command
     }
 

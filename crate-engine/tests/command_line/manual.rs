@@ -7,7 +7,7 @@ const PAGES: [&str; 2] = [include_str!("../../../README.md"), include_str!("../.
 const EXAMPLE: &str = include_str!("../../../static/examples/view-panics.toml");
 
 /// The arguments of the first example of this subcommand.
-fn shown(subcommand: &str) -> &'static str {
+pub fn shown(subcommand: &str) -> &'static str {
     let commands = PAGES.iter().flat_map(|page| page.lines()).map(|line| line.trim_start_matches("target/release/"));
     let arguments = commands.filter_map(|line| line.strip_prefix("rehearse ")).find(|it| it.starts_with(subcommand));
     arguments.unwrap().split(" #").next().unwrap().trim()
@@ -33,5 +33,5 @@ fn a_tag_is_checked_against_the_working_tree() {
     project.commit();
     project.run("git", "tag v1.4.0").is(0, "");
     project.write("src/lib.rs", &computing("100 / games"));
-    project.rehearse(shown("check")).is(1, "view-panicked");
+    project.rehearse(shown("check --from")).is(1, "view-panicked");
 }

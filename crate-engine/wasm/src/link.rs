@@ -11,19 +11,19 @@ pub(crate) const PREINIT: &str = "__preinit__";
 pub(crate) const MEMORY: &str = "memory";
 
 /// The host's function for each import.
-pub(crate) fn link(outline: &Outline) -> Result<Vec<&'static HostFunction>, BuildMessage> {
+pub(crate) fn link(outline: &Outline) -> Result<Vec<&'static HostFunction>, Box<BuildMessage>> {
     check_version(&outline.imports)?;
     let functions = outline.imports.iter().map(resolve).collect::<Result<_, _>>()?;
     check_exports(outline).map_err(|message| refusal(message, "it was not built as a module for SpacetimeDB"))?;
     Ok(functions)
 }
 
-fn refusal(message: String, why: &str) -> BuildMessage {
-    BuildMessage::new(message, None).with_help(why)
+fn refusal(message: String, why: &str) -> Box<BuildMessage> {
+    BuildMessage::new(message, None).with_help(why).into()
 }
 
 /// A module states its version only by where it imports from, as in `spacetime_10.4`.
-fn check_version(imports: &[Import]) -> Result<(), BuildMessage> {
+fn check_version(imports: &[Import]) -> Result<(), Box<BuildMessage>> {
     let refuse = |message| refusal(message, "it was not built with an SDK that this server knows");
     let mut newest: Option<(u16, u16)> = None;
     for Import { module, .. } in imports.iter().filter(|import| matches!(import.ty, Extern::Function(_))) {
@@ -48,7 +48,7 @@ fn check_version(imports: &[Import]) -> Result<(), BuildMessage> {
     }
 }
 
-fn resolve(Import { module, name, ty }: &Import) -> Result<&'static HostFunction, BuildMessage> {
+fn resolve(Import { module, name, ty }: &Import) -> Result<&'static HostFunction, Box<BuildMessage>> {
     let Some(function) = abi::FUNCTIONS.iter().find(|it| it.name == name && it.module() == *module) else {
         let why = match &**module {
             "__wbindgen_placeholder__" | "__wbindgen_externref_xform__" => {

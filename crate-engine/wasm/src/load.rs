@@ -61,14 +61,14 @@ pub(crate) fn load(binary: &[u8], fingerprint: Fingerprint, prepare: Prepare) ->
             format!("error getting module description: {error}: {error}: {cause}"),
             "its description is none that this server can read, as when its SDK is newer",
         ),
-        Undescribed::Unsupported(_) => unsupported(error.to_string()),
+        Undescribed::Unsupported(_) | Undescribed::OtherJson(_) => unsupported(error.to_string()),
     })?;
     let started = Rc::new(Image::of(&mut guest, None).map_err(unsupported)?);
     Ok(Rc::new(Module { fingerprint, outline, compiled, described, started }))
 }
 
 fn unloadable(message: String, why: impl Into<String>) -> BuildFailure {
-    BuildFailure::Unloadable(BuildMessage::new(message, None).with_help(why))
+    BuildFailure::Unloadable(BuildMessage::new(message, None).with_help(why).into())
 }
 
 /// Runs the functions that start an instance, which share one budget.
@@ -126,6 +126,6 @@ impl Starter<'_> {
             DESCRIBE => format!("error getting module description: {}: {backtrace}", backtrace.frames),
             _ => format!("wasm trap while calling {function:?}: {backtrace}"),
         };
-        BuildFailure::Unloadable(BuildMessage::new(message, at).with_help(why))
+        BuildFailure::Unloadable(BuildMessage::new(message, at).with_help(why).into())
     }
 }

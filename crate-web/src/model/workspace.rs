@@ -26,7 +26,7 @@ pub struct Workspace {
 /// The scenario played to its end, with its last publish in the editor.
 impl From<Scenario> for Workspace {
     fn from(Scenario { title, steps, modules, .. }: Scenario) -> Self {
-        let modules = modules.iter().filter_map(|(name, it)| Some((name.clone(), it.to_files()?))).collect();
+        let modules = modules.iter().map(|(name, it)| (name.clone(), it.to_files())).collect();
         let timeline: Vec<_> = steps.into_iter().map(|step| Rc::new(with_source(step, &modules))).collect();
         let sent = timeline.iter().rposition(|entry| entry.source.is_some());
         let draft = sent.and_then(|position| Draft::of(&timeline[position])).unwrap_or_default().after_sending();

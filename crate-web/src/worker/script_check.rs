@@ -1,7 +1,7 @@
 //! `session.check`: the deployment check, with its options and its advice in a script's terms.
 
 use crate::script::Deployed;
-use rehearsal_engine::check::{Answer, Deployment, Doubt, Missing, Setup, SetupError, check};
+use rehearsal_engine::check::{Answer, Deployment, Doubt, Missing, Setup, SetupError, Start, check};
 use rehearsal_engine::data::{Generate, Import, Remedy};
 use rehearsal_engine::host::{Action, Publish};
 use rehearsal_engine::privacy::Veil;
@@ -51,13 +51,15 @@ fn setup(session: &Session, deployed: Deployed, next: &Publish) -> Result<Setup,
     };
     let generate = |(table, rows)| Generate { table, rows, seed: 0 };
     Ok(Setup {
-        module: defined(session, &deployed.module)?,
-        knows_environment: deployed.env.is_some(),
-        publish: Publish {
-            env: deployed.env.unwrap_or_default(),
-            build: next.build.clone(),
-            skip_init: deployed.skip_init.unwrap_or_default(),
-            ..Publish::default()
+        start: Start::Published {
+            module: defined(session, &deployed.module)?,
+            knows_environment: deployed.env.is_some(),
+            publish: Publish {
+                env: deployed.env.unwrap_or_default(),
+                build: next.build.clone(),
+                skip_init: deployed.skip_init.unwrap_or_default(),
+                ..Publish::default()
+            },
         },
         imports: data.into_iter().map(import).collect(),
         empty: deployed.empty.unwrap_or_default(),

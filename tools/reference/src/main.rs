@@ -2,10 +2,12 @@
 //!
 //! Standard input holds one JSON job a line: `{"modules": {name: wasm path}, "steps": [...]}`.
 //! Standard output gets one JSON array of outcomes a line. `record` prepares the jobs.
+//! After a job with `"keep": true`, the next one goes on with the same database.
 
 mod client;
 mod request;
 mod server;
+mod socket;
 
 use serde_json::{Value, json};
 
@@ -20,8 +22,10 @@ async fn main() -> anyhow::Result<()> {
             outcomes.push(outcome.unwrap_or_else(|e| json!({"result": "Rejected", "errors": [format!("{e:#}")]})));
         }
         println!("{}", Value::Array(outcomes));
-        server.delete_database().await;
-        server.reset();
+        if job["keep"] != true {
+            server.delete_database().await;
+            server.reset();
+        }
     }
     std::process::exit(0)
 }

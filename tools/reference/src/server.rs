@@ -11,8 +11,10 @@ use spacetimedb::energy::{EnergyMonitor, FunctionBudget, FunctionFingerprint};
 use spacetimedb::host::{self, FunctionArgs, HostController, ModuleHost, ReducerOutcome, UpdateDatabaseResult};
 use spacetimedb::messages::control_db::{Database, HostType};
 use spacetimedb_auth::identity::ConnectionAuthCtx;
+use spacetimedb_client_api_messages::http::SqlStmtResult;
 use spacetimedb_datastore::execution_context::Workload;
 use spacetimedb_datastore::traits::Program;
+use spacetimedb_lib::db::raw_def::v9::RawModuleDefV9;
 use spacetimedb_lib::db::raw_def::v10::RawModuleDefV10;
 use spacetimedb_lib::environment::{EnvironmentMap, EnvironmentRemove, EnvironmentUpdate};
 use spacetimedb_lib::identity::AuthCtx;
@@ -65,6 +67,8 @@ pub struct Server {
     embedder: Arc<Embedder>,
     database: Option<Database>,
     clients: BTreeMap<String, Client>,
+    /// The connection of the `socket` steps, whose messages are passed on as bytes.
+    socket: Option<Client>,
     /// Numbers a scenario's connections.
     next_id: u64,
     databases_created: u64,
@@ -110,6 +114,7 @@ impl Server {
             embedder,
             database: None,
             clients: BTreeMap::new(),
+            socket: None,
             next_id: 1,
             databases_created: 0,
             logs_seen: 0,
@@ -129,6 +134,7 @@ impl Server {
 
     pub async fn delete_database(&mut self) {
         self.clients.clear();
+        self.socket = None;
         self.logs_seen = 0;
         if let Some(database) = self.database.take() {
             let _ = self.hosts.exit_module_host(database.id, Duration::from_secs(10)).await;
@@ -185,8 +191,13 @@ impl Server {
         } else if step["describe"] == true {
             let schema = RawModuleDefV10::from(ModuleDef::clone(&self.module().await?.info.module_def));
             return Ok(json!({"result": "Ok", "schema": SerdeWrapper::new(schema)}));
+        } else if step["describe"] == 9 {
+            let schema = RawModuleDefV9::from(ModuleDef::clone(&self.module().await?.info.module_def));
+            return Ok(json!({"result": "Ok", "schema": SerdeWrapper::new(schema)}));
+        } else if let Some(action) = step["socket"].as_str() {
+            return self.use_socket(who, action, step).await;
         } else if let Some(sql) = step["sql"].as_str() {
-            return self.sql(who, sql).await;
+            return self.sql(who, sql, step["as_reply"] == true).await;
         } else if let Some(sql) = step["subscribe"].as_str() {
             self.connect(who).await?.subscribe(sql).await?;
         } else if let Some(sql) = step["unsubscribe"].as_str() {
@@ -215,14 +226,42 @@ impl Server {
 
     async fn connect(&mut self, name: &str) -> Result<&mut Client> {
         if !self.clients.contains_key(name) {
-            self.next_id += 1;
-            let connection_id = ConnectionId::from_u128(self.next_id.into());
-            let id = ClientActorId { identity: identity(name), connection_id, name: ClientName(self.next_id) };
-            self.module().await?.call_identity_connected(auth(name), connection_id).await?;
-            let module = self.hosts.watch_module_host(self.database.as_ref().unwrap().id).await?;
-            self.clients.insert(name.to_owned(), Client::new(id, AuthCtx::new(identity("owner"), id.identity), module));
+            let client = self.new_client(name).await?;
+            self.clients.insert(name.to_owned(), client);
         }
         Ok(self.clients.get_mut(name).unwrap())
+    }
+
+    async fn new_client(&mut self, name: &str) -> Result<Client> {
+        self.next_id += 1;
+        let connection_id = ConnectionId::from_u128(self.next_id.into());
+        let id = ClientActorId { identity: identity(name), connection_id, name: ClientName(self.next_id) };
+        self.module().await?.call_identity_connected(auth(name), connection_id).await?;
+        let module = self.hosts.watch_module_host(self.database.as_ref().unwrap().id).await?;
+        Ok(Client::new(id, AuthCtx::new(identity("owner"), id.identity), module))
+    }
+
+    /// Opens the socket, sends it a request or closes it. The messages go to files, since one may hold a whole table.
+    async fn use_socket(&mut self, who: &str, action: &str, step: &Value) -> Result<Value> {
+        let messages = match action {
+            "open" => {
+                let client = self.new_client(who).await?;
+                vec![crate::socket::greeting(self.socket.insert(client))?]
+            }
+            "send" => {
+                let request: Vec<u8> = serde_json::from_value(step["request"].clone())?;
+                crate::socket::exchange(self.socket.as_mut().context("not connected")?, &request).await?
+            }
+            _ => {
+                let client = self.socket.take().context("not connected")?;
+                self.module().await?.disconnect_client(client.connection.id).await;
+                Vec::new()
+            }
+        };
+        for (number, message) in messages.iter().enumerate() {
+            std::fs::write(format!("{}/{number}", step["into"].as_str().context("no folder")?), message)?;
+        }
+        Ok(json!({"result": "Ok", "messages": messages.len()}))
     }
 
     async fn call(&self, who: &str, reducer: &str, args: &str) -> Result<Value> {
@@ -256,7 +295,7 @@ impl Server {
         Ok(json!({"result": "Ok", "columns": ["returned"], "rows": [row]}))
     }
 
-    async fn sql(&self, who: &str, sql: &str) -> Result<Value> {
+    async fn sql(&self, who: &str, sql: &str, as_reply: bool) -> Result<Value> {
         let module = self.module().await?;
         let (db, subscriptions) = (module.relational_db().clone(), module.subscriptions().clone());
         let auth = AuthCtx::new(identity("owner"), identity(who));
@@ -266,6 +305,10 @@ impl Server {
         let columns: Vec<String> = head.iter().map(|(name, _)| name.to_string()).collect();
         let ty: ProductType =
             head.into_iter().map(|(name, ty)| spacetimedb_sats::ProductTypeElement::new(ty, Some(name))).collect();
+        if as_reply {
+            let reply = SqlStmtResult { schema: ty, rows, total_duration_micros: 0, stats: Default::default() };
+            return Ok(json!({"result": "Ok", "reply": serde_json::to_string(&[reply])?}));
+        }
         let mut rows: Vec<_> = rows.iter().map(|row| cells(&ty, row)).collect();
         rows.sort();
         Ok(json!({"result": "Ok", "columns": columns, "rows": rows}))

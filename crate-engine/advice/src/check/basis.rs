@@ -4,8 +4,9 @@ use super::{Doubt, Missing};
 use crate::explain::words::{count, listed, names, number};
 use rehearsal_database::migrate::{Plan, Step, StepKind};
 use rehearsal_database::schema::IndexKind;
-use rehearsal_database::store::Store;
+use rehearsal_database::store::{Store, Table};
 use rehearsal_database::value::Name;
+use rehearsal_host::snapshot::Extent;
 use rehearsal_host::{Action, Verdict};
 use rehearsal_session::{Moment, Session};
 use std::collections::BTreeMap;
@@ -17,6 +18,20 @@ enum Origin {
     Given,
     /// They are made up, so they say how many rows there are and nothing else.
     Generated,
+    /// A snapshot has only some of them.
+    Sampled,
+    /// A snapshot has none of them.
+    Skipped,
+}
+
+impl From<Extent> for Origin {
+    fn from(extent: Extent) -> Self {
+        match extent {
+            Extent::Whole => Self::Given,
+            Extent::Sampled => Self::Sampled,
+            Extent::Skipped => Self::Skipped,
+        }
+    }
 }
 
 pub(super) struct Basis {
@@ -30,7 +45,11 @@ impl Basis {
         let mut origins = BTreeMap::new();
         for moment in session.timeline().filter(|moment| moment.outcome.result.passed()) {
             let Some(store) = moment.after.store() else { continue };
-            match moment.step.action {
+            match &moment.step.action {
+                Action::Adopt(snapshot) => {
+                    let tables = snapshot.tables.iter().filter(|(name, _)| store.named(name).is_some());
+                    origins = tables.map(|(name, table)| (Name::from(&**name), table.extent.into())).collect();
+                }
                 Action::Publish(_) if moment.outcome.result == Verdict::Created => origins.clear(),
                 Action::Publish(_) => origins.retain(|table: &Name, _| store.named(table).is_some()),
                 Action::Generate(_) => origins.extend(written(moment).map(|table| (table, Origin::Generated))),
@@ -45,6 +64,13 @@ impl Basis {
         self.origins.get(table) == Some(&Origin::Given)
     }
 
+    /// The tables of which a snapshot left out some rows, or all.
+    pub fn partly_pulled(&self) -> impl Iterator<Item = &Table> {
+        let is_partial =
+            |table: &&Table| matches!(self.origins.get(&table.schema().name), Some(Origin::Sampled | Origin::Skipped));
+        self.store.iter().flat_map(Store::tables).filter(is_partial)
+    }
+
     /// One for each table whose real rows could fail a step of the plan.
     pub fn doubts(&self, publish: &Moment) -> Vec<Doubt> {
         let Some(plan) = publish.evidence.plan.as_deref() else { return Vec::new() };
@@ -52,7 +78,11 @@ impl Basis {
         for step in &plan.steps {
             let table = plan.old_table(step).filter(|table| !table.is_event && !self.is_given(&table.name));
             let Some((table, condition)) = table.zip(condition_on_rows(plan, step)) else { continue };
-            let known = if self.origins.contains_key(&table.name) { "its rows are made up" } else { "none were given" };
+            let known = match self.origins.get(&table.name) {
+                Some(Origin::Generated) => "its rows are made up",
+                Some(Origin::Sampled) => "only a sample was pulled",
+                _ => "none were given",
+            };
             let message = format!("{condition}, and {known}");
             let at = plan.new_table(step).and_then(|table| table.at.as_ref());
             doubts.entry(&table.name).or_insert(Doubt::new(message, Missing::Rows(table.name.to_string())).at(at));
@@ -93,7 +123,8 @@ impl fmt::Display for Basis {
                 Some(Origin::Given) if table.is_empty() => known.push(format!("an empty `{name}`")),
                 Some(Origin::Given) => known.push(format!("{} of `{name}`", count(table.len(), "row"))),
                 Some(Origin::Generated) => known.push(format!("{} of `{name}`", count(table.len(), "generated row"))),
-                None => unknown.push(table),
+                Some(Origin::Sampled) => known.push(format!("{} of `{name}`", count(table.len(), "sampled row"))),
+                Some(Origin::Skipped) | None => unknown.push(table),
             }
         }
         let from_init: usize = unknown.iter().map(|table| table.len()).sum();

@@ -2,11 +2,12 @@
 
 use super::basis::Basis;
 use super::holding::{Habits, Holding};
+use super::unpulled::{Unpulled, doubt_of_description};
 use super::{Doubt, Missing, environment, fuel};
 use crate::privacy::is_identity;
 use rehearsal_database::migrate::StepKind;
 use rehearsal_host::program::Artifact;
-use rehearsal_host::{Action, Server, Verdict};
+use rehearsal_host::{Action, Cause, Server, Verdict};
 use rehearsal_session::{Moment, Session, Step};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -83,17 +84,37 @@ impl Deployment {
         self.notes.iter().chain(of_views).cloned().collect()
     }
 
-    /// Why a publish that passed here may not pass on the real database, leaving its rows aside.
-    pub(super) fn doubts(&self, publish: &Moment, basis: &Basis) -> Vec<Doubt> {
-        let may_run_views = match publish.outcome.result {
+    /// Why a publish may go otherwise on the real database, whether it passed or not, since the copy is not whole.
+    pub(super) fn doubts_of_copy(&self, publish: &Moment, basis: &Basis) -> Vec<Doubt> {
+        let mut doubts = Vec::from_iter(doubt_of_description(self.session.server(), publish));
+        let unpulled = Unpulled::of(&self.session, basis);
+        if unpulled.is_empty() {
+            return doubts;
+        }
+        let matters = |view: &str| match publish.evidence.cause {
+            Some(Cause::Function) => publish.report.calls.last().is_some_and(|call| call.function == view),
+            _ => publish.outcome.result.passed() && self.may_run_views(publish) && keeps_instances(publish, view),
+        };
+        doubts
+            .extend(unpulled.doubts_of_views(publish, self.holding().inputs.iter().filter(|(view, _)| matters(view))));
+        doubts.extend(unpulled.doubts_of_values(publish));
+        doubts
+    }
+
+    fn may_run_views(&self, publish: &Moment) -> bool {
+        match publish.outcome.result {
             Verdict::Created => false,
             Verdict::NoUpdateNeeded => {
                 (!self.knows_environment && environment::may_change(publish))
                     || publish.after.running_build().is_some_and(|build| build.has_unread_files)
             }
             _ => true,
-        };
-        if !may_run_views {
+        }
+    }
+
+    /// Why a publish that passed here may not pass on the real database, leaving its rows aside.
+    pub(super) fn doubts(&self, publish: &Moment, basis: &Basis) -> Vec<Doubt> {
+        if !self.may_run_views(publish) {
             return Vec::new();
         }
         let gaps = self.holding().gaps.iter().filter(|(view, _)| keeps_instances(publish, view));

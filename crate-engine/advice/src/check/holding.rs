@@ -4,6 +4,7 @@
 //! the server, and is then a gap in what the rehearsal shows.
 
 use super::basis::Basis;
+use super::unpulled::Inputs;
 use super::{Doubt, Missing};
 use crate::explain::words::{count, names, number};
 use crate::readers;
@@ -28,6 +29,8 @@ pub(super) struct Holding {
     /// How many instances the server has that the deployment's own steps did not make.
     pub added: usize,
     pub gaps: BTreeMap<Name, Gap>,
+    /// What each view that may be held has read.
+    pub inputs: BTreeMap<Name, Inputs>,
     pub notes: Vec<String>,
 }
 
@@ -53,7 +56,8 @@ struct Tally {
 
 impl Holding {
     pub fn of(server: &Server, habits: &Habits) -> Self {
-        let mut holding = Self { server: server.clone(), added: 0, gaps: BTreeMap::new(), notes: Vec::new() };
+        let (gaps, inputs, notes) = Default::default();
+        let mut holding = Self { server: server.clone(), added: 0, gaps, inputs, notes };
         let views = server.schema().into_iter().flat_map(|schema| &schema.views);
         let views: Vec<_> = views.filter(|view| !habits.unread.contains(&view.name)).collect();
         if views.is_empty() {
@@ -85,8 +89,10 @@ impl Holding {
     ) -> Option<Gap> {
         let (was_held, mut tally) = (!readers::holders(&self.server, view).is_empty(), Tally::default());
         let newcomers = readers::newcomers(&self.server, view, everyone, lists);
+        let inputs = self.inputs.entry(view.name.clone()).or_default();
         let read = self.server.read_for_each(&view.name, newcomers, |Reading { call, .. }| {
             let is_user = users.is_empty() || call.sender.as_ref().is_none_or(|it| users.contains(&identity_of(it)));
+            inputs.note(&call);
             tally.count(call, is_user)
         });
         self.added += tally.returned;

@@ -13,11 +13,12 @@ mod environment;
 mod fuel;
 mod holding;
 mod setup;
+mod unpulled;
 
 pub use answer::{Answer, Ran};
 pub use deployment::Deployment;
 pub use doubt::{Doubt, Missing};
-pub use setup::{Setup, SetupError};
+pub use setup::{Setup, SetupError, Start};
 
 use crate::explain::words::listed;
 use crate::privacy::left_out;
@@ -75,6 +76,7 @@ pub fn check(deployment: &Deployment, publish: impl Into<Step>) -> Checked {
     let mut doubts = Vec::new();
     if !is_refused {
         doubts.extend(fuel::doubt(&moment));
+        doubts.extend(deployment.doubts_of_copy(&moment, &basis));
         if result.passed() {
             doubts.extend(moment.report.assumptions.iter().map(Doubt::from));
             doubts.extend(basis.doubts(&moment));

@@ -2,11 +2,15 @@
 
 use super::Deployment;
 use super::holding::Habits;
+use crate::drift;
 use crate::privacy::{Veil, marks_of};
 use rehearsal_database::data::{Generate, Import, Remedy};
+use rehearsal_database::schema::TableSchema;
 use rehearsal_host::program::Artifact;
+use rehearsal_host::snapshot::Snapshot;
 use rehearsal_host::{Action, Cause, Publish, Server, Verdict};
 use rehearsal_session::{Session, Step};
+use std::rc::Rc;
 
 /// Stands for every table or view in a list of them.
 const ALL: &str = "*";
@@ -15,15 +19,12 @@ type Advise = fn(Remedy) -> &'static str;
 
 /// All that is known of a database. Its values and its imported rows are private.
 pub struct Setup {
-    pub module: Artifact,
-    /// How the module was published. It is given a name here.
-    pub publish: Publish,
-    /// Whether the publish has all of the deployed environment, so that a key which it lacks is known to be unset.
-    pub knows_environment: bool,
+    pub start: Start,
     /// Each with the name of its file. A table's files hold all its rows, also those that `init` gave it.
     pub imports: Vec<(String, Import)>,
     /// The tables that are known to be empty. `*` is each that has no rows here.
     pub empty: Vec<String>,
+    /// The table `*` is each that has no rows here, and of which nothing else is said.
     pub generate: Vec<Generate>,
     /// The views that nobody reads. `*` is each that `read` does not name.
     pub unread: Vec<String>,
@@ -31,6 +32,18 @@ pub struct Setup {
     pub read: Vec<String>,
     /// The fuel that a call may spend in a publish. Views are materialized under the server's own budget.
     pub budget: Option<u64>,
+}
+
+/// How the database comes to be, before it is given any rows.
+pub enum Start {
+    Published {
+        module: Artifact,
+        /// How the module was published. It is given a name here.
+        publish: Publish,
+        /// Whether the publish has all of the deployed environment, so that a key which it lacks is known to be unset.
+        knows_environment: bool,
+    },
+    Pulled(Rc<Snapshot>),
 }
 
 /// Why a part of the set-up could not be done, after the name of that part.
@@ -54,9 +67,16 @@ impl Setup {
     /// At the first step that does not pass, or if a table or a view that is named is not in the deployed module.
     pub fn deploy(self, mut session: Session, veil: &Veil, advise: Advise) -> Result<Deployment, SetupError> {
         const MODULE: &str = "old";
-        session.define(MODULE, self.module);
+        let (first, knows_environment) = match self.start {
+            Start::Pulled(snapshot) => (Action::Adopt(snapshot), true),
+            Start::Published { module, publish, knows_environment } => {
+                let skip_init = publish.skip_init || matches!(module, Artifact::Description(_));
+                session.define(MODULE, module);
+                (Action::Publish(Publish { module: MODULE.into(), skip_init, ..publish }), knows_environment)
+            }
+        };
         let mut player = Player { session, veil, advise, notes: Vec::new() };
-        player.play("the deployed module", Action::Publish(Publish { module: MODULE.into(), ..self.publish }))?;
+        player.play("the deployed module", first)?;
 
         for table in self.empty.iter().filter(|table| *table != ALL) {
             player.play(table, Action::Empty(table.clone()))?;
@@ -64,19 +84,21 @@ impl Setup {
         for (file, import) in &self.imports {
             player.play(file, Action::Empty(import.table.clone()))?;
         }
+        let described: Vec<String> = self.imports.iter().map(|(_, it)| &it.table).chain(&self.empty).cloned().collect();
         for (file, import) in self.imports {
             player.play(&file, Action::Import(import))?;
         }
-        for generate in self.generate {
+        for generate in spelled_out(self.generate, player.session.server(), &described) {
             player.play(&format!("generating `{}`", generate.table), Action::Generate(generate))?;
         }
         for table in vacant_tables(player.session.server(), &self.empty)? {
             player.play(&table, Action::Empty(table.clone()))?;
         }
 
+        player.notes.extend(drift::differences(player.session.server()));
         let habits = habits(player.session.server(), &self.unread, &self.read).map_err(SetupError::Wrong)?;
         let mut deployment = Deployment::held(player.session, &habits, self.budget);
-        (deployment.notes, deployment.knows_environment) = (player.notes, self.knows_environment);
+        (deployment.notes, deployment.knows_environment) = (player.notes, knows_environment);
         Ok(deployment)
     }
 }
@@ -110,6 +132,21 @@ impl Player<'_> {
             SetupError::Wrong(complaint)
         })
     }
+}
+
+/// Puts the tables that `*` stands for in its place. One that is named too gets its own number of rows.
+fn spelled_out(generate: Vec<Generate>, server: &Server, described: &[String]) -> Vec<Generate> {
+    let (Some(all), Some(store)) = (generate.iter().find(|it| it.table == ALL), server.store()) else {
+        return generate;
+    };
+    let is_named = |table: &TableSchema, name: &str| *table.name == *name || *table.accessor == *name;
+    let own = |table: &TableSchema| generate.iter().find(|it| is_named(table, &it.table));
+    let vacant = store.tables().filter(|it| it.is_empty() && !it.schema().is_event).map(|it| &**it.schema());
+    let vacant: Vec<_> = vacant.filter(|table| !described.iter().any(|name| is_named(table, name))).collect();
+    let is_left = |it: &&Generate| it.table != ALL && !vacant.iter().any(|table| is_named(table, &it.table));
+    let rest: Vec<Generate> = generate.iter().filter(is_left).cloned().collect();
+    let choose = |it: Generate| store.named(&it.table).and_then(|table| own(table.schema())).cloned().unwrap_or(it);
+    rest.into_iter().chain(all.for_each(vacant).into_iter().map(choose)).collect()
 }
 
 /// The tables that `*` among the empty ones stands for. It fails if one that is named there has been given rows.

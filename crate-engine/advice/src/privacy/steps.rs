@@ -15,6 +15,7 @@ const STAND_IN: &str = "(left out ";
 pub fn marks_of(action: &Action, exposure: &Exposure) -> Marks {
     match action {
         Action::Publish(publish) => Marks { keys: keys_of(publish).cloned().collect(), ..Marks::default() },
+        Action::Adopt(snapshot) => Marks::of_snapshot(snapshot),
         Action::Import(import) => Marks::of_table(&import.table),
         Action::Edit(_) => exposure.rows.clone(),
         Action::Call { client, .. }
@@ -73,6 +74,7 @@ pub(super) fn without_private(steps: &[Step], consent: &Marks) -> Vec<Step> {
                 step
             }
             Action::Import(import) => Action::LeftOut(rows_of(&import.table)).into(),
+            Action::Adopt(_) => Action::LeftOut("a snapshot of a database".into()).into(),
             _ if refused.tables.is_empty() => {
                 Action::LeftOut(format!("a step that shows {}", names(&refused.keys))).into()
             }

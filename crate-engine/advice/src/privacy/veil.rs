@@ -76,6 +76,7 @@ impl Veil {
                     let values = publish.env.get(key).into_iter().chain(publish.build.env.get(key));
                     values.into_iter().any(|value| self.hidden.apply(value) != *value)
                 }
+                Action::Adopt(_) => true,
                 _ => false,
             };
             consent.keys.extend(private.keys.iter().filter(|key| !self.withholds_values && !is_hidden(key)).cloned());

@@ -79,6 +79,11 @@ impl Store {
         FIRST_TABLE_ID + self.ids_taken - 1
     }
 
+    /// Makes the next table's number come after this one.
+    pub fn number_tables_after(&mut self, id: u32) {
+        self.ids_taken = self.ids_taken.max(id.saturating_sub(FIRST_TABLE_ID - 1));
+    }
+
     pub(crate) fn add(&mut self, schema: Rc<TableSchema>) {
         let mut table = Table::new(schema);
         table.id = self.take_table_id();

@@ -41,6 +41,10 @@ impl<'a> Reader<'a> {
         Self { rest: bytes, depth: 0, empty_items: 0 }
     }
 
+    pub fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     /// The next `N` bytes, which hold what the server's message calls `what`.
     ///
     /// # Errors
@@ -171,6 +175,37 @@ pub fn encode_row<'t>(values: &[Value], types: impl IntoIterator<Item = &'t Type
 }
 
 impl Type {
+    /// Appends the type itself, as the server's catalog stores that of a column.
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        const FIRST_INTEGER: u8 = 6;
+        match self {
+            Type::Sum(composite) | Type::Product(composite) => {
+                out.push(if matches!(self, Type::Sum(_)) { 1 } else { 2 });
+                out.extend((composite.members.len() as u32).to_le_bytes());
+                for Member { name, ty, .. } in &composite.members {
+                    // A name is optional, and this is the tag of one that is there.
+                    out.push(0);
+                    encode_bytes(name.as_bytes(), out);
+                    ty.encode(out);
+                }
+            }
+            Type::Array(element) => {
+                out.push(3);
+                element.encode(out);
+            }
+            Type::String => out.push(4),
+            Type::Bool => out.push(5),
+            Type::Int(int) => out.push(FIRST_INTEGER + *int as u8),
+            Type::F32 => out.push(18),
+            Type::F64 => out.push(19),
+            Type::Identity | Type::ConnectionId | Type::Uuid | Type::Timestamp | Type::TimeDuration => {
+                self.structure().encode(out);
+            }
+            // No column of a real database has either.
+            Type::Recursive(_) | Type::Opaque(_) => {}
+        }
+    }
+
     /// Whether its one value takes no bytes, as with `()` and a struct without fields.
     pub fn is_empty(&self) -> bool {
         matches!(self, Type::Product(product) if product.members.iter().all(|field| field.ty.is_empty()))

@@ -17,6 +17,8 @@ pub(crate) struct Runtime {
     pub runner: Option<Runner>,
     pub listener: Option<Listener>,
     pub clock: i64,
+    /// The database itself, as the sender of a scheduled call.
+    pub database: Sender,
     /// Databases and connections are numbered from one counter.
     pub last_id: u128,
     pub instances: Instances,
@@ -62,7 +64,8 @@ pub struct Progress {
 impl Runtime {
     pub fn new(budget: u64, work_cap: u64) -> Self {
         let (runner, listener, instances, replies) = Default::default();
-        Self { budget, work_cap, runner, listener, clock: START_OF_TIME, last_id: 1, instances, replies }
+        let database = Sender::named("database");
+        Self { budget, work_cap, runner, listener, clock: START_OF_TIME, database, last_id: 1, instances, replies }
     }
 
     pub fn take_id(&mut self) -> u128 {
@@ -76,7 +79,7 @@ impl Runtime {
             connection_id: connection.map(|client| client.connection_id),
             token: connection.map(|client| client.sender.token()),
             timestamp: self.clock,
-            database_identity: Sender::database().identity,
+            database_identity: self.database.identity,
         }
     }
 }

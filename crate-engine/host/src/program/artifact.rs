@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 /// What gets published. One database's history may mix kinds: the deployed binary, and then edited source.
 ///
-/// Where only text can go, as in a scenario or a link, a binary is a module of one `.wasm` file, in Base64.
+/// Where only text can go, as in a scenario or a link, a binary is a module of one `.wasm` file, in Base64. A
+/// description is a module of the one file `schema.json`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Artifact {
     Source(Source),
@@ -20,6 +21,7 @@ pub enum Artifact {
 impl Artifact {
     /// What a binary's one file is called, where it has no name of its own.
     pub const BINARY_FILE: &str = "module.wasm";
+    pub const DESCRIPTION_FILE: &str = "schema.json";
 
     pub fn source(&self) -> Option<&Source> {
         match self {
@@ -35,10 +37,12 @@ impl Artifact {
     }
 
     /// The module as files of text, which [`from`](Self::from) reads back. What was built is written as its source.
-    pub fn to_files(&self) -> Option<Source> {
+    pub fn to_files(&self) -> Source {
         match self {
-            Self::Binary(bytes) => Some(Source::of_binary(Self::BINARY_FILE, bytes)),
-            _ => self.source().cloned(),
+            Self::Binary(bytes) => Source::of_binary(Self::BINARY_FILE, bytes),
+            Self::Description(text) => Source::from_iter([(Self::DESCRIPTION_FILE, &**text)]),
+            Self::Source(source) => source.clone(),
+            Self::Built(built) => built.source.clone(),
         }
     }
 }
@@ -58,6 +62,9 @@ impl Source {
 
 impl From<Source> for Artifact {
     fn from(source: Source) -> Self {
+        if let Some(text) = source.file(Self::DESCRIPTION_FILE).filter(|_| source.files.len() == 1) {
+            return Self::Description((**text).into());
+        }
         let text = source.binary_file().map(|(_, text)| text).filter(|text| !text.is_empty());
         let bytes = text.and_then(|text| BASE64_STANDARD.decode(text).ok());
         bytes.map_or(Self::Source(source), |bytes| Self::Binary(bytes.into()))
@@ -73,8 +80,7 @@ impl From<&str> for Artifact {
 
 impl serde::Serialize for Artifact {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let files = self.to_files().ok_or_else(|| serde::ser::Error::custom("a description cannot be written down"))?;
-        files.serialize(serializer)
+        self.to_files().serialize(serializer)
     }
 }
 

@@ -40,7 +40,7 @@ pub enum BuildFailure {
     /// The real compiler would refuse the module. The first error is the surest.
     Errors(Vec<BuildMessage>),
     /// It compiles, and the server cannot load the binary. The message is the server's, and the help says why.
-    Unloadable(BuildMessage),
+    Unloadable(Box<BuildMessage>),
     /// Rehearsal cannot tell what the module declares.
     Unsupported(Unsupported),
     /// The language of this name would build it. A shell can [load](super::Languages::load) that, and ask again.

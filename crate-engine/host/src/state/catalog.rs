@@ -2,6 +2,7 @@
 
 use super::system::{SystemTable, make_unique};
 use crate::Drift;
+use crate::snapshot::{ListedView, Snapshot};
 use rehearsal_database::schema::{Schema, TableSchema, ViewSchema};
 use rehearsal_database::sql::{self, Relation};
 use rehearsal_database::store::Table;
@@ -43,6 +44,23 @@ impl Catalog {
         Self { rows: SystemTable::View.empty(), backings: Rc::default(), next_id: FIRST_ID }
     }
 
+    /// The catalog that a real database has. A view whose row is gone may still have its table.
+    pub fn of(snapshot: &Snapshot, schema: &Schema) -> Self {
+        let mut catalog = Self::new();
+        for listed in &snapshot.views {
+            catalog.list(listed);
+            catalog.next_id = catalog.next_id.max(listed.id.saturating_add(1));
+        }
+        let mut backings = Vec::new();
+        for (view, table) in schema.views.iter().filter_map(|view| Some((view, snapshot.tables.get(&*view.name)?))) {
+            let listed = snapshot.views.iter().find(|listed| listed.table_id == Some(table.id));
+            let view_id = listed.map_or_else(|| catalog.take_id(), |listed| listed.id);
+            backings.push(Backing { view_id, table_id: table.id, view: view.clone(), schema: table_for(view) });
+        }
+        backings.sort_by_key(|backing| backing.view_id);
+        Self { backings: backings.into(), ..catalog }
+    }
+
     pub fn backings(&self) -> impl Iterator<Item = &Backing> {
         self.backings.iter()
     }
@@ -77,19 +95,30 @@ impl Catalog {
 
     /// Lists a view whose name is not taken.
     pub fn add(&mut self, view: &Rc<ViewSchema>, table_id: u32) {
-        let view_id = self.next_id;
-        self.next_id += 1;
-        let row = [
-            Value::Int(view_id.into()),
-            Value::string(&*view.name),
-            Value::option(Some(Value::Int(table_id.into()))),
-            Value::Bool(view.is_public),
-            Value::Bool(view.is_anonymous),
-        ];
-        if self.rows.insert_verbatim(row.into()).is_ok() {
+        let (view_id, name) = (self.take_id(), view.name.to_string());
+        let ViewSchema { is_public, is_anonymous, .. } = **view;
+        if self.list(&ListedView { id: view_id, name, table_id: Some(table_id), is_public, is_anonymous }) {
             let backing = Backing { view_id, table_id, view: view.clone(), schema: table_for(view) };
             Rc::make_mut(&mut self.backings).push(backing);
         }
+    }
+
+    fn take_id(&mut self) -> u32 {
+        let id = self.next_id;
+        self.next_id = id.saturating_add(1);
+        id
+    }
+
+    /// Writes a row of `st_view`, and says whether its number and its name were free.
+    fn list(&mut self, view: &ListedView) -> bool {
+        let row = [
+            Value::Int(view.id.into()),
+            Value::string(&*view.name),
+            Value::option(view.table_id.map(|id| Value::Int(id.into()))),
+            Value::Bool(view.is_public),
+            Value::Bool(view.is_anonymous),
+        ];
+        self.rows.insert_verbatim(row.into()).is_ok()
     }
 
     pub fn remove(&mut self, id: u32) {

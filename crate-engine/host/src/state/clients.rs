@@ -40,14 +40,6 @@ impl Sender {
         Self::named(OWNER)
     }
 
-    pub fn database() -> Self {
-        Self::named("database")
-    }
-
-    pub fn is_owner(&self) -> bool {
-        self.identity == Self::owner().identity
-    }
-
     /// The claims of the token with which it connects.
     pub fn token(&self) -> Rc<str> {
         serde_json::json!({ "iss": ISSUER, "sub": self.name, "aud": [] }).to_string().into()

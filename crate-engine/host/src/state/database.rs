@@ -27,6 +27,10 @@ pub(crate) struct Database {
     pub clients: imbl::OrdMap<String, Client>,
     pub timers: Timers,
     pub unrestored: Unrestored,
+    /// How an adopted catalog differs from the module, beyond the drift of its views.
+    pub discrepancies: Rc<[String]>,
+    /// Who really owns an adopted database.
+    pub owner: Option<U256>,
 }
 
 /// A module that has compiled, and whose declarations are valid.
@@ -52,6 +56,8 @@ impl Database {
             clients: imbl::OrdMap::new(),
             timers: Timers::default(),
             unrestored: Unrestored::default(),
+            discrepancies: Rc::default(),
+            owner: None,
             module,
         }
     }
@@ -77,8 +83,12 @@ impl Database {
             || SystemTable::with_id(id).is_some()
     }
 
+    pub fn is_owned_by(&self, sender: &Sender) -> bool {
+        sender.identity == Sender::owner().identity || Some(sender.identity) == self.owner
+    }
+
     pub fn binder(&self, sender: &Sender) -> Binder<'_> {
-        Binder { catalog: self, sender: sender.identity, is_owner: sender.is_owner() }
+        Binder { catalog: self, sender: sender.identity, is_owner: self.is_owned_by(sender) }
     }
 
     /// The instance that this sender reads through a query's input, if that is a view.

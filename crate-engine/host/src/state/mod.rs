@@ -10,6 +10,7 @@ mod timers;
 mod unrestored;
 mod views;
 
+pub(crate) use catalog::Catalog;
 pub(crate) use clients::{Client, Sender, Subscribed};
 pub(crate) use database::{Database, Module};
 pub(crate) use read_set::{ReadSet, Writes};

@@ -55,7 +55,11 @@ impl Database {
             sql::Error::Refused(message) => sql::Error::Refused(format!("{message}, executing: `{text}`")),
             unsupported => unsupported,
         })?;
-        Ok(Subscribed { text: text.into(), is_shared: !sender.is_owner() && !plan.mentions_sender, plan: plan.into() })
+        Ok(Subscribed {
+            text: text.into(),
+            is_shared: !self.is_owned_by(sender) && !plan.mentions_sender,
+            plan: plan.into(),
+        })
     }
 
     /// The number and name of a view that the plan reads, and that `st_view` no longer lists.

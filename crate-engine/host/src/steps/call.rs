@@ -14,7 +14,7 @@ pub(super) fn reducer(turn: &mut Turn<'_>, name: &str, args: &str, client: &str)
     if let Some(event) = reducer.lifecycle {
         return Err(Fault::rejected(format!("can't directly call special {event:?} lifecycle reducer")));
     }
-    if reducer.is_private && !sender.is_owner() {
+    if reducer.is_private && !database.is_owned_by(&sender) {
         return Err(Fault::rejected("no such reducer"));
     }
     let args = arguments(&schema, "reducer", reducer, args)?;

@@ -1,5 +1,6 @@
 //! Each kind of step, as a function of a [`Turn`]. They decide what is committed, and how a failure is worded.
 
+mod adopt;
 mod broadcast;
 mod call;
 mod connect;
@@ -13,7 +14,7 @@ mod turn;
 mod update;
 
 use crate::execute::{Fault, Result};
-use crate::{Action, Played, Server, Verdict};
+use crate::{Action, OWNER, Played, Server, Verdict};
 use rehearsal_database::data;
 use std::rc::Rc;
 use turn::Turn;
@@ -38,15 +39,19 @@ impl Server {
 }
 
 fn act(turn: &mut Turn<'_>, action: &Action) -> Result<Verdict> {
+    // `owner` stands for whoever really owns an adopted database, since its rows know them by their own identity.
+    let owner = turn.before.real_owner();
+    let who = |client: &str| owner.clone().filter(|_| client == OWNER).unwrap_or_else(|| client.into());
     match action {
+        Action::Adopt(snapshot) => return adopt::adopt(turn, snapshot),
         Action::Publish(request) => return publish::publish(turn, request),
-        Action::Call { reducer, args, client } => return call::reducer(turn, reducer, args, client),
-        Action::Procedure { procedure, args, client } => procedure::call(turn, procedure, args, client)?,
+        Action::Call { reducer, args, client } => return call::reducer(turn, reducer, args, &who(client)),
+        Action::Procedure { procedure, args, client } => procedure::call(turn, procedure, args, &who(client))?,
         Action::Request { method, target, content, client } => {
-            procedure::request(turn, method, target, content, client)?
+            procedure::request(turn, method, target, content, &who(client))?
         }
         Action::Reply(reply) => Rc::make_mut(&mut turn.executor.runtime.replies).push(reply.clone()),
-        Action::Sql { statement, client } => statement::sql(turn, statement, client)?,
+        Action::Sql { statement, client } => statement::sql(turn, statement, &who(client))?,
         Action::Edit(edit) => statement::write_rows(turn, |store| edit.apply(store))?,
         Action::Import(import) => statement::import(turn, import)?,
         Action::Generate(generate) => statement::write_rows(turn, |store| generate.apply(store))?,
@@ -56,10 +61,10 @@ fn act(turn: &mut Turn<'_>, action: &Action) -> Result<Verdict> {
         }
         Action::LeftOut(_) => {}
         Action::ReadAsEveryone(view) => statement::read_as_everyone(turn, view)?,
-        Action::Subscribe { query, client } => subscribe::subscribe(turn, query, client)?,
-        Action::Unsubscribe { query, client } => subscribe::unsubscribe(turn, query, client)?,
-        Action::Connect { client } => connect::connect(turn, client)?,
-        Action::Disconnect { client } => connect::disconnect(turn, client)?,
+        Action::Subscribe { query, client } => subscribe::subscribe(turn, query, &who(client))?,
+        Action::Unsubscribe { query, client } => subscribe::unsubscribe(turn, query, &who(client))?,
+        Action::Connect { client } => connect::connect(turn, &who(client))?,
+        Action::Disconnect { client } => connect::disconnect(turn, &who(client))?,
         Action::Advance(duration) => schedule::advance(turn, *duration)?,
         Action::DropView(view) => turn.committed()?.drop_view(view).ok_or_else(|| Fault::rejected("no such view"))?,
         Action::Reconcile => turn.committed()?.reconcile(),

@@ -19,7 +19,7 @@ const ROUTES_URL: &str = "http://localhost/v1/database/rehearsal/route";
 pub(super) fn call(turn: &mut Turn<'_>, name: &str, args: &str, client: &str) -> Result {
     let (database, sender) = (turn.begin()?, Sender::named(client));
     let schema = database.schema().clone();
-    let found = schema.procedure(name).filter(|(_, procedure)| !procedure.is_private || sender.is_owner());
+    let found = schema.procedure(name).filter(|(_, procedure)| !procedure.is_private || database.is_owned_by(&sender));
     let (position, procedure) = found.ok_or_else(|| Fault::rejected("No such procedure"))?;
     let args = arguments(&schema, "procedure", procedure, args)?;
     let caller = turn.executor.runtime.caller(sender.identity, database.clients.get(client));
@@ -34,7 +34,7 @@ pub(super) fn call(turn: &mut Turn<'_>, name: &str, args: &str, client: &str) ->
 
 /// Runs a procedure for the database itself, as its timers do.
 pub(super) fn fire(turn: &mut Turn<'_>, (position, procedure): (usize, &Function), args: &[Value]) -> Result {
-    let sender = Sender::database();
+    let sender = turn.executor.runtime.database.clone();
     let caller = turn.executor.runtime.caller(sender.identity, None);
     run(turn, Invocation::of(Callee::Procedure(position), procedure, args, &sender), caller, None).map(drop)
 }

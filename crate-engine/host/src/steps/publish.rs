@@ -28,7 +28,7 @@ pub(super) fn publish(turn: &mut Turn<'_>, publish: &Publish) -> Result<Verdict>
 
 /// The outer result fails if the module never reaches the server, as when it does not compile. The inner one fails if
 /// the server refuses it. They differ under `delete_data`, where only the second loses the old database.
-fn build(server: &Server, executor: &mut Executor, publish: &Publish) -> Result<Result<Rc<Module>>> {
+pub(super) fn build(server: &Server, executor: &mut Executor, publish: &Publish) -> Result<Result<Rc<Module>>> {
     let Publish { module: name, build: options, .. } = publish;
     let artifact = server.artifact(name).cloned();
     let artifact = artifact.ok_or_else(|| Fault::rejected(format!("there is no module `{name}`")))?;
@@ -55,7 +55,7 @@ fn build(server: &Server, executor: &mut Executor, publish: &Publish) -> Result<
         }
         Err(BuildFailure::Unloadable(error)) => {
             executor.enter(Stage::Validate);
-            return Ok(Err(Fault::rejected(&error.message).because(Cause::Unloadable(error))));
+            return Ok(Err(Fault::rejected(&error.message).because(Cause::Unloadable(*error))));
         }
     };
     report.assumptions.extend(Unseen::doubts(running.map(|it| &it.build.unseen[..]), &build.unseen));

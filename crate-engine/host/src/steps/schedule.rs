@@ -4,7 +4,7 @@ use super::procedure;
 use super::turn::Turn;
 use crate::execute::{Fault, Result, refresh_views, run_reducer, tolerate};
 use crate::program::Due;
-use crate::state::{Sender, Timer, Timers};
+use crate::state::{Timer, Timers};
 use rehearsal_database::value::Value;
 use rehearsal_database::value::bsatn::Reader;
 use std::time::Duration;
@@ -58,7 +58,7 @@ pub(super) fn run_immediate(turn: &mut Turn<'_>) -> Result {
 
 fn run_for_database(turn: &mut Turn<'_>, function: &str, args: &[Value]) -> Result {
     let database = turn.begin()?;
-    let (schema, sender) = (database.schema().clone(), Sender::database());
+    let (schema, sender) = (database.schema().clone(), turn.executor.runtime.database.clone());
     tolerate(match (schema.reducer(function), schema.procedure(function)) {
         (Some(reducer), _) => {
             turn.transact(database, |executor, database| run_reducer(executor, database, reducer, args, &sender, None))

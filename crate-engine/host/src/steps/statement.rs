@@ -19,7 +19,7 @@ pub(super) fn sql(turn: &mut Turn<'_>, text: &str, client: &str) -> Result {
             outcome.columns = query.columns.into_iter().map(|(heading, _)| heading).collect();
             Ok(())
         }
-        Statement::Write(..) if !sender.is_owner() => {
+        Statement::Write(..) if !database.is_owned_by(&sender) => {
             Err(Fault::rejected(format!("Caller {:064x} is not authorized to run SQL DML statements", sender.identity)))
         }
         Statement::Write(relation, _) if relation.schema.schedule.is_some() => {
@@ -45,7 +45,7 @@ pub(super) fn read(
     reader: &Sender,
 ) -> Result<Vec<Row>> {
     materialize_for(executor, database, query, reader)?;
-    if !database.variables.is_empty() && !reader.is_owner() {
+    if !database.variables.is_empty() && !database.is_owned_by(reader) {
         return Err(Fault::unsupported("`row_limit` is set, and Rehearsal does not estimate a query's rows"));
     }
     rows_to_give(executor, database, query, reader)

@@ -40,6 +40,9 @@ pub(super) fn update(
 
     // The server compares every table with the running module before it migrates any.
     database.unrestored.forbid(|name| database.store.named(name).is_some())?;
+    if let Some(first) = database.discrepancies.first() {
+        return Err(Fault::unsupported(format!("{first}, and the server may refuse every publish for that")));
+    }
     let old_instances = std::mem::take(&mut turn.executor.runtime.instances);
     let updated = turn.transact(database, |executor, database| {
         let before = database.clone();

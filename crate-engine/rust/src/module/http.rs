@@ -79,7 +79,7 @@ pub(super) fn routes(module: &Module) -> Result<Vec<Route>, BuildFailure> {
         Stop::Panic { message, stack } => {
             let at = stack.into_iter().find_map(|frame| frame.at).or(at_router);
             let help = format!("its router panics with \"{message}\"");
-            BuildFailure::Unloadable(BuildMessage::new(DESCRIBING_TRAPPED, at).with_help(help))
+            BuildFailure::Unloadable(BuildMessage::new(DESCRIBING_TRAPPED, at).with_help(help).into())
         }
         Stop::Unsupported(Unsupported { reason, at }) => BuildFailure::Unsupported(Unsupported {
             reason: format!("{reason}, in the router that runs when the module is loaded"),

@@ -22,6 +22,7 @@ pub(super) struct Configuration {
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Target {
     pub database: Option<String>,
+    pub server: Option<String>,
     /// The module's folder, or else the file that is published without a build.
     pub path: Option<String>,
     pub is_prebuilt: bool,
@@ -102,6 +103,7 @@ fn collect_targets(folder: &str, entry: &Object, parent: &Object, targets: &mut 
         fields.get("env").and_then(Value::as_object).into_iter().flatten().filter(|(_, value)| !value.is_null());
     targets.push(Target {
         database: text("database").map(String::from),
+        server: text("server").map(String::from),
         path: prebuilt.or(text("module-path")).map(|path| join(folder, &path.replace('\\', "/"))),
         is_prebuilt: prebuilt.is_some(),
         flags: Flags::parse(text("build-options").unwrap_or_default()),

@@ -53,6 +53,14 @@ pub enum Search {
     Nothing,
 }
 
+/// Where a project's configuration says that a module is published.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Destination {
+    pub database: Option<String>,
+    /// A nickname, a host or a URL.
+    pub server: Option<String>,
+}
+
 impl Tree {
     /// Whether a file or folder of this name never holds a module, and so need not be listed.
     pub fn skips(name: &str) -> bool {
@@ -62,6 +70,16 @@ impl Tree {
     pub fn search(&self) -> Search {
         let reader = Reader::new(self);
         reader.locate().and_then(|(folder, target)| reader.gather(&folder, target)).unwrap_or_else(|other| other)
+    }
+
+    /// The databases that the nearest `spacetime.json` names.
+    ///
+    /// # Errors
+    ///
+    /// The files that are needed first, or why the configuration cannot be used.
+    pub fn destinations(&self) -> Result<Vec<Destination>, Search> {
+        let targets = Reader::new(self).configuration(&self.start)?.into_iter().flat_map(|it| it.targets);
+        Ok(targets.map(|target| Destination { database: target.database, server: target.server }).collect())
     }
 }
 

@@ -4,8 +4,9 @@
 //! them, and why a scenario from a link can never read one.
 
 use crate::Step;
-use rehearsal_host::Action;
 use rehearsal_host::program::{Artifact, Source};
+use rehearsal_host::snapshot::Snapshot;
+use rehearsal_host::{Action, Verdict};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use toml::Value;
@@ -25,6 +26,15 @@ pub trait Files {
     ///
     /// There is no such file, or it is not text. The message is for the user.
     fn text(&self, path: &str) -> Result<String, String>;
+
+    /// The snapshot in a folder.
+    ///
+    /// # Errors
+    ///
+    /// There is none, or this shell opens none. The message is for the user.
+    fn snapshot(&self, path: &str) -> Result<Snapshot, String> {
+        Err(format!("the snapshot `{path}` is not read here: use `rehearse run`"))
+    }
 }
 
 /// A module, with what its project says about building it.
@@ -64,8 +74,15 @@ struct ModuleReference {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct RowsReference {
+struct Reference {
     path: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SnapshotStep {
+    snapshot: Reference,
+    expect: Option<Verdict>,
 }
 
 /// One entry of `[modules]`.
@@ -90,11 +107,17 @@ pub(super) fn module(written: Value, files: &dyn Files) -> Result<FoundModule, S
 
 /// One entry of `steps`, and how many bytes it took from a file. Those rows are private, as any that are imported.
 pub(super) fn step(mut written: Value, files: &dyn Files) -> Result<(Step, usize), String> {
+    if written.get("snapshot").is_some_and(|snapshot| snapshot.get("path").is_some()) {
+        let SnapshotStep { snapshot, expect } =
+            SnapshotStep::deserialize(written).map_err(|cause| cause.to_string())?;
+        let snapshot = files.snapshot(&relative(&snapshot.path)?)?;
+        return Ok((Step { expect, ..Action::Adopt(snapshot.into()).into() }, 0));
+    }
     let data = written.get_mut("data").filter(|data| data.is_table());
-    let reference = data.map(|data| RowsReference::deserialize(std::mem::replace(data, "".into())));
+    let reference = data.map(|data| Reference::deserialize(std::mem::replace(data, "".into())));
     let reference = reference.transpose().map_err(|cause| format!("`data`: {cause}"))?;
     let mut step = Step::deserialize(written).map_err(|cause| cause.to_string())?;
-    let (Some(RowsReference { path }), Action::Import(import)) = (reference, &mut step.action) else {
+    let (Some(Reference { path }), Action::Import(import)) = (reference, &mut step.action) else {
         return Ok((step, 0));
     };
     import.text = files.text(&relative(&path)?)?;

@@ -133,7 +133,7 @@ impl Scenario {
     ///
     /// # Errors
     ///
-    /// A number is above TOML's limit of `i64::MAX`, or a module is only a description.
+    /// A number is above TOML's limit of `i64::MAX`.
     pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
         #[derive(Serialize)]
         struct Modules<'a> {

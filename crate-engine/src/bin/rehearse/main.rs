@@ -3,8 +3,11 @@
 mod account;
 mod build;
 mod check;
+mod drift;
 mod folder;
 mod inspect;
+mod progress;
+mod pull;
 mod run;
 mod terminal;
 mod test;
@@ -21,6 +24,10 @@ enum Command {
     Run(run::Arguments),
     /// Tell whether a module can be published over the deployed one.
     Check(Box<check::Arguments>),
+    /// Read a running database into a snapshot. It never writes to the database.
+    Pull(pull::Arguments),
+    /// Show what differs between a database's catalog, its deployed module and the source.
+    Drift(drift::Arguments),
     /// Play scenarios, and fail if a step's result is not the one that it expects.
     Test(test::Arguments),
     /// List what a module declares, and which of its functions Rehearsal can run.
@@ -34,6 +41,8 @@ fn main() -> ExitCode {
     let result = match Command::try_parse() {
         Ok(Command::Run(arguments)) => run::run(&arguments),
         Ok(Command::Check(arguments)) => check::check(&arguments),
+        Ok(Command::Pull(arguments)) => pull::pull(&arguments),
+        Ok(Command::Drift(arguments)) => drift::drift(&arguments),
         Ok(Command::Test(arguments)) => test::test(&arguments),
         Ok(Command::Inspect(arguments)) => inspect::inspect(&arguments),
         Err(error) => {

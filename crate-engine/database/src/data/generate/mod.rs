@@ -1,6 +1,7 @@
 //! Making up rows for a table, within its constraints.
 
 mod distinct;
+mod each;
 mod plausible;
 
 use super::{DataError, Target, is_numbered};
@@ -176,8 +177,12 @@ pub fn is_referred_to(store: &Store, table: &Table) -> bool {
 /// The position of the primary key of `other`, if it has rows, and the column is an identity or is named as
 /// `home_guild` would be.
 fn key_for(name: &str, ty: &Type, other: &Table) -> Option<usize> {
-    let position = other.schema().primary_key.filter(|_| !other.is_empty())?;
-    let (table, key) = (&other.schema().name, other.schema().columns.get(position)?);
+    key_in(name, ty, other.schema()).filter(|_| !other.is_empty())
+}
+
+fn key_in(name: &str, ty: &Type, other: &TableSchema) -> Option<usize> {
+    let position = other.primary_key?;
+    let (table, key) = (&other.name, other.columns.get(position)?);
     let names = [table.to_string(), format!("{table}_{}", key.name), format!("{table}_id")];
     let is_ending = |ending: &String| name.strip_suffix(ending).is_some_and(|it| it.is_empty() || it.ends_with('_'));
     let is_named = names.iter().any(is_ending) || &*key.name == name && name.ends_with("_id");

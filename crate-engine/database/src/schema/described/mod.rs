@@ -5,6 +5,7 @@
 //! validated as those of any language are.
 
 mod declare;
+mod json;
 mod older;
 mod raw;
 mod tables;
@@ -15,6 +16,7 @@ mod wire;
 
 use super::Declarations;
 use crate::value::bsatn::{DecodeError, Reader};
+use json::{FromJson, Json};
 use raw::AnyVersion;
 use wire::Decode;
 
@@ -31,6 +33,8 @@ pub enum Undescribed {
     /// The server cannot read the bytes either.
     #[error("error decoding module description: {0}")]
     Malformed(DecodeError),
+    #[error("this is not a module's description: {0}")]
+    OtherJson(String),
     /// The module declares this, and Rehearsal cannot tell what the server makes of it.
     #[error("the module declares {0}")]
     Unsupported(String),
@@ -52,7 +56,25 @@ impl Described {
     ///
     /// The bytes are no description, or declare something that Rehearsal lacks.
     pub fn read(bytes: &[u8]) -> Result<Self, Undescribed> {
-        match AnyVersion::decode(&mut Reader::new(bytes))? {
+        Self::of(AnyVersion::decode(&mut Reader::new(bytes))?)
+    }
+
+    /// Reads what `spacetime describe --json` prints, or the schema route gives, in version 9 or 10.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
+    pub fn from_json(text: &str) -> Result<Self, Undescribed> {
+        let version = |json: Json| match json.get("sections") {
+            Some(sections) => FromJson::from_json(sections).map(AnyVersion::V10),
+            None => FromJson::from_json(&json).map(AnyVersion::V9),
+        };
+        let json = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| cause.to_string());
+        Self::of(json.and_then(version).map_err(Undescribed::OtherJson)?)
+    }
+
+    fn of(description: AnyVersion) -> Result<Self, Undescribed> {
+        match description {
             AnyVersion::V8(module) => declare::declare(module.upgrade()?.upgrade()),
             AnyVersion::V9(module) => declare::declare(module.upgrade()),
             AnyVersion::V10(sections) => declare::declare(raw::Module::of(sections)),

@@ -1,6 +1,7 @@
 //! Versions 8 and 9 of a description, and how each is put into the next.
 
 use super::Undescribed;
+use super::json::{self, FromJson, Json};
 use super::raw::{
     Access, Algorithm, Case, ColumnDefault, Constraint, Definition, Element, Event, Hook, Index, Module, Owner,
     Procedure, RawType, Reducer, Rule, Schedule, Sequence, Table, View, Visibility,
@@ -14,26 +15,28 @@ wire! {
         typespace: Vec<RawType>,
         tables: Vec<TableV9>,
         reducers: Vec<ReducerV9>,
-        definitions: Vec<Definition>,
-        others: Vec<OtherV9>,
-        filters: Vec<Name>,
+        definitions as "types": Vec<Definition>,
+        others as "misc_exports": Vec<OtherV9>,
+        filters as "row_level_security": Vec<Name>,
     }
     struct TableV9 {
         name: Name,
-        row: u32,
+        row as "product_type_ref": u32,
         primary_key: Vec<u16>,
         indexes: Vec<Index>,
         constraints: Vec<Constraint>,
         sequences: Vec<Sequence>,
         schedule: Option<ScheduleV9>,
-        owner: Owner,
-        access: Access,
+        owner as "table_type": Owner,
+        access as "table_access": Access,
     }
-    struct ScheduleV9 { name: Option<Name>, function: Name, at_column: u16 }
-    struct ReducerV9 { name: Name, parameters: Vec<Element>, event: Option<Event> }
-    enum OtherV9 as "RawMiscModuleExportV9" { Default(DefaultV9), Procedure(ProcedureV9), View(View) }
-    struct DefaultV9 { table: Name, default: ColumnDefault }
-    struct ProcedureV9 { name: Name, parameters: Vec<Element>, returns: RawType }
+    struct ScheduleV9 { name: Option<Name>, function as "reducer_name": Name, at_column as "scheduled_at_column": u16 }
+    struct ReducerV9 { name: Name, parameters as "params": Vec<Element>, event as "lifecycle": Option<Event> }
+    enum OtherV9 as "RawMiscModuleExportV9" {
+        Default(DefaultV9) as "ColumnDefaultValue", Procedure(ProcedureV9), View(View),
+    }
+    struct DefaultV9 { table: Name, default as ".": ColumnDefault }
+    struct ProcedureV9 { name: Name, parameters as "params": Vec<Element>, returns as "return_type": RawType }
 
     struct ModuleV8 { typespace: Vec<RawType>, tables: Vec<TableV8>, reducers: Vec<ReducerV8>, others: Vec<OtherV8> }
     struct TableV8 {

@@ -40,7 +40,7 @@ impl Survey<'_> {
                 );
                 let help =
                     format!("`{function}` can reach `{name}`, and a module can import only the server's own functions");
-                return Err(BuildFailure::Unloadable(error.with_help(help)).into());
+                return Err(BuildFailure::Unloadable(error.with_help(help).into()).into());
             }
             let mentions = files.iter().flat_map(Code::words).filter(|(_, word)| *word == &*item.name.name).count();
             let state = format!("{mentions} {:?}", Vec::from_iter(lacks.iter().map(|(function, _)| function)));

@@ -77,7 +77,7 @@ impl Survey<'_> {
         let failure = match self.spells_sdk() {
             None if !may_be_hidden && self.assumptions.is_empty() => {
                 let help = "no code in the crate names `spacetimedb`, so it is no module. A `mod` line may be missing";
-                BuildFailure::Unloadable(BuildMessage::new(NO_ABI, None).with_help(help))
+                BuildFailure::Unloadable(BuildMessage::new(NO_ABI, None).with_help(help).into())
             }
             at => {
                 let reason = "a module that declares nothing, and may not link `spacetimedb` at all".into();

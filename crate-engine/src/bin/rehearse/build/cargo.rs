@@ -18,6 +18,7 @@ const UNSET_VARIABLE: &str = "not defined at compile time";
 
 pub(super) struct Cargo<'a> {
     pub options: &'a BuildOptions,
+    pub hidden: Option<&'a str>,
     pub is_debug: bool,
     pub target: PathBuf,
 }
@@ -59,18 +60,29 @@ struct Span {
     column_end: u32,
 }
 
-fn output(folder: &Path, program: &str, arguments: &[&str]) -> Option<String> {
-    let output = Command::new(program).current_dir(folder).args(arguments).stdin(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-}
-
 impl Cargo<'_> {
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        self.hidden.into_iter().for_each(|name| _ = command.env_remove(name));
+        command
+    }
+
+    fn output(&self, folder: &Path, program: &str, arguments: &[&str]) -> Option<String> {
+        let output = self.command(program).current_dir(folder).args(arguments).stdin(Stdio::null()).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+
     /// All that decides the binary, besides the project's files. Fails if there is no toolchain for a module here.
     pub fn settings(&self, module: &Path) -> Result<String, String> {
-        let compiler =
-            output(module, "rustc", &["--version"]).filter(|_| output(module, "cargo", &["--version"]).is_some());
-        let compiler = compiler.ok_or("Rust is not installed")?;
-        if !output(module, "rustc", &["--print", "target-libdir", "--target", TARGET])
+        let compiler = self
+            .output(module, "rustc", &["--version"])
+            .filter(|_| self.output(module, "cargo", &["--version"]).is_some());
+        let compiler = compiler.ok_or_else(|| match self.output(&env::temp_dir(), "rustup", &["--version"]) {
+            Some(_) => "the Rust that the project asks for is not installed",
+            None => "Rust is not installed",
+        })?;
+        if !self
+            .output(module, "rustc", &["--print", "target-libdir", "--target", TARGET])
             .is_some_and(|it| Path::new(&it).is_dir())
         {
             return Err(format!("Rust has no target {TARGET}: add it with `rustup target add {TARGET}`"));
@@ -78,13 +90,14 @@ impl Cargo<'_> {
         let is_setting = |name: &str| name.ends_with("RUSTFLAGS") || name.starts_with("CARGO_PROFILE_");
         let mut variables = Vec::from_iter(env::vars_os().filter(|(name, _)| is_setting(&name.to_string_lossy())));
         variables.sort();
-        let optimizer = output(module, "wasm-opt", &["--version"]);
+        let optimizer = self.output(module, "wasm-opt", &["--version"]);
         Ok(format!("{compiler} {optimizer:?} {variables:?} {:?} {}", self.options, self.is_debug))
     }
 
     pub fn build(&self, module: &Path, progress: &dyn Fn(&str)) -> Result<Compiled, String> {
-        let root =
-            output(module, "cargo", &["locate-project", "--workspace", "--message-format=plain"]).map(PathBuf::from);
+        let root = self
+            .output(module, "cargo", &["locate-project", "--workspace", "--message-format=plain"])
+            .map(PathBuf::from);
         let inside = root.and_then(|root| Some(module.strip_prefix(root.parent()?).ok()?.join("src/")));
         let folder = inside.map_or("src/".into(), |it| it.to_string_lossy().replace('\\', "/"));
         let binary = match self.run(module, &folder, &[], progress) {
@@ -114,7 +127,7 @@ impl Cargo<'_> {
         progress: &dyn Fn(&str),
     ) -> Result<Result<PathBuf, Vec<BuildMessage>>, String> {
         let log = self.target.with_extension("log");
-        let mut command = Command::new("cargo");
+        let mut command = self.command("cargo");
         command.current_dir(module).envs(&self.options.env).env("CARGO_TARGET_DIR", &self.target);
         command.args([
             "build",
@@ -163,7 +176,7 @@ impl Cargo<'_> {
     /// `spacetime` publishes the compiler's own binary if `wasm-opt` is missing, or fails.
     fn optimize(&self, binary: &Path) -> Result<Rc<[u8]>, String> {
         let optimized = binary.with_extension("opt.wasm");
-        let mut command = Command::new("wasm-opt");
+        let mut command = self.command("wasm-opt");
         command.args(["-all", "-g", "-O2"]).arg(binary).arg("-o").arg(&optimized);
         let is_optimized = !self.is_debug && command.output().is_ok_and(|output| output.status.success());
         fs::read(if is_optimized { &optimized } else { binary }).map(Into::into).map_err(|cause| cause.to_string())

@@ -17,16 +17,21 @@ use std::{env, fs, io};
 
 const BINARIES_KEPT: usize = 64;
 
-/// The module with its binary, or with the errors that the compiler gives it.
+/// The module with its binary, or with the errors that the compiler gives it. No tool sees the variable `hidden`.
 ///
 /// Fails, with the reason, if it cannot be built on this machine. That says nothing of the module.
-pub fn build(module: &Module, options: &BuildOptions, progress: &dyn Fn(&str)) -> Result<Artifact, String> {
+pub fn build(
+    module: &Module,
+    options: &BuildOptions,
+    hidden: Option<&str>,
+    progress: &dyn Fn(&str),
+) -> Result<Artifact, String> {
     if module.source.file(Source::MANIFEST).is_none() {
         return Err("it has no Cargo.toml".into());
     }
     let is_debug = is_debug_build(&module.source).map_err(|option| format!("the option `{option}` is not known"))?;
     let cache = Cache::open().map_err(|cause| format!("the cache cannot be used: {cause}"))?;
-    let cargo = Cargo { options, is_debug, target: cache.0.join("target") };
+    let cargo = Cargo { options, hidden, is_debug, target: cache.0.join("target") };
     let project = Project::of(module, &cache.0)?;
     let kept = cache.0.join("binaries").join(project.digest(&cargo.settings(&project.module_folder())?)?);
 

@@ -2,6 +2,7 @@
 
 use super::{Format, environment};
 use crate::folder::{self, Module};
+use crate::pull::Remote;
 use clap::ValueEnum;
 use rehearsal_engine::data::{DateOrder, Generate, Import};
 use rehearsal_engine::privacy::Veil;
@@ -12,9 +13,10 @@ use std::{env, fs, io};
 #[derive(clap::Args)]
 #[command(after_help = "Exits with 0 for will pass, 1 for will fail, 2 for a wrong call and 3 for cannot tell.")]
 pub struct Arguments {
-    /// The deployed module: a .wasm file, a folder, or else a git revision.
+    /// What is deployed: a snapshot, a .wasm file, a schema as .json, a module's folder, or else a git revision.
+    /// Without it, the running database is pulled.
     #[arg(long, value_name = "OLD")]
-    pub from: String,
+    pub from: Option<String>,
     /// The module to publish: a .wasm file, a folder, or else a git revision.
     #[arg(long, value_name = "NEW", default_value = ".")]
     pub to: String,
@@ -22,12 +24,15 @@ pub struct Arguments {
     #[arg(long, value_name = "FOLDER")]
     path: Option<PathBuf>,
     #[command(flatten)]
-    choice: folder::Choice,
+    pub choice: folder::Choice,
     /// When to build the modules with cargo, and run their binaries.
     #[arg(long = "build", value_name = "WHEN", default_value = "auto", env = "REHEARSAL_BUILD")]
     pub builds: Builds,
+    #[command(flatten)]
+    pub remote: Remote,
 
     /// A table's rows, as CSV, JSON, JSON Lines or the output of `spacetime sql`. The table defaults to the file's name.
+    /// A folder stands for each file in it.
     #[arg(long, value_name = "[TABLE=]FILE", num_args = 1.., help_heading = "The database")]
     data: Vec<String>,
     /// How to read a date such as 01/02/2024.
@@ -39,7 +44,7 @@ pub struct Arguments {
     /// A table that is known to have no rows. `*` is each that is given none.
     #[arg(long, value_name = "TABLE", help_heading = "The database")]
     pub empty: Vec<String>,
-    /// Add plausible rows to a table.
+    /// Add plausible rows to a table. `*` is each that is given none.
     #[arg(long, value_name = "TABLE=ROWS", value_parser = generated, help_heading = "The database")]
     pub generate: Vec<Generate>,
     /// Create the database without running `init`.
@@ -130,7 +135,8 @@ impl Arguments {
 
     /// Each data file's path, and its import.
     pub fn imports(&self) -> Result<Vec<(String, Import)>, String> {
-        let imports = self.data.iter().map(|data| self.import(data)).collect::<Result<Vec<_>, _>>()?;
+        let files = self.data.iter().map(|data| files_in(data)).collect::<Result<Vec<_>, _>>()?;
+        let imports = files.iter().flatten().map(|data| self.import(data)).collect::<Result<Vec<_>, _>>()?;
         let is_used = |skipped: &&String| imports.iter().any(|(_, import)| column_of(&import.table, skipped).is_some());
         match self.skip_column.iter().find(|skipped| !is_used(skipped)) {
             Some(unused) => Err(format!("`--skip-column {unused}` names no table of `--data`: write TABLE.COLUMN")),
@@ -150,6 +156,16 @@ impl Arguments {
         });
         Ok((path.into(), Import { text: read(Path::new(path))?, table, dates, skip_columns }))
     }
+}
+
+/// A folder's files in the order of their names, without those that a system or a spreadsheet leaves beside them.
+fn files_in(data: &str) -> Result<Vec<String>, String> {
+    let Ok(entries) = fs::read_dir(data) else { return Ok(vec![data.into()]) };
+    let is_litter = |name: &str| name.starts_with(['.', '~']) || ["thumbs.db", "desktop.ini"].contains(&name);
+    let dumps = entries.flatten().filter(|entry| !is_litter(&entry.file_name().to_string_lossy().to_lowercase()));
+    let mut paths: Vec<String> = dumps.map(|entry| entry.path().display().to_string()).collect();
+    paths.sort();
+    if paths.is_empty() { Err(format!("`--data {data}` is a folder with no files")) } else { Ok(paths) }
 }
 
 fn column_of<'a>(table: &str, table_and_column: &'a str) -> Option<&'a str> {

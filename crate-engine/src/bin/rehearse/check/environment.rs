@@ -11,12 +11,7 @@ type Values = BTreeMap<String, String>;
 
 /// The values in `file`. Without one, they are what `spacetime publish` would send: for each key that the module
 /// declares, the process's own variable, or else the project's configuration. A note names each such variable.
-pub(super) fn of(
-    side: &Side<'_>,
-    file: Option<&Path>,
-    server: &Server,
-    notes: &mut Vec<String>,
-) -> Result<Values, String> {
+pub(super) fn of(side: &Side, file: Option<&Path>, server: &Server, notes: &mut Vec<String>) -> Result<Values, String> {
     if let Some(file) = file {
         return from_file(file);
     }

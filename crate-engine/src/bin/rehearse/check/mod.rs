@@ -1,16 +1,17 @@
 //! `rehearse check`: will this publish pass on that database?
 
 mod arguments;
+mod deployed;
 mod environment;
 mod output;
-mod progress;
 mod settle;
 
 pub use arguments::Arguments;
 pub use output::Format;
 
 use crate::folder::Module;
-use progress::Progress;
+use crate::progress::Progress;
+use deployed::Deployed;
 use rehearsal_engine::check::{Answer, Doubt, Forecast, Missing, Setup, SetupError};
 use rehearsal_engine::data::Remedy;
 use rehearsal_engine::host::{Action, Publish};
@@ -21,9 +22,10 @@ use std::process::ExitCode;
 use std::rc::Rc;
 
 pub fn check(arguments: &Arguments) -> Result<ExitCode, String> {
-    let (old, new) = (arguments.module(&arguments.from)?, arguments.module(&arguments.to)?);
-    let answer = settle::settle(arguments, &old, &new)?;
-    output::print(&answer, &new, arguments.format())?;
+    // The new module is read first, so that no server is troubled for a call that is wrong anyway.
+    let mut new = Side::new(arguments, arguments.module(&arguments.to)?)?;
+    let answer = settle::settle(arguments, &mut Deployed::find(arguments)?, &mut new)?;
+    output::print(&answer, &new.module, arguments.format())?;
     Ok(ExitCode::from(match answer.verdict {
         Forecast::WillPass => 0,
         Forecast::WillFail => 1,
@@ -32,13 +34,19 @@ pub fn check(arguments: &Arguments) -> Result<ExitCode, String> {
 }
 
 /// One of the two modules, in the form in which it is run.
-struct Side<'a> {
-    module: &'a Module,
+struct Side {
+    module: Module,
     artifact: Artifact,
     options: BuildOptions,
 }
 
-fn answer(arguments: &Arguments, old: &Side<'_>, new: &Side<'_>) -> Result<Answer, String> {
+impl Side {
+    fn new(arguments: &Arguments, module: Module) -> Result<Self, String> {
+        Ok(Self { artifact: module.source.clone().into(), options: arguments.build(&module)?, module })
+    }
+}
+
+fn answer(arguments: &Arguments, old: &Deployed, new: &Side) -> Result<Answer, String> {
     let (mut session, progress, veil) = (Session::new(), Rc::new(Progress::new()), arguments.veil());
     // The session outlives the line on the terminal, which is wiped when `progress` is dropped.
     let line = Rc::downgrade(&progress);
@@ -50,12 +58,8 @@ fn answer(arguments: &Arguments, old: &Side<'_>, new: &Side<'_>) -> Result<Answe
     }
 
     let mut notes = Vec::new();
-    let first = Publish { skip_init: arguments.skip_init, build: old.options.clone(), ..Publish::default() };
-    let env = environment::of(old, arguments.from_env.as_deref(), session.server(), &mut notes)?;
     let setup = Setup {
-        module: old.artifact.clone(),
-        publish: Publish { env, ..first },
-        knows_environment: arguments.from_env.is_some(),
+        start: old.start(arguments, session.server(), &mut notes)?,
         imports: arguments.imports()?,
         empty: arguments.empty.clone(),
         generate: arguments.generate.clone(),

@@ -1,6 +1,7 @@
 //! The modules and rows that a scenario's file names.
 
-use super::{Choice, disk, read_folder, read_revision};
+use super::{Choice, disk, read_folder, read_revision, snapshot};
+use rehearsal_engine::host::snapshot::Snapshot;
 use rehearsal_engine::scenario::{Files, FoundModule};
 use std::path::Path;
 
@@ -20,6 +21,10 @@ impl Files for Beside<'_> {
             None => read_folder(&self.0.join(path), &Choice::default())?,
         };
         Ok(FoundModule { artifact: module.source.into(), features: module.features })
+    }
+
+    fn snapshot(&self, path: &str) -> Result<Snapshot, String> {
+        snapshot::read(&self.0.join(path))
     }
 
     fn text(&self, path: &str) -> Result<String, String> {

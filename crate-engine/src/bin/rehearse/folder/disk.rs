@@ -1,5 +1,6 @@
 //! The files in and around a folder.
 
+use super::snapshot::is_snapshot;
 use super::{Home, MAX_FILE_BYTES, Place, slashed, too_large};
 use rehearsal_engine::project::{Tree, paths};
 use std::fs;
@@ -15,11 +16,17 @@ pub(super) struct Disk {
 impl Disk {
     /// Also gives a tree that starts at the folder. Fails if that cannot be listed.
     pub fn around(folder: &Path) -> Result<(Disk, Tree), String> {
+        let (disk, tree) = Self::above(folder)?;
+        let paths = list(&disk.top.join(&tree.start), Tree::skips)?;
+        Ok((disk, Tree { paths: paths.iter().map(|path| paths::join(&tree.start, path)).collect(), ..tree }))
+    }
+
+    /// The same, with a tree that lists nothing.
+    pub fn above(folder: &Path) -> Result<(Disk, Tree), String> {
         let whole = folder.canonicalize().map_err(|cause| format!("{}: {cause}", folder.display()))?;
         let top = whole.ancestors().find(|it| it.join(".git").exists() || it.parent().is_none()).unwrap_or(&whole);
         let start = whole.strip_prefix(top).map(slashed).unwrap_or_default();
-        let paths = list(&whole, Tree::skips)?.iter().map(|path| paths::join(&start, path)).collect();
-        Ok((Disk { top: top.into() }, Tree { start, paths, ..Tree::default() }))
+        Ok((Disk { top: top.into() }, Tree { start, ..Tree::default() }))
     }
 
     pub fn is_repository(&self) -> bool {
@@ -55,9 +62,10 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, String> {
 
 fn list(folder: &Path, skips: fn(&str) -> bool) -> Result<Vec<String>, String> {
     let is_wanted = |entry: &walkdir::DirEntry| {
-        // Cargo marks its build folders so, whatever they are called.
-        let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-        entry.depth() == 0 || !(is_cache || skips(&entry.file_name().to_string_lossy()))
+        // Cargo marks its build folders so, whatever they are called. A snapshot's rows must not be copied for a build.
+        let is_apart = |folder: &Path| folder.join("CACHEDIR.TAG").exists() || is_snapshot(folder);
+        entry.depth() == 0
+            || !((entry.file_type().is_dir() && is_apart(entry.path())) || skips(&entry.file_name().to_string_lossy()))
     };
     let mut paths = Vec::new();
     for entry in walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {

@@ -3,12 +3,13 @@
 mod beside;
 mod disk;
 pub mod git;
+pub mod snapshot;
 
 pub use beside::Beside;
 pub use disk::files_under;
 
-use rehearsal_engine::program::Source;
-use rehearsal_engine::project::{Search, Tree, paths};
+use rehearsal_engine::program::{Artifact, Source};
+use rehearsal_engine::project::{Destination, Search, Tree, paths};
 use rehearsal_engine::wasm::Wasm;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
@@ -49,7 +50,12 @@ impl Default for Home {
 }
 
 impl Module {
-    fn of_binary(path: &str, bytes: &[u8]) -> Result<Self, String> {
+    /// A binary, or a description.
+    fn of_file(path: &str, bytes: &[u8]) -> Result<Self, String> {
+        if !has_ending(path.as_ref(), "wasm") {
+            let text = str::from_utf8(bytes).map_err(|_| format!("{path}: the file is not UTF-8: save it as UTF-8"))?;
+            return Ok(Self { source: Artifact::Description(text.into()).to_files(), ..Self::default() });
+        }
         if bytes.len() > Wasm::MAX_BYTES {
             return Err(format!("{path}: a binary can have at most {} MiB", Wasm::MAX_BYTES >> 20));
         }
@@ -72,12 +78,12 @@ impl Module {
 /// Which of the things that a project can publish is meant.
 #[derive(Default, clap::Args)]
 pub struct Choice {
-    /// The database in spacetime.json, where it has several with different modules or settings.
+    /// The database. It also picks the module, where spacetime.json has several.
     #[arg(long, value_name = "NAME")]
-    database: Option<String>,
+    pub database: Option<String>,
     /// Lay spacetime.NAME.json over spacetime.json, as `spacetime publish --env NAME` does.
     #[arg(long = "env", value_name = "NAME")]
-    layer: Option<String>,
+    pub layer: Option<String>,
 }
 
 /// Files by their paths from some top folder, with forward slashes.
@@ -88,17 +94,43 @@ trait Place {
     fn home(&self) -> Home;
 }
 
-fn is_binary(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wasm"))
+fn has_ending(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted))
 }
 
-/// Reads the module at `place`, which is a `.wasm` file, a folder or a git revision. `path` is where it is in those two.
+/// Whether it names a module that is one file.
+fn is_single_file(path: &Path) -> bool {
+    has_ending(path, "wasm") || has_ending(path, "json")
+}
+
+/// The databases that the configuration in this folder, or above it, names.
+pub fn destinations(folder: &Path, choice: &Choice) -> Result<Vec<Destination>, String> {
+    let (disk, mut tree) = disk::Disk::above(folder)?;
+    tree.layer.clone_from(&choice.layer);
+    loop {
+        match tree.destinations() {
+            Err(Search::Needs(needed)) => supply(&disk, &mut tree, needed)?,
+            Err(Search::Invalid(cause)) => return Err(cause),
+            found => return Ok(found.unwrap_or_default()),
+        }
+    }
+}
+
+fn supply(place: &impl Place, tree: &mut Tree, needed: Vec<String>) -> Result<(), String> {
+    for path in needed {
+        let text = text(place, &path).map_err(|cause| format!("{}: {cause}", paths::name_in(&tree.start, &path)))?;
+        tree.texts.insert(path, text);
+    }
+    Ok(())
+}
+
+/// Reads the module at `place`, which is a `.wasm` or `.json` file, a folder or a git revision. `path` is where it is in those two.
 ///
 /// Fails if `place` is both or neither, if `path` leads out of it, and wherever [`read_folder`] does.
 pub fn read(place: &str, path: Option<&Path>, choice: &Choice) -> Result<Module, String> {
     let (here, folder) = (Path::new("."), Path::new(place));
     let inside = path.map_or(Ok(PathBuf::new()), from_current_folder)?;
-    if is_binary(folder) && !folder.is_dir() {
+    if is_single_file(folder) && !folder.is_dir() {
         return read_folder(folder, choice);
     }
     if !folder.is_dir() {
@@ -117,14 +149,14 @@ pub fn read(place: &str, path: Option<&Path>, choice: &Choice) -> Result<Module,
     read_folder(&folder.join(inside), choice)
 }
 
-/// `folder` may also be a `.wasm` file.
+/// `folder` may also be a `.wasm` or `.json` file.
 ///
 /// Fails if the folder has no module or several, and on a file that the module needs and that is not UTF-8 text.
 pub fn read_folder(folder: &Path, choice: &Choice) -> Result<Module, String> {
-    if is_binary(folder) && !folder.is_dir() {
+    if is_single_file(folder) && !folder.is_dir() {
         let name = slashed(folder);
         let bytes = disk::read(folder).map_err(|cause| format!("{name}: {cause}"))?;
-        return Module::of_binary(&name, &bytes.ok_or_else(|| format!("there is no file {name}"))?);
+        return Module::of_file(&name, &bytes.ok_or_else(|| format!("there is no file {name}"))?);
     }
     let (disk, tree) = disk::Disk::around(folder)?;
     let start = tree.start.clone();
@@ -139,9 +171,9 @@ pub fn read_folder(folder: &Path, choice: &Choice) -> Result<Module, String> {
 fn read_revision(home: &Path, revision: &str, folder: &Path, choice: &Choice) -> Result<Module, String> {
     let name = format!("{} at {revision}", Path::new(".").join(folder).display());
     let revision = git::Revision::open(home, revision)?;
-    if is_binary(folder) {
+    if is_single_file(folder) {
         let bytes = revision.bytes(&revision.locate(&slashed(folder))).map_err(|cause| format!("{name}: {cause}"))?;
-        return Module::of_binary(&slashed(folder), &bytes.ok_or_else(|| format!("there is no file {name}"))?);
+        return Module::of_file(&slashed(folder), &bytes.ok_or_else(|| format!("there is no file {name}"))?);
     }
     let tree = revision.tree(&slashed(folder)).ok_or_else(|| format!("there is no folder {name}"))?;
     search(&revision, tree, choice, &name)
@@ -164,18 +196,12 @@ fn search(place: &impl Place, mut tree: Tree, choice: &Choice, name: &str) -> Re
     (tree.chosen, tree.layer) = (choice.database.clone(), choice.layer.clone());
     let cause = loop {
         match tree.search() {
-            Search::Needs(needed) => {
-                for path in needed {
-                    let text = text(place, &path)
-                        .map_err(|cause| format!("{name}: {}: {cause}", paths::name_in(&tree.start, &path)))?;
-                    tree.texts.insert(path, text);
-                }
-            }
+            Search::Needs(needed) => supply(place, &mut tree, needed).map_err(|cause| format!("{name}: {cause}"))?,
             Search::Found { sources, mut source, features, env } => {
                 // A search reads only text, so a binary that the configuration names has come without its bytes.
                 let path = paths::parent(&sources);
                 if let Some(bytes) = source.binary_file().map(|_| place.bytes(path)).transpose()?.flatten() {
-                    source = Module::of_binary(path, &bytes)?.source;
+                    source = Module::of_file(path, &bytes)?.source;
                 }
                 return Ok(Module {
                     source,

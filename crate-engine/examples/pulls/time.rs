@@ -1,0 +1,31 @@
+//! A million rows, beside the time that the host takes to answer for them. The case is conformance/pulls/crowd.toml.
+
+use crate::host::Case;
+use crate::{Rig, locked};
+use anyhow::{Result, ensure};
+use serde_json::json;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+pub fn time(rig: &Rig, path: &Path) -> Result<()> {
+    let Case { steps, modules } = Case::read(path)?;
+    rig.host().play(&steps[0], &modules)?;
+    let grown = rig.host().play(&json!({ "call": "grow", "args": "[1000000]" }), &modules)?;
+    ensure!(grown["result"] == "Committed", "{grown}");
+
+    let (serving, started) = (Arc::new(Mutex::new(Duration::ZERO)), Instant::now());
+    let clock = serving.clone();
+    let pulled = rig.pull("owner", &[], move |host, request, token| {
+        let started = Instant::now();
+        host.answer(request, token).inspect(|_| *locked(&clock) += started.elapsed())
+    })?;
+    ensure!(pulled.status.success(), "{}", String::from_utf8_lossy(&pulled.stderr));
+    println!("the host answers in {:.2?}, and the whole pull takes {:.2?}", locked(&serving), started.elapsed());
+
+    let started = Instant::now();
+    let loaded = rig.command(&rig.rehearse).args(["drift", "--from"]).arg(rig.snapshot()).status()?;
+    ensure!(loaded.success(), "the snapshot does not load");
+    println!("loading takes {:.2?}, with compiling the module", started.elapsed());
+    Ok(())
+}

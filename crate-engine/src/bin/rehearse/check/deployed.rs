@@ -1,0 +1,59 @@
+//! What the publish goes onto: a module that is published afresh, or a copy of the real database.
+
+use super::arguments::Arguments;
+use super::{Side, environment};
+use crate::folder::{self, Module};
+use rehearsal_engine::check::Start;
+use rehearsal_engine::host::snapshot::Snapshot;
+use rehearsal_engine::host::{Publish, Server};
+use rehearsal_engine::project::has_feature;
+use std::path::Path;
+use std::rc::Rc;
+
+pub(super) enum Deployed {
+    Module(Box<Side>),
+    Snapshot(Rc<Snapshot>),
+}
+
+impl Deployed {
+    pub fn find(arguments: &Arguments) -> Result<Self, String> {
+        let mut snapshot = match (&arguments.from, arguments.remote.first_option()) {
+            (Some(_), Some(option)) => return Err(format!("`{option}` is for a pull, and `--from` stands in for one")),
+            (Some(place), None) if folder::snapshot::is_snapshot(place.as_ref()) => {
+                folder::snapshot::read(place.as_ref())?
+            }
+            (Some(place), None) => return Self::of_module(arguments, arguments.module(place)?),
+            (None, _) => {
+                let project = Some(Path::new(&arguments.to)).filter(|to| to.is_dir()).unwrap_or(".".as_ref());
+                arguments.remote.pull(project, &arguments.choice)?
+            }
+        };
+        // A value that was pulled is the real one, so the file only fills the gaps.
+        let mut given = arguments.from_env.as_deref().map(environment::from_file).transpose()?.unwrap_or_default();
+        snapshot.environment.iter_mut().for_each(|(key, value)| *value = value.take().or(given.remove(key)));
+        Ok(Self::Snapshot(snapshot.into()))
+    }
+
+    fn of_module(arguments: &Arguments, module: Module) -> Result<Self, String> {
+        let mut side = Side::new(arguments, module)?;
+        // A feature may be as new as the change that is being checked.
+        side.options.features.retain(|feature| has_feature(&side.module.source, feature));
+        Ok(Self::Module(side.into()))
+    }
+
+    pub fn start(&self, arguments: &Arguments, server: &Server, notes: &mut Vec<String>) -> Result<Start, String> {
+        Ok(match self {
+            Self::Snapshot(snapshot) => Start::Pulled(snapshot.clone()),
+            Self::Module(side) => Start::Published {
+                module: side.artifact.clone(),
+                publish: Publish {
+                    env: environment::of(side, arguments.from_env.as_deref(), server, notes)?,
+                    skip_init: arguments.skip_init,
+                    build: side.options.clone(),
+                    ..Publish::default()
+                },
+                knows_environment: arguments.from_env.is_some(),
+            },
+        })
+    }
+}

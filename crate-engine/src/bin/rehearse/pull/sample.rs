@@ -1,0 +1,33 @@
+//! Some rows of a large table.
+
+use super::client::Client;
+use super::replica::Replica;
+use rehearsal_engine::schema::TableSchema;
+use rehearsal_engine::value::{Member, Type, Value};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+#[derive(Deserialize)]
+struct Reply<'a> {
+    #[serde(borrow)]
+    rows: Vec<&'a RawValue>,
+}
+
+/// `None` if the table has no more than `most` rows. It is then better copied whole, since SQL gives each table at
+/// another moment, and gives `null` for NaN and the infinities. A row with one of those is left out of a sample.
+pub(super) fn of(client: &Client<'_>, table: &TableSchema, most: u32) -> Result<Option<Replica>, String> {
+    let text = client.sample(&table.name, u64::from(most) + 1)?;
+    let [Reply { rows }] =
+        serde_json::from_str(&text).map_err(|_| format!("the server's sample of `{}` is garbled", table.name))?;
+    if rows.len() <= most as usize {
+        return Ok(None);
+    }
+    let ty = Type::product(None, table.columns.iter().map(|it| Member::new(it.name.clone(), it.ty.clone())).collect());
+    let mut sample = Replica::default();
+    for row in rows.iter().filter_map(|row| Value::from_json(&ty, row.get()).ok()).take(most as usize) {
+        let mut bytes = Vec::new();
+        row.encode(&ty, &mut bytes);
+        sample.insert(&[&bytes]);
+    }
+    Ok(Some(sample))
+}
