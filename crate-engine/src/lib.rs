@@ -9,6 +9,8 @@ pub use rehearsal_database::data;
 #[doc(hidden)]
 pub use rehearsal_database::{schema, store, value};
 pub use rehearsal_host::{self as host, program};
+#[doc(hidden)]
+pub use rehearsal_pull as pull;
 pub use rehearsal_rust::project;
 #[doc(hidden)]
 pub use rehearsal_wasm as wasm;

@@ -69,6 +69,8 @@ errands! {
     /// Gives a `.env` file's values by key.
     ReadEnv(String) -> BTreeMap<String, String>,
     FindModule(Tree) -> Search,
+    /// Gives the tables to pull, from a module's description.
+    ListTables(String) -> Vec<String>,
     /// Reads a scenario that lies in a folder or a zip, with the files that it names.
     ReadScenarioIn(ScenarioRequest) -> Reading,
     /// Gives the first rows that an import would add.
@@ -142,6 +144,7 @@ impl Errand {
                 | Self::WriteScenario(_)
                 | Self::ReadEnv(_)
                 | Self::FindModule(_)
+                | Self::ListTables(_)
                 | Self::ReadScenarioIn(_)
         )
     }

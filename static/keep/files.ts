@@ -22,14 +22,20 @@ export class Files {
     [this.name, this.paths, this.#sizes, this.#read] = [name, [...sizes.keys()], sizes, read];
   }
 
-  /** The text of each path, or nothing where there is no such file. That of a `.wasm` file is its Base64. */
-  async texts(paths: string[]): Promise<(string | undefined)[]> {
+  /** The bytes of each path, or nothing where there is no such file. */
+  async bytes(paths: string[]): Promise<(Uint8Array | undefined)[]> {
     const present = paths.filter((path) => this.#sizes.has(path));
     const size = present.reduce((sum, path) => sum + (this.#sizes.get(path) ?? 0), 0);
     if (size > MAX_MEBIBYTES << 20) throw new Error(`${this.name} holds more than ${String(MAX_MEBIBYTES)} MiB of text.`);
     const read = await this.#read(present);
-    return paths.map((path) => {
-      const bytes = read.get(path);
+    return paths.map((path) => read.get(path));
+  }
+
+  /** The same as text. That of a `.wasm` file is its Base64. */
+  async texts(paths: string[]): Promise<(string | undefined)[]> {
+    const contents = await this.bytes(paths);
+    return paths.map((path, position) => {
+      const bytes = contents[position];
       if (bytes && /\.wasm$/i.test(path)) return base64(bytes);
       try {
         return bytes && new TextDecoder("utf-8", { fatal: true }).decode(bytes);

@@ -1,3 +1,4 @@
+export { Socket, askServer } from "./connect.ts";
 export { download, fetchBinary, onDrop, pickedFiles } from "./files.ts";
 export { readHash, writeHash } from "./link.ts";
 export { keepOffline } from "./offline.ts";

@@ -47,7 +47,7 @@ for (const [width, options] of Object.entries({ wide, narrow })) {
 
 pageTest("a search for rollback finds each example that rolls back, and no other", async (app) => {
   await app.click("Examples");
-  const examples = readdirSync(join(root, "static/examples")).map((file) => example(parse(file).name));
+  const examples = readdirSync(join(root, "static/examples")).filter((file) => file.endsWith(".toml")).map((file) => example(parse(file).name));
   const rollbacks = examples.filter((text) => text.includes('expect = "ErrorExecutingMigration"')).length;
   const found = app.page.getByRole("dialog").locator(".example");
   for (const words of ["rollback", "Rolled back", "roll-back"]) {

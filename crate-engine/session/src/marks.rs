@@ -16,6 +16,9 @@ pub struct Marks {
 }
 
 impl Marks {
+    /// The table that stands for the clients of a snapshot.
+    pub const CLIENTS: &str = "st_client";
+
     pub fn of_table(table: &str) -> Self {
         Self { tables: [table.into()].into(), ..Self::default() }
     }
@@ -26,7 +29,7 @@ impl Marks {
         let tables = snapshot.tables.iter().filter(|(_, table)| table.count > 0).map(|(name, _)| name.clone());
         Self {
             keys: values.map(|(key, _)| key.clone()).collect(),
-            tables: tables.chain(["st_client".into()]).collect(),
+            tables: tables.chain([Self::CLIENTS.into()]).collect(),
         }
     }
 

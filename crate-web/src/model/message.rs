@@ -40,6 +40,8 @@ pub enum Message {
     Visit(usize),
     /// Hides or shows the private values of a key.
     ToggleSecret(String),
+    /// Saves the rows and values of a snapshot with the rest of the work.
+    SavePulled,
     Open(Rc<Workspace>),
     /// Goes on with work that was made elsewhere: from the shelf, a backup, a link or a scenario file.
     Resume(Rc<Work>, Rc<Arrival>),

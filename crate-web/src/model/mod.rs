@@ -39,6 +39,7 @@ pub use workspace::{Workspace, entries_of};
 use answers::Difference;
 use changes::Keystroke;
 use rehearsal_engine::program::Source;
+use rehearsal_engine::scenario::Marks;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
@@ -50,6 +51,8 @@ pub struct Model {
     hidden: BTreeSet<String>,
     /// How the work came onto the page. Each opening makes a new `Rc`, by which saving knows that it is other work.
     pub arrival: Rc<Arrival>,
+    /// What came with a snapshot. It is not saved in the browser until the user asks.
+    pub unsaved: Marks,
     /// It grows with each thing that the user does to the work.
     pub revision: u32,
     pub answers: Answers,
@@ -97,6 +100,7 @@ impl Model {
 
             Message::Visit(steps) => self.visit(steps),
             Message::ToggleSecret(key) => self.toggle_secret(key),
+            Message::SavePulled => (self.unsaved, self.revision) = (Marks::default(), self.revision + 1),
             Message::Open(workspace) => self.open(Rc::unwrap_or_clone(workspace).into(), Rc::default()),
             Message::Resume(work, arrival) => self.open(Rc::unwrap_or_clone(work), arrival),
             Message::Tell(text) => self.notice = Some(Notice { text, offer: None }),

@@ -47,6 +47,7 @@ impl Model {
             let back = Message::Resume(self.work().into(), Arrival { is_own: true, shelved: None }.into());
             Notice { text: "Your earlier work is kept, under Open.".into(), offer: Some(("Go back", back)) }
         });
+        self.unsaved = if is_resumed { Default::default() } else { workspace.pulled() };
         self.edit(|present| *present = workspace);
         self.hide(hidden);
         (self.changes, self.arrival, self.last_keystroke) = (changes, arrival, None);

@@ -8,6 +8,7 @@
 use super::{Draft, Model, Workspace};
 use crate::protocol::Entry;
 use crate::{examples, sorted};
+use rehearsal_engine::host::snapshot::Snapshot;
 use rehearsal_engine::host::{Action, Publish, Report};
 use rehearsal_engine::privacy::{is_stand_in, marks_of};
 use rehearsal_engine::scenario::{Exposure, Marks, Step};
@@ -25,10 +26,16 @@ fn publish_of(step: &Step) -> Option<&Publish> {
     if let Action::Publish(publish) = &step.action { Some(publish) } else { None }
 }
 
+fn snapshot_of(step: &Step) -> Option<&Snapshot> {
+    if let Action::Adopt(snapshot) = &step.action { Some(snapshot) } else { None }
+}
+
 /// Each private value in these steps, with its key.
 pub(super) fn private_values_in(steps: &[Rc<Entry>]) -> impl Iterator<Item = (&String, &String)> {
     let publishes = steps.iter().filter_map(|entry| Some((publish_of(&entry.step)?, &entry.step.private)));
-    publishes.flat_map(|(publish, marks)| variables(publish).filter(|(key, _)| marks.keys.contains(*key)))
+    let typed = publishes.flat_map(|(publish, marks)| variables(publish).filter(|(key, _)| marks.keys.contains(*key)));
+    let pulled = steps.iter().filter_map(|entry| snapshot_of(&entry.step)).flat_map(|snapshot| &snapshot.environment);
+    typed.chain(pulled.filter_map(|(key, value)| Some((key, value.as_ref()?))))
 }
 
 impl Draft {
@@ -49,6 +56,14 @@ impl Workspace {
     /// Each private value with its key, in the timeline and the draft.
     pub fn private_values(&self) -> impl Iterator<Item = (&String, &String)> {
         private_values_in(&self.timeline).chain(self.draft.private_values())
+    }
+
+    /// All that has come with a snapshot, also on a branch.
+    pub(super) fn pulled(&self) -> Marks {
+        let entries = self.timeline.iter().chain(self.branches.iter().flat_map(|branch| &branch.timeline));
+        let mut marks = Marks::default();
+        entries.filter(|entry| snapshot_of(&entry.step).is_some()).for_each(|entry| marks.absorb(&entry.step.private));
+        marks
     }
 
     pub fn is_private(&self, key: &str, value: &str) -> bool {
@@ -117,6 +132,11 @@ impl Workspace {
             let rows = match action {
                 Action::Import(import) => std::slice::from_ref(&import.text),
                 Action::Edit(edit) => &edit.insert,
+                // Its rows are no text that could be searched, so any such literal may be from them.
+                Action::Adopt(_) if !literals.is_empty() => {
+                    marks.tables.extend(private.tables.iter().cloned());
+                    continue;
+                }
                 _ => continue,
             };
             if rows.iter().any(|rows| literals.iter().any(|literal| rows.contains(literal))) {

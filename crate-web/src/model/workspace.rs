@@ -4,7 +4,8 @@ use super::{Branch, Draft};
 use crate::protocol::Entry;
 use rehearsal_engine::explain::Fix;
 use rehearsal_engine::host::Action;
-use rehearsal_engine::program::Source;
+use rehearsal_engine::host::snapshot::Snapshot;
+use rehearsal_engine::program::{Artifact, Source};
 use rehearsal_engine::scenario::{Scenario, Step};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -45,6 +46,15 @@ impl Workspace {
         draft.private.keys.extend(draft.publish.env.keys().cloned());
         let mut workspace = Self { title, draft, ..Self::default() };
         workspace.publish();
+        workspace
+    }
+
+    /// A copy of a real database, with its own module in the editor if that can be run.
+    pub fn adopting(snapshot: Snapshot) -> Self {
+        let source = Some(snapshot.artifact()).filter(Artifact::is_compiled).map_or("".into(), |it| it.to_files());
+        let mut workspace =
+            Self { title: snapshot.name.clone(), draft: Draft { source, ..Draft::default() }, ..Self::default() };
+        workspace.play(Action::Adopt(snapshot.into()).into());
         workspace
     }
 

@@ -1,6 +1,6 @@
-//! Files, links and storage, as `static/keep` provides them.
+//! Files, links, storage and connections, as `static/keep` provides them.
 
-use js_sys::{Array, Error, Promise};
+use js_sys::{Array, Error, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlInputElement;
@@ -16,6 +16,8 @@ extern "C" {
     pub fn paths(this: &Files) -> Vec<String>;
     #[wasm_bindgen(method)]
     fn texts(this: &Files, paths: Vec<String>) -> Promise;
+    #[wasm_bindgen(method)]
+    fn bytes(this: &Files, paths: Vec<String>) -> Promise;
 
     #[wasm_bindgen(js_name = pickedFiles)]
     fn picked_files(input: &HtmlInputElement) -> Promise;
@@ -28,6 +30,18 @@ extern "C" {
     /// Gives a file of the site, in Base64.
     #[wasm_bindgen(js_name = fetchBinary)]
     pub fn fetch_binary(name: &str) -> Promise;
+
+    #[wasm_bindgen(js_name = askServer)]
+    pub fn ask_server(method: &str, url: &str, token: &str) -> Promise;
+    pub type Socket;
+    #[wasm_bindgen(constructor, catch)]
+    pub fn new(url: &str, protocol: &str) -> Result<Socket, JsValue>;
+    #[wasm_bindgen(method)]
+    pub fn send(this: &Socket, bytes: &[u8]);
+    #[wasm_bindgen(method)]
+    pub fn receive(this: &Socket) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn close(this: &Socket);
 
     pub type Linked;
     #[wasm_bindgen(method, getter)]
@@ -93,6 +107,11 @@ pub async fn settled(promise: Promise) -> Result<JsValue, String> {
 impl Files {
     pub async fn read(&self, paths: Vec<String>) -> Result<Vec<Option<String>>, String> {
         Ok(Array::from(&settled(self.texts(paths)).await?).iter().map(|text| text.as_string()).collect())
+    }
+
+    /// Each path must be one of theirs.
+    pub async fn read_bytes(&self, paths: Vec<String>) -> Result<Vec<Vec<u8>>, String> {
+        Ok(Array::from(&settled(self.bytes(paths)).await?).iter().map(|it| Uint8Array::new(&it).to_vec()).collect())
     }
 
     /// The text of the first file.

@@ -3,7 +3,7 @@
 use super::{rows, script};
 use crate::errand::{Answer, Errand, ExportRequest, SendersRequest};
 use rehearsal_engine::scenario::{Scenario, Session};
-use rehearsal_engine::{data, probe};
+use rehearsal_engine::{data, probe, pull};
 use std::error::Error;
 
 /// Runs an errand `after` so many steps of a session. An error is in words for the user.
@@ -16,6 +16,9 @@ pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Result
         Errand::ReadEnv(text) => Answer::ReadEnv(data::read_env_file(&text)?),
         Errand::ReadScenarioIn(request) => Answer::ReadScenarioIn(super::files::read_scenario(&request)?),
         Errand::FindModule(tree) => Answer::FindModule(tree.search()),
+        Errand::ListTables(description) => {
+            Answer::ListTables(pull::tables_in(&description)?.iter().map(|table| table.name.to_string()).collect())
+        }
         Errand::Preview(import) => Answer::Preview(rows::preview(present.server(), &import)?),
         Errand::MakeStep(typed) => Answer::MakeStep(rows::action(present.server(), typed)?.map(Into::into)),
         Errand::ReadArguments(fields) => Answer::ReadArguments(rows::arguments(present.server(), &fields)?),

@@ -12,7 +12,8 @@ pub use released::read_released;
 
 use super::{Change, Draft, Work, Workspace};
 use crate::protocol::Entry;
-use rehearsal_engine::scenario::Step;
+use rehearsal_engine::privacy::shareable;
+use rehearsal_engine::scenario::{Marks, Scenario, Step};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -77,6 +78,8 @@ pub struct Update {
 pub struct Ledger {
     held: BTreeMap<usize, Held>,
     next: Number,
+    /// The private data that is not written.
+    withheld: Marks,
 }
 
 #[derive(Clone)]
@@ -105,6 +108,22 @@ impl Ledger {
             hidden: hidden.clone(),
         };
         Update { head: json(&head), new: writer.new, gone }
+    }
+
+    /// Leaves this data out from now on. If that is a change, the next update writes everything again.
+    pub fn withhold(&mut self, marks: &Marks) {
+        if self.withheld != *marks {
+            self.held.values_mut().for_each(|held| held.is_alive = Rc::new(|| false));
+            self.withheld = marks.clone();
+        }
+    }
+
+    /// A step as it is written: as it would be shared, by someone who agreed to all but what is withheld.
+    fn without_withheld(&self, step: &Step) -> Step {
+        let (Marks { keys, tables }, withheld) = (&step.private, &self.withheld);
+        let consent = Marks { keys: keys - &withheld.keys, tables: tables - &withheld.tables };
+        let mut alone = shareable(&Scenario { steps: vec![step.clone()], ..Scenario::default() }, &consent);
+        alone.steps.swap_remove(0)
     }
 
     fn hold<T: ?Sized + 'static>(&mut self, value: &Rc<T>, number: Number) {
@@ -158,7 +177,7 @@ impl Writer<'_> {
         let mut file =
             |(path, text): (&String, &Rc<str>)| (path.clone(), self.part(text, |_| Part::Text(text.clone())));
         let files = source.as_ref().map(|source| source.files.iter().map(&mut file).collect());
-        SavedEntry { step: step.clone().into(), files }
+        SavedEntry { step: self.ledger.without_withheld(step).into(), files }
     }
 }
 

@@ -1,11 +1,13 @@
 //! How work comes into the page, stays there, and leaves it.
 
+mod connect;
 mod open;
 mod project;
 mod saving;
 mod secrets;
 mod share;
 mod shelf;
+mod snapshot;
 mod update;
 
 pub use open::OpenButton;
@@ -17,5 +19,5 @@ use yew::prelude::*;
 
 /// What watches over the work, and is seen only when it has something to say.
 pub fn keepers(ui: &Ui) -> Html {
-    html! { <><saving::Saving ui={ui.clone()} /><update::Update /></> }
+    html! { <><saving::Saving ui={ui.clone()} />{for snapshot::reminder(ui)}<update::Update /></> }
 }

@@ -1,5 +1,6 @@
-//! Opens whatever is picked or dropped: a module, a scenario, a backup, a `.env` file or rows.
+//! Opens whatever is picked or dropped: a module, a snapshot, a scenario, a backup, a `.env` file or rows.
 
+use super::connect::Connect;
 use super::project::{self, Project};
 use super::secrets::load_env;
 use super::share::BACKUP_EXTENSION;
@@ -7,6 +8,7 @@ use super::shelf::Shelf;
 use crate::errand::ReadScenario;
 use crate::model::{Arrival, Message, Work, saved};
 use crate::ui::browser::{Files, Pick, Picked, on_drop, picker};
+use crate::ui::controls::button;
 use crate::ui::icon::Icon;
 use crate::ui::modal::Modal;
 use crate::ui::rows::ImportDialog;
@@ -22,6 +24,8 @@ pub(super) enum Opened {
     Done,
     Project(Project),
     Rows(Files),
+    /// The user wants to connect to a database instead.
+    Connecting,
 }
 
 #[component]
@@ -49,13 +53,17 @@ pub fn OpenButton(UiProps { ui }: &UiProps) -> Html {
         Some(Opened::Rows(files)) => {
             html! { <ImportDialog ui={ui.clone()} file={files.clone()} on_close={&on_close} /> }
         }
+        Some(Opened::Connecting) => html! {
+            <Modal title="Connect to a database" on_close={&on_close}><Connect ui={ui.clone()} on_close={&on_close} /></Modal>
+        },
         Some(Opened::Project(project)) => dialog(project.view(ui, &task, &on_close)),
         None => dialog(html! {
             <>
-                {hint("A module's folder, zip or `.wasm`, a scenario, a `.env` file, or rows as CSV or JSON. You can also drop them anywhere on the page. Nothing is uploaded.")}
+                {hint("A module's folder, zip or `.wasm`, a snapshot, a scenario, a `.env` file, or rows as CSV or JSON. You can also drop them anywhere on the page. Nothing is uploaded.")}
                 <div class="row">
                     {picker("Choose a folder", Pick::Folder, on_pick.clone())}
                     {picker("Choose a file", Pick::File, on_pick)}
+                    {button("Connect to a database", with!(task => move |_| task.run(async { Ok(Opened::Connecting) })).into())}
                 </div>
                 {task.status(ui, "Reading…")}
                 <Shelf ui={ui.clone()} on_close={&on_close} />

@@ -1,6 +1,7 @@
-//! Opens a folder or a zip: its module, with what `spacetime.json` says of that, or one of its scenarios.
+//! Opens a folder or a zip: its module, with what `spacetime.json` says of that, or one of its scenarios or snapshots.
 
 use super::open::Opened;
+use super::snapshot::{self, snapshots_in};
 use crate::errand::{FindModule, ReadScenarioIn, Reading, ScenarioRequest};
 use crate::model::{Arrival, Draft, Message, Work, Workspace};
 use crate::ui::browser::Files;
@@ -27,7 +28,7 @@ pub(super) struct Project {
 enum Content {
     Module(Module),
     Several(Vec<String>),
-    OnlyScenarios,
+    NoModule,
 }
 
 #[derive(Default)]
@@ -56,8 +57,12 @@ pub(super) async fn open(ui: Ui, files: Files, chosen: Option<String>) -> Result
             }
             Search::Several(names) => break Content::Several(names),
             Search::Invalid(cause) => return Err(format!("{name}: {cause}.")),
-            Search::Nothing if !scenarios.is_empty() => break Content::OnlyScenarios,
-            Search::Nothing => return Err(format!("{name} has no Rust module: there is no src/lib.rs in it.")),
+            Search::Nothing if !scenarios.is_empty() => break Content::NoModule,
+            Search::Nothing => match &snapshots_in(&files)[..] {
+                [] => return Err(format!("{name} has no Rust module: there is no src/lib.rs in it.")),
+                [only] => return snapshot::read(ui, files, only.clone()).await,
+                _ => break Content::NoModule,
+            },
         }
     };
     Ok(Opened::Project(Project { files, content, scenarios }))
@@ -119,12 +124,17 @@ impl Project {
                 with!(ui, files, path, task => move |_| task.run(play(ui.clone(), files.clone(), path.clone()))).into(),
             )
         };
+        let snapshots = snapshots_in(files);
+        let snapshot = |folder: &String| {
+            let read = with!(ui, files, folder => move || snapshot::read(ui.clone(), files.clone(), folder.clone()));
+            button(folder, with!(task => move |_| task.run(read())).into())
+        };
         let content = match &self.content {
             Content::Module(module) => module.roles(ui, on_close),
             Content::Several(names) => html! {
                 <><p>{format!("{} has several modules. Which one?", files.name())}</p><div class="row">{for names.iter().map(module)}</div></>
             },
-            Content::OnlyScenarios => Html::default(),
+            Content::NoModule => Html::default(),
         };
         html! {
             <>
@@ -132,6 +142,10 @@ impl Project {
                 if !self.scenarios.is_empty() {
                     <p>{format!("You can play a scenario of {}.", files.name())}</p>
                     <div class="row">{for self.scenarios.iter().map(scenario)}</div>
+                }
+                if !snapshots.is_empty() {
+                    <p>{format!("You can start from a snapshot in {}.", files.name())}</p>
+                    <div class="row">{for snapshots.iter().map(snapshot)}</div>
                 }
             </>
         }

@@ -92,6 +92,7 @@ impl Saved {
             return None;
         }
         (self.revision, self.workspace) = (ui.revision, ui.workspace.clone());
+        self.ledger.withhold(&ui.unsaved);
         let Update { head, new, gone } = self.ledger.update(&ui.work());
         let (numbers, parts): (Vec<_>, _) = new.into_iter().unzip();
         Some(browser::save_work(&ui.workspace.title, !ui.is_own(), is_news, &head, [numbers, gone].concat(), parts))

@@ -125,7 +125,11 @@ fn private_things(ui: &Ui, consent: &UseStateHandle<Marks>) -> Html {
     };
     let Marks { keys, tables } = ui.workspace.private();
     let keys = keys.iter().map(|key| tick(format!("The value of {key}"), key, |it| &mut it.keys));
-    let tables = tables.iter().map(|table| tick(format!("The rows imported into {table}"), table, |it| &mut it.tables));
+    let label = |table: &str| match table {
+        Marks::CLIENTS => "Who was connected to the pulled database".into(),
+        _ => format!("The rows imported into {table}"),
+    };
+    let tables = tables.iter().map(|table| tick(label(table), table, |it| &mut it.tables));
     let ticks: Vec<Html> = keys.chain(tables).collect();
     if ticks.is_empty() {
         return hint("The source and every step up to here go along. The link holds them itself: nothing is uploaded.");

@@ -38,7 +38,9 @@ fn doubt(ui: &Ui, Told { entry, played, .. }: Told, doubt: &Doubt) -> Html {
             ("Read it with the arguments that your clients use.", Some(("Go to Console", Tab::Console)), String::new())
         }
         Missing::Readers(_) => ("It matters only if a client reads that view.", None, String::new()),
-        Missing::Environment => ("Publish the deployed version with its environment.", None, String::new()),
+        Missing::Environment => {
+            ("Publish the deployed version with its environment, or pull it with `--with-env`.", None, String::new())
+        }
         Missing::Nothing => ("", None, String::new()),
     };
     // After a publish, a step would come too late to say anything about the database that it went onto.

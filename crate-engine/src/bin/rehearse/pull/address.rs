@@ -1,6 +1,7 @@
 //! Which database is read, on which server, and with whose token. They are found as the `spacetime` command finds them.
 
 use rehearsal_engine::project::Destination;
+use rehearsal_engine::pull::requests;
 use serde::Deserialize;
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -74,8 +75,8 @@ impl Address {
         self.server.to_string().trim_end_matches('/').into()
     }
 
-    pub fn route(&self, rest: &str) -> String {
-        format!("{}/v1/database/{}/{rest}", self.base(), self.database)
+    pub fn route(&self, route: &str) -> Result<String, String> {
+        requests::url(&self.base(), &self.database, route)
     }
 }
 
@@ -92,9 +93,6 @@ fn destination<'a>(wanted: Option<&str>, project: &'a [Destination]) -> Result<(
         }
         (None, _) => return Err(format!("spacetime.json has several databases, so name one: {}", names.join(", "))),
     };
-    if name.is_empty() || !name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)) {
-        return Err(format!("`{name}` is no database's name or identity"));
-    }
     // As for the command, a project's only entry lends its server also to a database of another name.
     let only = project.first().filter(|_| project.len() == 1);
     let entry = project.iter().find(|it| it.database.as_deref() == Some(name)).or(only);

@@ -1,21 +1,18 @@
-//! All that Rehearsal ever says to a server.
-//!
-//! It can ask for the schema and for a table's rows. Each request's text is made here from a
-//! table's name, so no caller can send a statement or call a reducer. Nothing follows a redirect.
+//! Carries a pull's [requests] to a server. It can send no others, and follows no redirect.
 
 use super::address::{Address, host_of};
-use super::messages::{self, Message};
+use rehearsal_engine::pull::Socket;
+use rehearsal_engine::pull::requests::{self, PROTOCOL, Read, SCHEMA_ROUTE, SOCKET_ROUTE, SQL_ROUTE};
+use std::fmt::Display;
 use std::net::{TcpStream, ToSocketAddrs};
-use std::thread;
 use std::time::{Duration, Instant};
-use tungstenite::client::IntoClientRequest;
+use std::{io, thread};
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::stream::MaybeTlsStream;
-use tungstenite::{Bytes, ClientRequestBuilder, HandshakeError, WebSocket};
+use tungstenite::{ClientRequestBuilder, HandshakeError, Message, WebSocket};
 use ureq::Agent;
 use ureq::http::{HeaderMap, Response, StatusCode};
 
-const PROTOCOL: &str = "v2.bsatn.spacetimedb";
 const MAX_REPLY_BYTES: usize = 1 << 30;
 const CONNECTING: Duration = Duration::from_secs(20);
 /// The server pings every 15 seconds, so a longer silence than this is a lost connection.
@@ -24,11 +21,9 @@ const ANSWERING: Duration = Duration::from_secs(900);
 const RETRIES: u32 = 4;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
-/// One connection, on which the server runs `client_connected` once.
-pub(super) struct Client<'a> {
-    address: &'a Address,
+/// The server runs `client_connected` once for it.
+pub(super) struct Connection {
     socket: WebSocket<MaybeTlsStream<TcpStream>>,
-    subscriptions: u32,
     asked_at: Instant,
 }
 
@@ -38,85 +33,49 @@ enum Failure {
     Final(String),
 }
 
-impl<'a> Client<'a> {
-    pub fn connect(address: &'a Address) -> Result<Self, String> {
+impl Connection {
+    pub fn open(address: &Address) -> Result<Self, String> {
         // This fails only if there is one already.
         #[expect(deprecated, reason = "the other provider is a large C library, and adds minutes to an install")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let socket = patiently(|| open(address))?;
-        Ok(Self { address, socket, subscriptions: 0, asked_at: Instant::now() })
+        let url = address.route(SOCKET_ROUTE)?.replacen("http", "ws", 1);
+        Ok(Self { socket: patiently(|| shake_hands(address, &url))?, asked_at: Instant::now() })
+    }
+}
+
+impl Socket for Connection {
+    async fn send(&mut self, request: Read) -> Result<(), String> {
+        self.asked_at = Instant::now();
+        self.socket.send(Message::binary(request.into_bytes())).map_err(cut)
     }
 
-    /// Asks for the rows of these tables, and for every later change to them.
-    pub fn subscribe(&mut self, tables: &[&str]) -> Result<(), String> {
-        let queries: Vec<String> = tables.iter().map(|table| select(table)).collect();
-        self.subscriptions += 1;
-        self.send(messages::subscribe(self.subscriptions, &queries))
-    }
-
-    /// Asks for the rows of a table as they are now.
-    pub fn look_at(&mut self, table: &str) -> Result<(), String> {
-        self.send(messages::query(&select(table)))
-    }
-
-    /// The next message of the server's, which `take` may keep a part of.
-    pub fn receive<T>(&mut self, take: impl FnOnce(Message<'_>) -> T) -> Result<T, String> {
-        loop {
-            if self.asked_at.elapsed() > ANSWERING {
-                return Err(format!("the server has not answered in {} minutes", ANSWERING.as_secs() / 60));
-            }
-            match self.socket.read().map_err(|cause| self.cut(cause))? {
-                tungstenite::Message::Binary(bytes) => {
-                    let message =
-                        Message::read(&bytes).map_err(|cause| format!("the server's reply is garbled: {cause}"));
-                    return message.map(take);
-                }
-                tungstenite::Message::Close(frame) => {
-                    return Err(self.cut(frame.map_or("it was closed".into(), |it| it.reason)));
-                }
+    async fn receive(&mut self) -> Result<Vec<u8>, String> {
+        while self.asked_at.elapsed() < ANSWERING {
+            match self.socket.read().map_err(cut)? {
+                Message::Binary(bytes) => return Ok(bytes.into()),
+                Message::Close(frame) => return Err(cut(frame.map_or("it was closed".into(), |it| it.reason))),
                 _ => {}
             }
         }
-    }
-
-    /// The deployed module's description, as JSON. This route runs none of its code.
-    pub fn schema(&self) -> Result<String, String> {
-        let url = self.address.route("schema?version=10");
-        patiently(|| self.text_of(agent().get(&url).header("Authorization", bearer(self.address)).call()))
-    }
-
-    /// Some rows of a table, as JSON. A subscription cannot be limited, so this is a connection of its own.
-    pub fn sample(&self, table: &str, rows: u64) -> Result<String, String> {
-        let (url, query) = (self.address.route("sql"), format!("{} LIMIT {rows}", select(table)));
-        patiently(|| self.text_of(agent().post(&url).header("Authorization", bearer(self.address)).send(&query)))
-    }
-
-    fn send(&mut self, request: Vec<u8>) -> Result<(), String> {
-        self.asked_at = Instant::now();
-        self.socket.send(Bytes::from(request).into()).map_err(|cause| self.cut(cause))
-    }
-
-    fn cut(&self, cause: impl ToString) -> String {
-        format!("the connection was cut before the pull was whole: {}", quoted(self.address, &cause.to_string()))
-    }
-
-    fn text_of(&self, response: Result<Response<ureq::Body>, ureq::Error>) -> Result<String, Failure> {
-        let (head, mut body) = response.map_err(|cause| unreachable(self.address, cause))?.into_parts();
-        let text = body.with_config().limit(MAX_REPLY_BYTES as u64).read_to_string();
-        let text = text.map_err(|cause| Failure::Final(self.cut(cause)))?;
-        if head.status.is_success() { Ok(text) } else { Err(refusal(self.address, head.status, &head.headers, &text)) }
+        Err(format!("the server has not answered in {} minutes", ANSWERING.as_secs() / 60))
     }
 }
 
 /// Lets the server run `client_disconnected` now, and not when it notices the silence.
-impl Drop for Client<'_> {
+impl Drop for Connection {
     fn drop(&mut self) {
         let _ = self.socket.close(None);
     }
 }
 
-fn select(table: &str) -> String {
-    format!("SELECT * FROM \"{}\"", table.replace('"', "\"\""))
+pub(super) fn schema(address: &Address) -> Result<String, String> {
+    let url = address.route(SCHEMA_ROUTE)?;
+    patiently(|| text_of(address, agent().get(&url).header("Authorization", bearer(address)).call()))
+}
+
+pub(super) fn sample(address: &Address, table: &str, most: u32) -> Result<String, String> {
+    let (url, query) = (address.route(SQL_ROUTE)?, requests::sample(table, most));
+    patiently(|| text_of(address, agent().post(&url).header("Authorization", bearer(address)).send(&query)))
 }
 
 fn bearer(address: &Address) -> String {
@@ -128,14 +87,19 @@ fn agent() -> Agent {
     config.timeout_connect(Some(CONNECTING)).timeout_global(Some(ANSWERING)).build().into()
 }
 
-fn open(address: &Address) -> Result<WebSocket<MaybeTlsStream<TcpStream>>, Failure> {
-    let url = address.route("subscribe?compression=None").replacen("http", "ws", 1);
+fn text_of(address: &Address, response: Result<Response<ureq::Body>, ureq::Error>) -> Result<String, Failure> {
+    let (head, mut body) = response.map_err(|cause| unreachable(address, cause))?.into_parts();
+    let text = body.with_config().limit(MAX_REPLY_BYTES as u64).read_to_string();
+    let text = text.map_err(|cause| Failure::Final(cut(cause)))?;
+    if head.status.is_success() { Ok(text) } else { Err(refusal(address, head.status, &head.headers, &text)) }
+}
+
+fn shake_hands(address: &Address, url: &str) -> Result<WebSocket<MaybeTlsStream<TcpStream>>, Failure> {
     let request = ClientRequestBuilder::new(url.parse().map_err(|cause| unreachable(address, cause))?);
     let request = request.with_sub_protocol(PROTOCOL).with_header("Authorization", bearer(address));
-    let request = request.into_client_request().map_err(|cause| unreachable(address, cause))?;
     let stream = reach(address).map_err(|cause| unreachable(address, cause))?;
-    let config =
-        WebSocketConfig::default().max_message_size(Some(MAX_REPLY_BYTES)).max_frame_size(Some(MAX_REPLY_BYTES));
+    let limit = Some(MAX_REPLY_BYTES);
+    let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
     match tungstenite::client_tls_with_config(request, stream, Some(config), None) {
         Ok((socket, _)) => Ok(socket),
         Err(HandshakeError::Failure(tungstenite::Error::Http(response))) => {
@@ -146,9 +110,9 @@ fn open(address: &Address) -> Result<WebSocket<MaybeTlsStream<TcpStream>>, Failu
     }
 }
 
-fn reach(Address { server, .. }: &Address) -> std::io::Result<TcpStream> {
+fn reach(Address { server, .. }: &Address) -> io::Result<TcpStream> {
     let port = server.port_u16().unwrap_or(if server.scheme_str() == Some("https") { 443 } else { 80 });
-    let mut reached = Err(std::io::ErrorKind::NotFound.into());
+    let mut reached = Err(io::ErrorKind::NotFound.into());
     for candidate in (host_of(server), port).to_socket_addrs()? {
         reached = reached.or_else(|_| TcpStream::connect_timeout(&candidate, CONNECTING));
     }
@@ -172,32 +136,17 @@ fn patiently<T>(mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T, St
     }
 }
 
-fn unreachable(address: &Address, cause: impl ToString) -> Failure {
-    Failure::Final(format!("{} cannot be reached: {}", address.base(), quoted(address, &cause.to_string())))
+fn cut(cause: impl Display) -> String {
+    format!("the connection was cut before the pull was whole: {cause}")
+}
+
+fn unreachable(address: &Address, cause: impl Display) -> Failure {
+    Failure::Final(format!("{} cannot be reached: {cause}", address.base()))
 }
 
 fn refusal(address: &Address, status: StatusCode, headers: &HeaderMap, text: &str) -> Failure {
     let pause = headers.get("Retry-After").and_then(|it| it.to_str().ok()?.parse().ok()).map(Duration::from_secs);
-    let database = &address.database;
-    let meaning = match status.as_u16() {
-        300..400 => "the server redirects, and a token is never carried along: name the server that it leads to".into(),
-        400 if text.contains("protocol") || text.contains("version") => "the server is older than 2.0".into(),
-        401 => "the server does not accept the token: log in again".into(),
-        403 => format!("`{database}` refuses the connection, as its `client_connected` may"),
-        404 => format!("the server has no running database `{database}`"),
-        429 => "the server is busy".into(),
-        402 | 503 => format!("`{database}` is paused, or cannot be served now"),
-        _ => "the server refuses".into(),
-    };
-    let message = format!("{meaning} ({}: {})", status.as_u16(), quoted(address, text));
-    if status == 429 || (status == 503 && pause.is_some()) {
-        Failure::Busy(pause, message)
-    } else {
-        Failure::Final(message)
-    }
-}
-
-/// The start of a server's text, without the token, which a proxy's error page may repeat.
-pub(super) fn quoted(address: &Address, text: &str) -> String {
-    text.replace(&address.token, "***").trim().chars().take(300).collect()
+    let message = requests::refusal(&address.database, status.as_u16(), text);
+    let asks_for_patience = status == 429 || (status == 503 && pause.is_some());
+    if asks_for_patience { Failure::Busy(pause, message) } else { Failure::Final(message) }
 }

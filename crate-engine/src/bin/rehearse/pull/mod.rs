@@ -1,18 +1,15 @@
 //! `rehearse pull`: reads a running database into a snapshot.
 
 mod address;
-mod catalog;
 mod client;
-mod copy;
-mod messages;
-mod replica;
-mod sample;
+mod portion;
 
 use crate::folder::{self, Choice};
 use crate::progress::Progress;
 use crate::terminal::{self, printable, remark};
 use address::{Address, Wanted};
 use rehearsal_engine::host::snapshot::{Extent, Snapshot};
+use rehearsal_engine::pull::requests::without_token;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -43,7 +40,7 @@ pub struct Remote {
     #[arg(long, value_name = "NAME", help_heading = "The server")]
     pub token_env: Option<String>,
     #[command(flatten)]
-    portion: copy::Portion,
+    portion: portion::Portion,
 }
 
 impl Remote {
@@ -69,7 +66,9 @@ impl Remote {
             address.base()
         )));
         let progress = Progress::new();
-        copy::copy(&address, &self.portion, &|doing| progress.show(doing))
+        self.portion
+            .take(&address, &|doing| progress.show(doing))
+            .map_err(|failure| without_token(&failure, &address.token))
     }
 }
 

@@ -1,12 +1,9 @@
-//! The messages of the server's WebSocket protocol, version 2, as far as a reader needs them.
+//! The server's messages in version 2 of its WebSocket protocol, as far as a reader needs them.
 
-use rehearsal_engine::value::U256;
-use rehearsal_engine::value::bsatn::{DecodeError, Reader, encode_bytes};
+use rehearsal_database::value::U256;
+use rehearsal_database::value::bsatn::{DecodeError, Reader};
 
-const SUBSCRIBE: u8 = 0;
-const ONE_OFF_QUERY: u8 = 2;
-
-pub(super) enum Message<'a> {
+pub(crate) enum Message<'a> {
     Greeting {
         identity: U256,
         connection: u128,
@@ -18,29 +15,14 @@ pub(super) enum Message<'a> {
     Changes(Vec<Change<'a>>),
 }
 
-pub(super) struct Change<'a> {
+pub(crate) struct Change<'a> {
     pub table: &'a str,
     pub inserted: Rows<'a>,
     pub deleted: Rows<'a>,
 }
 
 /// Rows in BSATN, each as its own bytes.
-pub(super) type Rows<'a> = Vec<&'a [u8]>;
-
-pub(super) fn subscribe(id: u32, queries: &[String]) -> Vec<u8> {
-    let mut bytes = vec![SUBSCRIBE];
-    // The request's number serves for the set of queries too.
-    bytes.extend([id, id, queries.len() as u32].into_iter().flat_map(u32::to_le_bytes));
-    queries.iter().for_each(|query| encode_bytes(query.as_bytes(), &mut bytes));
-    bytes
-}
-
-pub(super) fn query(text: &str) -> Vec<u8> {
-    let mut bytes = vec![ONE_OFF_QUERY];
-    bytes.extend(0u32.to_le_bytes());
-    encode_bytes(text.as_bytes(), &mut bytes);
-    bytes
-}
+pub(crate) type Rows<'a> = Vec<&'a [u8]>;
 
 impl<'a> Message<'a> {
     /// One request is under way at a time, so the numbers that say which is answered are passed over.
@@ -67,11 +49,11 @@ impl<'a> Message<'a> {
     }
 }
 
-pub(super) fn identity(reader: &mut Reader<'_>) -> Result<U256, DecodeError> {
+pub(crate) fn identity(reader: &mut Reader<'_>) -> Result<U256, DecodeError> {
     reader.fixed("u256").map(U256::from_le_bytes)
 }
 
-pub(super) fn optional<'a, T>(
+pub(crate) fn optional<'a, T>(
     reader: &mut Reader<'a>,
     read: impl FnOnce(&mut Reader<'a>) -> Result<T, DecodeError>,
 ) -> Result<Option<T>, DecodeError> {

@@ -1,12 +1,12 @@
 //! What the server's own tables say of a database.
 
-use super::messages::{identity, optional};
-use rehearsal_engine::host::snapshot::{Layout, ListedView, Snapshot, StoredTable};
-use rehearsal_engine::value::U256;
-use rehearsal_engine::value::bsatn::{DecodeError, Reader};
+use crate::messages::{identity, optional};
+use rehearsal_database::value::U256;
+use rehearsal_database::value::bsatn::{DecodeError, Reader};
+use rehearsal_host::snapshot::{Layout, ListedView, Snapshot, StoredTable};
 
 /// The only system tables that are read besides `st_module`. Another one holds the tokens of the database's clients.
-pub(super) const TABLES: [&str; 9] = [
+pub(crate) const TABLES: [&str; 9] = [
     "st_table",
     "st_column",
     "st_index",
@@ -19,7 +19,7 @@ pub(super) const TABLES: [&str; 9] = [
 ];
 
 /// The row of `st_module`.
-pub(super) struct Deployed {
+pub(crate) struct Deployed {
     pub database: U256,
     pub owner: U256,
     pub is_wasm: bool,
@@ -36,13 +36,13 @@ impl Deployed {
 }
 
 /// The name in a row of `st_table`.
-pub(super) fn table_name(row: &[u8]) -> Result<&str, DecodeError> {
+pub(crate) fn table_name(row: &[u8]) -> Result<&str, DecodeError> {
     let mut reader = Reader::new(row);
     reader.u32().and_then(|_| reader.text())
 }
 
 /// Adds a row of one of [`TABLES`], which must come in that order. `connection` is the pull's own.
-pub(super) fn note(snapshot: &mut Snapshot, table: &str, row: &[u8], connection: u128) -> Result<(), DecodeError> {
+pub(crate) fn note(snapshot: &mut Snapshot, table: &str, row: &[u8], connection: u128) -> Result<(), DecodeError> {
     let reader = &mut Reader::new(row);
     // The server's own tables are described too, and those rows have nowhere to go.
     let mut amend = |id: u32, change: &mut dyn FnMut(&mut StoredTable)| {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 #[derive(Default)]
-pub(super) struct Replica {
+pub(crate) struct Replica {
     /// Every row that has ever come, one after another, and where each ends.
     bytes: Vec<u8>,
     ends: Vec<usize>,

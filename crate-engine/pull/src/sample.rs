@@ -1,9 +1,8 @@
 //! Some rows of a large table.
 
-use super::client::Client;
-use super::replica::Replica;
-use rehearsal_engine::schema::TableSchema;
-use rehearsal_engine::value::{Member, Type, Value};
+use crate::replica::Replica;
+use rehearsal_database::schema::TableSchema;
+use rehearsal_database::value::{Member, Type, Value};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -15,10 +14,9 @@ struct Reply<'a> {
 
 /// `None` if the table has no more than `most` rows. It is then better copied whole, since SQL gives each table at
 /// another moment, and gives `null` for NaN and the infinities. A row with one of those is left out of a sample.
-pub(super) fn of(client: &Client<'_>, table: &TableSchema, most: u32) -> Result<Option<Replica>, String> {
-    let text = client.sample(&table.name, u64::from(most) + 1)?;
+pub(crate) fn of(table: &TableSchema, most: u32, reply: &str) -> Result<Option<Replica>, String> {
     let [Reply { rows }] =
-        serde_json::from_str(&text).map_err(|_| format!("the server's sample of `{}` is garbled", table.name))?;
+        serde_json::from_str(reply).map_err(|_| format!("the server's sample of `{}` is garbled", table.name))?;
     if rows.len() <= most as usize {
         return Ok(None);
     }
