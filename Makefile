@@ -3,8 +3,10 @@
 SHELL := bash
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
+# Cargo would otherwise try to take its jobs from make, which keeps that pipe to itself.
+unexport MAKEFLAGS MFLAGS
 
-.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record record-pulls compare-pulls differential fuzz simulate
+.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record record-pulls compare-pulls time-pull differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -48,7 +50,10 @@ notices: cli
 	@scripts/setup node
 	node scripts/notices.mjs rehearsal-engine "$$(rustc --print host-tuple)" >"$${CARGO_TARGET_DIR:-target}/release/NOTICES.txt"
 
-test: test-native test-wasm test-browser test-compiled
+# Linking the engine and driving a browser each take one core, so two parts run at a time. Their tools are installed first.
+test:
+	@scripts/setup wasm npm browser firefox mdbook
+	$(MAKE) --jobs=2 test-native test-browser test-wasm test-compiled
 
 # Some of these build modules, as `rehearse check` does.
 test-native:
@@ -119,9 +124,16 @@ record-pulls: cli
 	mv target/replies.json crate-engine/tests/command_line/pull
 
 # Before each publish of some cases, pulls from the real host and checks. Then publishes there, and compares.
+PULLED ?= $(shell sed '/^\#/d; s|.*|conformance/&.toml|' conformance/pulled.txt)
 compare-pulls: cli
-	tools/reference/record --built target/pulls $(CASES)
+	rm -rf target/pulls
+	tools/reference/record --built target/pulls $(PULLED)
 	$(PULLS) compare target/pulls/*/*.toml
+
+# Times a pull of a million rows beside the real host.
+time-pull: cli
+	tools/reference/record --built target/pulls conformance/pulls
+	$(PULLS) time target/pulls/pulls/crowd.toml
 
 # Plays random scenarios on both the real host and the engine, and lists the differences.
 SEED ?= 1

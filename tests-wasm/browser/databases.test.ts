@@ -50,7 +50,7 @@ async function connect(app: Playground, pull: string, token = TOKEN): Promise<st
   await app.click("Open");
   await app.click("Connect to a database");
   await app.fill("Server", `http://127.0.0.1:${String((routes.address() as AddressInfo).port)}`);
-  await app.fill(/^Database$/, "shop");
+  await app.page.getByPlaceholder("my-game").fill("shop");
   await app.fill("The owner's token", token);
   await app.click("Pull it");
   return opened;

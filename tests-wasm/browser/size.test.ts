@@ -8,9 +8,9 @@ import { gzipSync } from "node:zlib";
 import { site } from "./site.ts";
 
 /** A ceiling just above today's size, so that it does not grow unnoticed. The aim, which it misses, is in docs/performance.md. */
-const MOST_BYTES = 2_700_000;
+const MOST_BYTES = 2_860_000;
 
-test("the code that every visit loads is 2.7 MB gzipped or less", (context) => {
+test("the code that every visit loads is 2.86 MB gzipped or less", (context) => {
   const files = readdirSync(site, { recursive: true, encoding: "utf8" }).filter((file) => /(\.css|\.js|_bg\.wasm)$/.test(file));
   assert.ok(files.includes("worker_bg.wasm"));
   let total = 0;

@@ -42,11 +42,11 @@ fn the_manuals_scenario_reads_a_revision_a_folder_and_rows_from_its_own_folder()
 }
 
 #[test]
-fn a_compiled_module_is_read_and_is_unsupported() {
+fn a_compiled_module_is_read_from_a_file_or_a_revision() {
     let scenario = "steps = [{ publish = 'now' }, { publish = 'then' }]
         modules = { now = { path = 'm.wasm' }, then = { git = 'HEAD', path = 'm.wasm' } }";
     let project = Project::with(&[("s.toml", scenario), ("m.wasm", "\0asm\x01\0\0\0")]);
     project.commit();
-    assert_eq!(results(&project, "s.toml"), ["Unsupported"; 2]);
-    project.rehearse("run s.toml").is(0, "cannot run a compiled module");
+    assert_eq!(results(&project, "s.toml"), ["Rejected"; 2]);
+    project.rehearse("run s.toml").is(0, "unable to determine ABI of module");
 }

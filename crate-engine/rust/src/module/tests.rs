@@ -298,7 +298,7 @@ fn an_extern_crates_new_name_holds_in_every_module() {
 #[test]
 fn what_reaches_past_the_language_is_in_doubt_when_it_is_new() {
     for (code, words) in [
-        ("#[unsafe(no_mangle)] pub extern \"C\" fn __preinit__mine() {}", "`no_mangle`"),
+        ("#[unsafe(no_mangle)] pub extern \"C\" fn mine() {}", "`no_mangle`"),
         ("#![feature(never_type)]", "`feature`"),
         ("#[nowhere::table(accessor = tag)] struct Tag;", "`nowhere::table`"),
     ] {

@@ -11,6 +11,9 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
+/// A host function, as the instance calls it.
+type Import = Box<dyn Fn(&Shared, Array) -> Result<JsValue, Cause>>;
+
 pub(crate) const COUNTING: Counting = Counting::Own;
 
 /// A module that exports the one function that it imports. Only such an export can be put into a table.
@@ -72,7 +75,7 @@ impl Compiled {
     fn try_instantiate(&self) -> Result<Guest, JsValue> {
         let (shared, mut callbacks) = (Rc::new(Shared::default()), Vec::new());
         // A closure takes at most eight arguments, and a proxy's `apply` takes any number as one array.
-        let mut function_of = |run: Box<dyn Fn(&Shared, Array) -> Result<JsValue, Cause>>| {
+        let mut function_of = |run: Import| {
             let shared = shared.clone();
             let callback = Callback::new(move |_, _, args| run(&shared, args).map_err(|cause| shared.throw(cause)));
             let (handler, target) = (Object::new(), callback.as_ref());

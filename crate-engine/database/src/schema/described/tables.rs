@@ -47,7 +47,7 @@ impl Declarer<'_> {
         };
         for index in &declared.indexes {
             let name = index.name.as_ref().or(index.source_name.as_ref()).unwrap_or(&index.accessor);
-            if index.columns.is_empty() {
+            if index.columns.is_empty() && index.kind != IndexKind::BTree {
                 return Err(unusual(format!("the index `{name}`")));
             }
             let missing = index.columns.iter().filter(|&&column| column >= declared.columns.len());

@@ -16,18 +16,23 @@ pub(super) enum Deployed {
 }
 
 impl Deployed {
-    pub fn find(arguments: &Arguments) -> Result<Self, String> {
-        let mut snapshot = match (&arguments.from, arguments.remote.first_option()) {
-            (Some(_), Some(option)) => return Err(format!("`{option}` is for a pull, and `--from` stands in for one")),
-            (Some(place), None) if folder::snapshot::is_snapshot(place.as_ref()) => {
-                folder::snapshot::read(place.as_ref())?
-            }
-            (Some(place), None) => return Self::of_module(arguments, arguments.module(place)?),
-            (None, _) => {
-                let project = Some(Path::new(&arguments.to)).filter(|to| to.is_dir()).unwrap_or(".".as_ref());
-                arguments.remote.pull(project, &arguments.choice)?
-            }
-        };
+    /// What `--from` names.
+    pub fn read(arguments: &Arguments, place: &str) -> Result<Self, String> {
+        if let Some(option) = arguments.remote.first_option() {
+            return Err(format!("`{option}` is for a pull, and `--from` stands in for one"));
+        }
+        match folder::snapshot::is_snapshot(place.as_ref()) {
+            true => Self::of_snapshot(arguments, folder::snapshot::read(place.as_ref())?),
+            false => Self::of_module(arguments, arguments.module(place)?),
+        }
+    }
+
+    pub fn pull(arguments: &Arguments) -> Result<Self, String> {
+        let project = Some(Path::new(&arguments.to)).filter(|to| to.is_dir()).unwrap_or(".".as_ref());
+        Self::of_snapshot(arguments, arguments.remote.pull(project, &arguments.choice)?)
+    }
+
+    fn of_snapshot(arguments: &Arguments, mut snapshot: Snapshot) -> Result<Self, String> {
         // A value that was pulled is the real one, so the file only fills the gaps.
         let mut given = arguments.from_env.as_deref().map(environment::from_file).transpose()?.unwrap_or_default();
         snapshot.environment.iter_mut().for_each(|(key, value)| *value = value.take().or(given.remove(key)));

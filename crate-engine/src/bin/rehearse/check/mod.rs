@@ -22,9 +22,11 @@ use std::process::ExitCode;
 use std::rc::Rc;
 
 pub fn check(arguments: &Arguments) -> Result<ExitCode, String> {
-    // The new module is read first, so that no server is troubled for a call that is wrong anyway.
+    let named = arguments.from.as_ref().map(|place| Deployed::read(arguments, place)).transpose()?;
+    // The new module is read before a pull, so that no server is troubled for a call that is wrong anyway.
     let mut new = Side::new(arguments, arguments.module(&arguments.to)?)?;
-    let answer = settle::settle(arguments, &mut Deployed::find(arguments)?, &mut new)?;
+    let mut old = named.map_or_else(|| Deployed::pull(arguments), Ok)?;
+    let answer = settle::settle(arguments, &mut old, &mut new)?;
     output::print(&answer, &new.module, arguments.format())?;
     Ok(ExitCode::from(match answer.verdict {
         Forecast::WillPass => 0,
