@@ -36,6 +36,8 @@ impl Compiled {
     pub fn new(bytes: &[u8], outline: &Outline, imports: &[&'static HostFunction]) -> Result<Self, String> {
         let mut config = Config::new();
         config.cranelift_opt_level(OptLevel::Speed).consume_fuel(true).epoch_interruption(true).async_support(true);
+        // The server's own frames take a few hundred bytes more of its 512 KiB. Stopping just short of it rules out a false pass.
+        config.max_wasm_stack((512 - 1) << 10);
         let engine = Engine::new(&config).map_err(failure)?;
         let mut linker = Linker::new(&engine);
         linker.allow_shadowing(true);

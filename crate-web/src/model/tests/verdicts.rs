@@ -1,13 +1,11 @@
 //! What is shown is what is true now, whatever becomes of the worker.
 
 use super::*;
-use rehearsal_engine::program::Artifact;
 
 #[test]
 fn every_example_opens_on_its_message() {
     // Only a browser can fetch an example's binary.
-    let is_source = |module: &Artifact| module.to_files().binary_file().is_none();
-    for example in examples::all().iter().filter(|example| example.scenario.modules.values().all(is_source)) {
+    for example in examples::all().iter().filter(|example| example.binaries().is_empty()) {
         let bench = Bench::open(&example.name);
         let (entry, account) = bench.model.last_step().unwrap();
         let outcome = &account.outcome;
