@@ -95,11 +95,11 @@ pageTest("a pulled database gives a verdict, and stays out of links and storage"
 pageTest("pulled rows outlast a reload once the user asks for that", async (app) => {
   await connect(app, "busy");
   await app.click("Save them too");
-  await app.page.waitForFunction(() => !document.body.innerText.includes("Save them too"));
-  while (!(await stored(app)).includes("snapshot.json")) await app.page.waitForTimeout(100);
+  await app.button("Save them too").waitFor({ state: "hidden" });
+  await app.verdict();
   await app.page.reload();
   assert.match((await app.sql("SELECT email FROM player WHERE id = 2")).join(), /moved@example\.com/);
-  assert.ok(!(await stored(app)).includes(TOKEN));
+  assert.deepEqual([/snapshot\.json/.test(await stored(app)), (await stored(app)).includes(TOKEN)], [true, false]);
 });
 
 pageTest("a snapshot opens from a zip, and a damaged one does not", async (app) => {

@@ -19,5 +19,6 @@ use yew::prelude::*;
 
 /// What watches over the work, and is seen only when it has something to say.
 pub fn keepers(ui: &Ui) -> Html {
-    html! { <><saving::Saving ui={ui.clone()} />{for snapshot::reminder(ui)}<update::Update /></> }
+    // The reminder keeps its place when it is absent. Yew would otherwise start `Saving` afresh each time that it came or went.
+    html! { <><saving::Saving ui={ui.clone()} />{snapshot::reminder(ui).unwrap_or_default()}<update::Update /></> }
 }
