@@ -38,8 +38,13 @@ export async function measure(): Promise<void> {
   const chromium = await playInChromium(readFileSync(compiled.replace(/toml$/, "v1.wasm")), steps);
   rmSync(folder, { recursive: true });
 
-  const said = ({ result, rows, fuel }: Outcome): unknown => [result, rows, fuel];
-  for (const own of [native, chromium]) assert.deepEqual(own.map(said), host.map((it) => said({ ...it, fuel: it.info.fuel })));
+  const said = ({ result, rows }: Outcome): unknown => [result, rows];
+  const spent = ({ fuel }: Pick<Outcome, "fuel">): number => fuel?.[0]?.[1] ?? 0;
+  for (const own of [native, chromium]) assert.deepEqual(own.map(said), host.map(said));
+  assert.deepEqual(chromium.map(spent), native.map(spent));
+  // The server gives rows with equal keys in an order of its own, which moves a scan's fuel a little.
+  const misses = host.map(({ info }, step) => Math.abs(spent(info) - spent(native[step] ?? {})) / (spent(info) || 1));
+  report("fuel, at its furthest from the host's", Math.max(...misses) * 1e6, "in a million", 100);
   const times = (view: string, micros: number[]): number[] => micros.filter((_, step) => steps[step]?.sql?.includes(view)).map((it) => it / 1000);
   const bounds = { compute: [1.2, 2], scan: [1, Infinity], spin: [Infinity, Infinity] } as const;
   for (const [view, [natively, inChromium]] of Object.entries(bounds)) {
