@@ -82,7 +82,7 @@ pageTests("private data", {
     await app.page.goto(url);
     await app.page.locator(".toast", { hasText: "left out rows of member, the value of TOKEN" }).waitFor();
     assert.equal(await app.verdict(), "Cannot tell");
-    assert.match(await app.reason(), /left out rows of member/);
+    assert.match(await app.reason(), /leaves out rows of member/);
   },
 
   async "the fix that renames a key does not show its hidden value"(app) {

@@ -6,13 +6,11 @@ use rehearsal_database::schema::Schema;
 use rehearsal_database::value::Name;
 use rehearsal_host::program::{Artifact, BuildOptions};
 use rehearsal_host::{Action, Drift, Server, Verdict};
-use serde::Serialize;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// What would mend the views of a catalog.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Repair {
     /// Statements for the owner, which have been tried here and leave no drift.
     Statements(Vec<String>),

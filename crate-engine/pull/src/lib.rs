@@ -119,7 +119,7 @@ impl<S: Socket> Pull<S> {
     }
 
     fn keep(&mut self, table: &str, replica: Replica, extent: Extent) -> Result<(), String> {
-        self.rows += replica.rows().len();
+        self.rows += replica.len();
         self.extents.insert(table.into(), extent);
         self.line.replicas.insert(table.into(), replica);
         if self.rows > MAX_ROWS {
@@ -156,8 +156,7 @@ impl<S: Socket> Pull<S> {
         }
         for (name, table) in &mut snapshot.tables {
             let replica = replicas.remove(name).unwrap_or_default();
-            let rows = replica.rows();
-            (table.count, table.rows) = (rows.len() as u64, rows.concat().into());
+            (table.count, table.rows) = (replica.len() as u64, replica.into_bytes().into());
             table.extent = extents.get(name).copied().unwrap_or_default();
         }
         Ok(snapshot)

@@ -13,6 +13,7 @@ pub(crate) struct Replica {
 
 impl Replica {
     pub fn insert(&mut self, rows: &[&[u8]]) {
+        self.bytes.reserve(rows.iter().map(|row| row.len()).sum());
         for row in rows {
             self.bytes.extend_from_slice(row);
             self.ends.push(self.bytes.len());
@@ -21,6 +22,16 @@ impl Replica {
 
     pub fn delete(&mut self, rows: &[&[u8]]) {
         rows.iter().for_each(|&row| *self.gone.entry(row.into()).or_default() += 1);
+    }
+
+    /// How many rows are there now.
+    pub fn len(&self) -> usize {
+        self.ends.len().saturating_sub(self.gone.values().sum())
+    }
+
+    /// Those rows, one after another.
+    pub fn into_bytes(self) -> Vec<u8> {
+        if self.gone.is_empty() { self.bytes } else { self.rows().concat() }
     }
 
     /// The rows that are there now, the oldest first.

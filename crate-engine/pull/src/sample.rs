@@ -1,8 +1,8 @@
 //! Some rows of a large table.
 
 use crate::replica::Replica;
-use rehearsal_database::schema::TableSchema;
-use rehearsal_database::value::{Member, Type, Value};
+use rehearsal_database::schema::{Column, TableSchema};
+use rehearsal_database::value::Value;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -20,7 +20,7 @@ pub(crate) fn of(table: &TableSchema, most: u32, reply: &str) -> Result<Option<R
     if rows.len() <= most as usize {
         return Ok(None);
     }
-    let ty = Type::product(None, table.columns.iter().map(|it| Member::new(it.name.clone(), it.ty.clone())).collect());
+    let ty = Column::row_type(&table.columns);
     let mut sample = Replica::default();
     for row in rows.iter().filter_map(|row| Value::from_json(&ty, row.get()).ok()).take(most as usize) {
         let mut bytes = Vec::new();

@@ -84,7 +84,7 @@ pub fn check(deployment: &Deployment, publish: impl Into<Step>) -> Checked {
         }
     }
     let missing = left_out(deployment.session().timeline().map(|earlier| &earlier.step).chain([&moment.step]));
-    let missing = (!missing.is_empty()).then(|| format!("whoever shared this left out {}", listed(missing)));
+    let missing = (!missing.is_empty()).then(|| format!("this copy leaves out {}", listed(missing)));
     let mut notes = deployment.notes();
     // With the database itself left out, as a snapshot is, even a refusal says nothing of the real one.
     let lacks_database = moment.before.store().is_none() && result != Verdict::CompileError;

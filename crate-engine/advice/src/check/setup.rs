@@ -139,11 +139,10 @@ fn spelled_out(generate: Vec<Generate>, server: &Server, described: &[String]) -
     let (Some(all), Some(store)) = (generate.iter().find(|it| it.table == ALL), server.store()) else {
         return generate;
     };
-    let is_named = |table: &TableSchema, name: &str| *table.name == *name || *table.accessor == *name;
-    let own = |table: &TableSchema| generate.iter().find(|it| is_named(table, &it.table));
+    let own = |table: &TableSchema| generate.iter().find(|it| table.answers_to(&it.table));
     let vacant = store.tables().filter(|it| it.is_empty() && !it.schema().is_event).map(|it| &**it.schema());
-    let vacant: Vec<_> = vacant.filter(|table| !described.iter().any(|name| is_named(table, name))).collect();
-    let is_left = |it: &&Generate| it.table != ALL && !vacant.iter().any(|table| is_named(table, &it.table));
+    let vacant: Vec<_> = vacant.filter(|table| !described.iter().any(|name| table.answers_to(name))).collect();
+    let is_left = |it: &&Generate| it.table != ALL && !vacant.iter().any(|table| table.answers_to(&it.table));
     let rest: Vec<Generate> = generate.iter().filter(is_left).cloned().collect();
     let choose = |it: Generate| store.named(&it.table).and_then(|table| own(table.schema())).cloned().unwrap_or(it);
     rest.into_iter().chain(all.for_each(vacant).into_iter().map(choose)).collect()
@@ -151,15 +150,13 @@ fn spelled_out(generate: Vec<Generate>, server: &Server, described: &[String]) -
 
 /// The tables that `*` among the empty ones stands for. It fails if one that is named there has been given rows.
 fn vacant_tables(server: &Server, empty: &[String]) -> Result<Vec<String>, SetupError> {
-    let is_named = |name: &str| empty.iter().any(|it| it == name);
+    let means_all = empty.iter().any(|it| it == ALL);
     let tables = || server.store().into_iter().flat_map(|store| store.tables()).filter(|it| !it.schema().is_event);
-    match tables().find(|it| !it.is_empty() && (is_named(&it.schema().name) || is_named(&it.schema().accessor))) {
+    match tables().find(|it| !it.is_empty() && empty.iter().any(|name| it.schema().answers_to(name))) {
         Some(table) => {
             Err(SetupError::Wrong(format!("`{}` is said to be empty, and is given rows", table.schema().name)))
         }
-        None => {
-            Ok(tables().filter(|it| is_named(ALL) && it.is_empty()).map(|it| it.schema().name.to_string()).collect())
-        }
+        None => Ok(tables().filter(|it| means_all && it.is_empty()).map(|it| it.schema().name.to_string()).collect()),
     }
 }
 

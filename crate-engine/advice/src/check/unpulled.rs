@@ -3,7 +3,8 @@
 
 use super::basis::Basis;
 use super::{Doubt, Missing};
-use rehearsal_database::value::{Name, Type};
+use rehearsal_database::schema::Column;
+use rehearsal_database::value::Name;
 use rehearsal_host::program::Artifact;
 use rehearsal_host::{Action, Call, Cause, Publish, Server, Verdict};
 use rehearsal_session::{Moment, Session};
@@ -18,8 +19,10 @@ pub(super) struct Inputs {
 
 impl Inputs {
     pub fn note(&mut self, call: &Call) {
-        self.tables.extend(call.tables_read.iter().map(|read| read.table.clone()));
-        self.keys.extend(call.env_read.iter().map(|read| read.key.clone()));
+        // This runs for each reader of a view, and nearly all of them read the same.
+        let add = |names: &mut BTreeSet<String>, name: &String| _ = names.contains(name) || names.insert(name.clone());
+        call.tables_read.iter().for_each(|read| add(&mut self.tables, &read.table));
+        call.env_read.iter().for_each(|read| add(&mut self.keys, &read.key));
     }
 }
 
@@ -61,7 +64,7 @@ impl<'a> Unpulled<'a> {
             let may_miss_readers = publish.outcome.result.passed() && declared.is_some_and(|it| !it.is_anonymous);
             for table in self.basis.partly_pulled().map(|table| table.schema()) {
                 let name = &table.name;
-                let has_users = table.columns.iter().any(|it| it.ty.find(&|ty| *ty == Type::Identity).is_some());
+                let has_users = table.columns.iter().any(Column::holds_identities);
                 let link = match inputs.tables.contains(&**name) {
                     true => "reads",
                     false if may_miss_readers && has_users => "may be held by the users in",

@@ -9,7 +9,7 @@ pub fn identities(store: &Store) -> Vec<String> {
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     for table in store.tables() {
         let columns = table.schema().columns.iter().enumerate();
-        for (position, column) in columns.filter(|(_, it)| it.ty.find(&|ty| *ty == Type::Identity).is_some()) {
+        for (position, column) in columns.filter(|(_, it)| it.holds_identities()) {
             for value in table.scan().filter_map(|row| row.get(position).cloned()) {
                 visit(&value, &column.ty, &mut |it| {
                     found.extend(seen.insert(it).then(|| hex::encode(it.to_be_bytes())))

@@ -53,8 +53,7 @@ pub fn row_to_json(row: &[Value], columns: &[Column]) -> String {
 ///
 /// It fails if the text is not such a row.
 pub fn row_from_json(json: &str, columns: &[Column]) -> Result<Row, DataError> {
-    let ty = Type::product(None, columns.iter().map(|it| Member::new(it.name.clone(), it.ty.clone())).collect());
-    Ok(Cell::Json(json.trim()).read(&ty, Conventions::default())?.items().into())
+    Ok(Cell::Json(json.trim()).read(&Column::row_type(columns), Conventions::default())?.items().into())
 }
 
 fn exact_json(value: &Value, ty: &Type) -> String {

@@ -95,8 +95,17 @@ impl TableSchema {
         self.constraints.iter().any(|constraint| constraint.column == column)
     }
 
+    /// Whether this is its canonical name or its accessor.
+    pub fn answers_to(&self, name: &str) -> bool {
+        *self.name == *name || *self.accessor == *name
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.columns.iter().map(|column| &column.ty)
+    }
+
     pub fn cells(&self, row: &[Value]) -> Vec<String> {
-        cells(self.columns.iter().map(|column| &column.ty), row)
+        cells(self.types(), row)
     }
 
     /// The columns at these positions.
@@ -118,6 +127,16 @@ pub struct Column {
 impl Column {
     pub fn new(name: &str, ty: Type) -> Column {
         Column { name: name.into(), accessor: name.into(), ty, default: None, at: None }
+    }
+
+    /// The struct that has these columns for its fields.
+    pub fn row_type(columns: &[Column]) -> Type {
+        Type::product(None, columns.iter().map(|it| Member::new(it.name.clone(), it.ty.clone())).collect())
+    }
+
+    /// Whether an identity may stand anywhere in its values.
+    pub fn holds_identities(&self) -> bool {
+        self.ty.find(&|ty| *ty == Type::Identity).is_some()
     }
 }
 

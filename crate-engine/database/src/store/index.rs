@@ -124,9 +124,13 @@ fn count_before(entries: &[Entry], wanted: &Entry) -> usize {
 
 impl IndexTree {
     pub fn build(order: Order, is_unique: bool, rows: &Tree) -> IndexTree {
-        let mut entries: Vec<Entry> = rows.start().map(|entry| order.entry(entry.id, &entry.row)).collect();
-        entries.sort_unstable_by(|a, b| order.compare_keys(a, b).then(a.id.cmp(&b.id)));
-        IndexTree { order, is_unique, tree: Tree::from_sorted(entries) }
+        let (by, rows) = (order.clone(), rows.clone());
+        let tree = Tree::deferred(move || {
+            let mut entries: Vec<Entry> = rows.start().map(|entry| by.entry(entry.id, &entry.row)).collect();
+            entries.sort_unstable_by(|a, b| by.compare_keys(a, b).then(a.id.cmp(&b.id)));
+            entries
+        });
+        IndexTree { order, is_unique, tree }
     }
 
     pub fn insert(&mut self, id: u64, row: &Row) {

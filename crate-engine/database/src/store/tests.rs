@@ -209,3 +209,26 @@ fn a_sequence_fills_zeros_and_wraps_with_its_column() {
     assert_eq!([insert(0), insert(9), insert(0)], [1, 9, 2]);
     assert_eq!((3..=257).map(|_| insert(0)).last(), Some(1));
 }
+
+#[test]
+fn a_table_that_is_loaded_from_bytes_is_the_table_that_gave_them() {
+    for seed in 0..40 {
+        let mut random = Random::new(seed);
+        let mut table = Model::new(&mut random).table;
+        let (schema, mut bytes) = (table.schema().clone(), Vec::new());
+        (0..60).for_each(|_| drop(table.insert(random.row(&schema))));
+        table.scan().for_each(|row| crate::value::bsatn::encode_row(&row, schema.types(), &mut bytes));
+
+        let load = |count| Table::of_bsatn(schema.clone(), bytes.clone().into(), count);
+        assert!(load(table.len() - 1).is_none() && load(table.len() + 1).is_none());
+        let untouched = load(table.len()).unwrap();
+        let (before, mut loaded) = (table.clone(), untouched.clone());
+        for row in (0..20).map(|_| random.row(&schema)) {
+            assert_eq!(loaded.insert(row.clone()).is_ok(), table.insert(row).is_ok());
+        }
+        assert!(loaded.scan().eq(table.scan()) && untouched.scan().eq(before.scan()));
+        for index in 0..schema.indexes.len() {
+            assert!(loaded.range(index, KeyRange::equal(&[])).eq(table.range(index, KeyRange::equal(&[]))));
+        }
+    }
+}

@@ -4,6 +4,7 @@
 //! place. So an index needs no copy of its keys, and can be searched by a prefix of them.
 
 use crate::value::Row;
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 /// Small in tests, so that a few rows make a deep tree.
@@ -20,7 +21,7 @@ pub(super) struct Entry {
 
 /// A leaf has no children. A branch has the last entry of each child, and no child is empty.
 #[derive(Clone, Debug, Default)]
-struct Node {
+pub(super) struct Node {
     entries: Vec<Entry>,
     children: Vec<Rc<Node>>,
     /// Where the next entry goes if it follows the last one, as rows with one key do. Trying there first reads two
@@ -28,31 +29,60 @@ struct Node {
     expected: usize,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Tree {
-    root: Rc<Node>,
+#[derive(Clone, Debug)]
+pub(super) enum Tree {
+    Built(Rc<Node>),
+    /// It is built when it is first used, once for all its clones. Most publishes read few of a database's tables, and
+    /// search fewer of its indexes.
+    Deferred(Rc<LazyCell<Rc<Node>, Builder>>),
+}
+
+type Builder = Box<dyn FnOnce() -> Rc<Node>>;
+
+impl Default for Tree {
+    fn default() -> Self {
+        Tree::Built(Rc::default())
+    }
 }
 
 /// Finds a place among entries: how many of them come before it.
 pub(super) type Search<'a> = &'a dyn Fn(&[Entry]) -> usize;
 
 impl Tree {
-    pub fn from_sorted(entries: Vec<Entry>) -> Tree {
-        let leaves = entries.chunks(NODE_SIZE).map(|chunk| Node::new(chunk.to_vec(), Vec::new()));
-        let mut level: Vec<_> = leaves.map(Rc::new).collect();
-        while level.len() > 1 {
-            level = level.chunks(NODE_SIZE).map(|children| Rc::new(Node::branch(children.to_vec()))).collect();
+    /// `sorted` is called when the tree is first used.
+    pub fn deferred<I: IntoIterator<Item = Entry>>(sorted: impl FnOnce() -> I + 'static) -> Tree {
+        Tree::Deferred(Rc::new(LazyCell::new(Box::new(|| Node::over(&mut sorted().into_iter())))))
+    }
+
+    #[inline]
+    fn root(&self) -> &Rc<Node> {
+        match self {
+            Tree::Built(root) => root,
+            Tree::Deferred(root) => root,
         }
-        Tree { root: level.pop().unwrap_or_default() }
+    }
+
+    #[inline]
+    fn root_mut(&mut self) -> &mut Rc<Node> {
+        match self {
+            Tree::Built(root) => root,
+            Tree::Deferred(root) => {
+                *self = Tree::Built(Rc::clone(root));
+                self.root_mut()
+            }
+        }
     }
 
     pub fn is_shared_with(&self, other: &Tree) -> bool {
-        Rc::ptr_eq(&self.root, &other.root)
+        match (self, other) {
+            (Tree::Deferred(ours), Tree::Deferred(theirs)) => Rc::ptr_eq(ours, theirs),
+            _ => Rc::ptr_eq(self.root(), other.root()),
+        }
     }
 
     /// The entry at the place.
     pub fn at(&self, search: Search<'_>) -> Option<&Entry> {
-        let mut node = &*self.root;
+        let mut node = &**self.root();
         loop {
             let position = search(&node.entries);
             match node.children.get(position) {
@@ -63,21 +93,24 @@ impl Tree {
     }
 
     pub fn insert(&mut self, entry: Entry, search: Search<'_>) {
-        if let Some(sibling) = Rc::make_mut(&mut self.root).insert(entry, search) {
-            self.root = Rc::new(Node::branch(vec![self.root.clone(), Rc::new(sibling)]));
+        let root = self.root_mut();
+        if let Some(sibling) = Rc::make_mut(root).insert(entry, search) {
+            *root = Rc::new(Node::branch(vec![root.clone(), Rc::new(sibling)]));
         }
     }
 
     /// Replaces or removes the entry at the place.
     pub fn replace(&mut self, replacement: Option<Entry>, search: Search<'_>) {
-        Rc::make_mut(&mut self.root).replace(replacement, search);
-        while let [only] = &*self.root.children {
-            self.root = only.clone();
+        let root = self.root_mut();
+        Rc::make_mut(root).replace(replacement, search);
+        while let [only] = &*root.children {
+            *root = only.clone();
         }
     }
 
     pub fn cursor(&self, search: Search<'_>) -> Cursor {
-        let mut cursor = Cursor { node: self.root.clone(), position: search(&self.root.entries), above: Vec::new() };
+        let root = self.root();
+        let mut cursor = Cursor { node: root.clone(), position: search(&root.entries), above: Vec::new() };
         while cursor.descend() {
             cursor.position = search(&cursor.node.entries);
         }
@@ -96,6 +129,15 @@ impl Node {
 
     fn branch(children: Vec<Rc<Node>>) -> Node {
         Node::new(children.iter().filter_map(|child| child.entries.last().cloned()).collect(), children)
+    }
+
+    fn over(sorted: &mut dyn Iterator<Item = Entry>) -> Rc<Node> {
+        let leaves = std::iter::repeat_with(|| Vec::from_iter(sorted.take(NODE_SIZE))).take_while(|it| !it.is_empty());
+        let mut level: Vec<_> = leaves.map(|entries| Rc::new(Node::new(entries, Vec::new()))).collect();
+        while level.len() > 1 {
+            level = level.chunks(NODE_SIZE).map(|children| Rc::new(Node::branch(children.to_vec()))).collect();
+        }
+        level.pop().unwrap_or_default()
     }
 
     fn is_expected(&self, search: Search<'_>) -> bool {

@@ -116,7 +116,21 @@ impl<'a> Reader<'a> {
 
     /// One value of each type.
     pub fn row<'t>(&mut self, types: impl IntoIterator<Item = &'t Type>) -> Result<Row, DecodeError> {
-        types.into_iter().map(|ty| self.value(ty)).collect()
+        // Collecting results would hide the row's length, and so cost a second allocation.
+        let mut failure = None;
+        let cell = |ty| self.value(ty).map_err(|error| _ = failure.get_or_insert(error)).unwrap_or_default();
+        let row = types.into_iter().map(cell).collect();
+        failure.map_or(Ok(row), Err)
+    }
+
+    /// Passes over a value, and fails just where reading it would.
+    #[inline]
+    pub fn skip(&mut self, ty: &Type) -> Result<(), DecodeError> {
+        match ty {
+            Type::String => self.text().map(drop),
+            _ if ty.is_bytes() => self.bytes().map(drop),
+            _ => self.value(ty).map(drop),
+        }
     }
 
     fn scoped(&mut self, scope: &Scoped<'_>) -> Result<Value, DecodeError> {

@@ -8,7 +8,7 @@ use crate::{Cause, Ending, TableRead};
 use rehearsal_database::schema::{Column, ViewSchema};
 use rehearsal_database::sql::{self, Query};
 use rehearsal_database::store::{Store, Table, Uncommitted, UniqueViolation};
-use rehearsal_database::value::{Member, Row, Type, cells};
+use rehearsal_database::value::{Row, cells};
 use std::mem::take;
 use std::rc::Rc;
 
@@ -201,11 +201,8 @@ fn run_view_query(
 
 /// A view's query is a subscription's, with a few more rules.
 fn bind_view_query(database: &Database, view: &ViewSchema, sql: &str) -> sql::Result<Query> {
-    let row_type = |columns: &[Column]| {
-        Type::product(None, columns.iter().map(|column| Member::new(column.name.clone(), column.ty.clone())).collect())
-    };
     let bound = database.binder(&Sender::owner()).subscription(sql)?;
-    let (given, wanted) = (row_type(&bound.relation.schema.columns), row_type(&view.columns));
+    let (given, wanted) = (Column::row_type(&bound.relation.schema.columns), Column::row_type(&view.columns));
     let refusal = if bound.mentions_sender {
         "parameterized SQL is not supported for view materialization yet".into()
     } else if bound.query.inputs().any(|input| input.relation.id == SystemTable::Env as u32) {

@@ -158,7 +158,7 @@ impl Catalog {
 
 impl Backing {
     pub fn answers_to(&self, name: &str) -> bool {
-        &*self.schema.name == name || &*self.schema.accessor == name
+        self.schema.answers_to(name)
     }
 
     pub fn relation(&self) -> sql::Result<Relation> {

@@ -9,7 +9,6 @@ use crate::state::{Catalog, Client, Database, Sender, Timers};
 use crate::{Publish, Verdict};
 use rehearsal_database::schema::Schema;
 use rehearsal_database::store::{MAX_ROWS, Table};
-use rehearsal_database::value::bsatn::Reader;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -55,16 +54,12 @@ pub(super) fn adopt(turn: &mut Turn<'_>, snapshot: &Snapshot) -> Result<Verdict>
 }
 
 fn fill(table: &mut Table, stored: &StoredTable) -> Result {
-    let schema = table.schema().clone();
-    let misfit = || Fault::unsupported(format!("the rows of `{}` do not fit the deployed module", schema.name));
-    let mut reader = Reader::new(&stored.rows);
-    for _ in 0..stored.count {
-        let row = reader.row(schema.columns.iter().map(|column| &column.ty)).map_err(|_| misfit())?;
-        table.insert_verbatim(row).map_err(|_| misfit())?;
-    }
+    let loaded = Table::of_bsatn(table.schema().clone(), stored.rows.clone(), stored.count as usize);
+    let misfit = || Fault::unsupported(format!("the rows of `{}` do not fit the deployed module", table.schema().name));
+    *table = loaded.ok_or_else(misfit)?;
     table.id = stored.id;
     stored.next_numbers.iter().for_each(|(column, next)| table.number_after(*column, next.saturating_sub(1)));
-    if reader.is_at_end() { Ok(()) } else { Err(misfit()) }
+    Ok(())
 }
 
 fn environment(snapshot: &Snapshot, schema: &Schema) -> BTreeMap<String, String> {

@@ -97,7 +97,7 @@ impl Host {
     pub(super) fn table_named(&mut self, memory: &mut dyn Memory, name: Span, out: u32) -> Answer {
         let (name, schema) = (memory.text(name)?, self.context.schema());
         self.require_transaction()?;
-        let found = schema.tables.iter().position(|table| *table.name == name || *table.accessor == name);
+        let found = schema.tables.iter().position(|table| table.answers_to(&name));
         if found.is_none()
             && (is_system_table(&name) || schema.views.iter().any(|it| *it.name == name || *it.accessor == name))
         {

@@ -56,7 +56,7 @@ fn the_recipient_is_told_what_was_left_out_and_gets_no_green_light() {
     let link = bench.send(Message::Play(import_members(1))).retype("< 100", "< 50").shared(&Marks::default());
     let (summary, line) = bench.receive(&link, true).summary();
     assert_eq!(summary.light, Light::Unknown);
-    assert!(line.contains("left out rows of `member` and the value of `TOKEN`"), "{line}");
+    assert!(line.contains("leaves out rows of `member` and the value of `TOKEN`"), "{line}");
     assert!(bench.model.notice.as_ref().unwrap().text.contains("rows of `member`"));
 }
 

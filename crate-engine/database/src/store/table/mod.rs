@@ -1,6 +1,7 @@
 //! One table: a set of rows, and the rules that writes must keep.
 
 mod alter;
+mod load;
 
 use super::index::{IndexTree, KeyRange, partition};
 use super::rows::{Changes, Padding, Rows};
@@ -146,6 +147,9 @@ impl Table {
 
     /// What was inserted and deleted since `earlier`, in time that grows with the difference and not with the table.
     pub fn changes_since(&self, earlier: &Table) -> Changes {
+        if self.shares_rows_with(earlier) {
+            return Changes::default();
+        }
         Changes::between(&earlier.rows, &self.rows, &self.padding)
     }
 

@@ -4,7 +4,6 @@ use super::address::Address;
 use super::client::{self, Connection};
 use rehearsal_engine::host::snapshot::Snapshot;
 use rehearsal_engine::pull::{Pull, tables_in};
-use rehearsal_engine::schema::TableSchema;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 use std::time::SystemTime;
@@ -31,8 +30,7 @@ impl Portion {
         let mut pull = Pull::begin(Connection::open(address)?, &address.database).await?;
         let description = client::schema(address)?;
         let tables = tables_in(&description)?;
-        let is_named = |table: &TableSchema, name: &str| *table.name == *name || *table.accessor == *name;
-        if let Some(name) = self.skip.iter().find(|name| !tables.iter().any(|table| is_named(table, name))) {
+        if let Some(name) = self.skip.iter().find(|name| !tables.iter().any(|table| table.answers_to(name))) {
             return Err(format!("`--skip {name}` names no table of the deployed module that keeps rows"));
         }
         for (number, table) in (1..).zip(&tables) {
@@ -43,7 +41,7 @@ impl Portion {
                 pull.rows()
             ));
             match self.sample {
-                _ if self.skip.iter().any(|name| is_named(table, name)) => pull.skip(&table.name),
+                _ if self.skip.iter().any(|name| table.answers_to(name)) => pull.skip(&table.name),
                 Some(most) => pull.sample(table, most, &client::sample(address, &table.name, most)?).await?,
                 None => pull.copy(&table.name).await?,
             }
