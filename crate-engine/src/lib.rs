@@ -4,7 +4,7 @@
 
 pub mod scenario;
 
-pub use rehearsal_advice::{check, drift, explain, privacy, probe};
+pub use rehearsal_advice::{check, clients, drift, explain, privacy, probe};
 pub use rehearsal_database::data;
 #[doc(hidden)]
 pub use rehearsal_database::{schema, store, value};

@@ -35,6 +35,7 @@
 //! ```
 
 pub mod check;
+pub mod clients;
 pub mod drift;
 pub mod explain;
 pub mod privacy;

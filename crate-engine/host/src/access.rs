@@ -14,6 +14,12 @@ pub enum Access {
 }
 
 impl Server {
+    /// The server's message, if it would refuse to compile a client's subscription.
+    pub fn subscription_error(&self, client: &str, query: &str) -> Option<String> {
+        let refusal = self.database.as_ref()?.binder(&Sender::named(client)).subscription(query).err()?;
+        if let sql::Error::Refused(message) = refusal { Some(message) } else { None }
+    }
+
     /// `None` if there is no database, or Rehearsal cannot tell.
     pub fn access(&self, client: &str, table: &str) -> Option<Access> {
         let binder = self.database.as_ref()?.binder(&Sender::named(client));

@@ -15,6 +15,7 @@ pub struct Session {
 }
 
 /// A step that has been played.
+#[derive(Clone)]
 pub struct Moment {
     pub step: Step,
     pub outcome: Outcome,

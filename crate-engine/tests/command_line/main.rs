@@ -2,7 +2,9 @@
 
 mod builds;
 mod check;
+mod daily;
 mod doubts;
+mod fixes;
 mod folders;
 mod inputs;
 mod manual;

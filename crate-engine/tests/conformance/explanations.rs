@@ -1,11 +1,13 @@
 //! What is promised of diagnoses, checked at every step of a case. Each fix is applied as a user would apply it.
 
 use rehearsal_engine::explain::{Diagnosis, Fix, Severity, diagnose};
-use rehearsal_engine::host::{Action, Verdict};
+use rehearsal_engine::host::{Action, Cause, Verdict};
 use rehearsal_engine::scenario::{Moment, Scenario, Session};
 use serde_json::Value;
 
 const MANUAL: &str = include_str!("../../../docs/errors.md");
+/// The server can take no module with these faults, whatever becomes of the rows.
+const WITHOUT_A_WAY_THROUGH: [&str; 3] = ["name-taken", "recursive-type", "server-crash"];
 
 pub fn check(scenario: &str, recording: &str) -> Result<(), String> {
     let scenario = Scenario::from_toml(scenario).map_err(|error| error.to_string())?;
@@ -28,15 +30,20 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
         let has_panicked = moment.outcome.logs.last().is_some_and(|line| line.starts_with("Panic"));
         let logged = recorded["info"]["log_places"].as_array().and_then(|places| places.last()?.as_str());
         // The recording has no place for a panic inside std or the SDK, such as that of `Timestamp::now()`.
-        // The recording has no place for a panic inside std or the SDK.
         if has_panicked
-            && logged.is_some()
             && logged.is_some()
             && moment.outcome.result == Verdict::ErrorExecutingMigration
             && cause.at.as_deref() != logged
         {
             return Err(format!("the panic is placed at {:?}, and the server logged {logged:?}", cause.at));
         }
+    }
+    let is_about_tables = matches!(moment.evidence.cause, Some(Cause::Refused(_) | Cause::Migration(_)));
+    let keeps_rows = |fix: &Fix| fix.keeps_rows && fix.is_way_through();
+    if let Some(cause) = diagnoses.first().filter(|cause| is_about_tables && !cause.fixes.iter().any(keeps_rows))
+        && !WITHOUT_A_WAY_THROUGH.contains(&&*cause.code)
+    {
+        return Err(format!("no fix of {} keeps the rows", cause.code));
     }
     for diagnosis in &diagnoses {
         if !MANUAL.lines().any(|line| line.strip_prefix("### ") == Some(&diagnosis.code)) {
@@ -53,6 +60,9 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
 /// `twins` is how many of the step's diagnoses have this one's message.
 fn apply(mut session: Session, diagnosis: &Diagnosis, twins: usize, fix: &Fix) -> Result<(), String> {
     let mut played = fix.play_on(&mut session);
+    if fix.plan.as_ref().is_some_and(|plan| !plan.gaps.is_empty()) {
+        return played[0].outcome.result.passed().then_some(()).ok_or("does not get as far as its conversion".into());
+    }
     let retried = played.pop().ok_or("has no steps")?;
     if !played.iter().all(|moment| moment.outcome.result.passed()) {
         return Err("fails before its last step".into());

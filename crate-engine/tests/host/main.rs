@@ -4,6 +4,7 @@
 
 mod binaries;
 mod faults;
+mod plans;
 mod procedures;
 mod saboteur;
 mod simulation;

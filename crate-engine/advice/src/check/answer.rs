@@ -1,6 +1,6 @@
 //! A check with its explanation, as the command line and the JavaScript API give it.
 
-use super::{Checked, Doubt, Forecast};
+use super::{Census, Checked, Doubt, Forecast};
 use crate::explain::Explained;
 use crate::privacy::Veil;
 use rehearsal_host::program::Artifact;
@@ -20,6 +20,9 @@ pub struct Answer {
     /// How many rows the publish deletes, because it starts the database afresh.
     pub rows_deleted: u64,
     pub ran: Ran,
+    /// The rows before and after each step, if there were several. `publish` is then the one that failed, or the last publish.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stages: Vec<Census>,
 }
 
 /// The form of the new module that a verdict comes from.
@@ -42,6 +45,7 @@ impl Answer {
             rests_on: conclusion.rests_on.clone(),
             rows_deleted: conclusion.rows_deleted,
             ran: if moment.artifact().is_some_and(Artifact::is_compiled) { Ran::Binary } else { Ran::Source },
+            stages: Vec::new(),
         }
     }
 
@@ -55,6 +59,7 @@ impl Answer {
             rests_on: String::new(),
             rows_deleted: 0,
             ran: Ran::Source,
+            stages: Vec::new(),
         }
     }
 }

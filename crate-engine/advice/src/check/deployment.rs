@@ -6,6 +6,7 @@ use super::unpulled::{Unpulled, doubt_of_description};
 use super::{Doubt, Missing, environment, fuel};
 use crate::privacy::is_identity;
 use rehearsal_database::migrate::StepKind;
+use rehearsal_database::value::Name;
 use rehearsal_host::program::Artifact;
 use rehearsal_host::{Action, Cause, Server, Verdict};
 use rehearsal_session::{Moment, Session, Step};
@@ -21,6 +22,7 @@ pub struct Deployment {
     holding: Rc<OnceCell<Holding>>,
     /// Whether everyone is taken to hold every view. Otherwise the session's steps say who does.
     is_held_by_everyone: bool,
+    habits: Habits,
     pub(super) knows_environment: bool,
     pub(super) notes: Vec<String>,
 }
@@ -35,6 +37,7 @@ impl Deployment {
             candidates: Vec::new(),
             holding: Rc::default(),
             is_held_by_everyone: false,
+            habits: Habits::default(),
             knows_environment: true,
             notes: Vec::new(),
         }
@@ -46,7 +49,24 @@ impl Deployment {
         if let Some(fuel) = budget {
             holding.server.play(&Action::Budget(fuel));
         }
-        Self { holding: Rc::new(holding.into()), is_held_by_everyone: true, ..Self::new(session) }
+        Self {
+            holding: Rc::new(holding.into()),
+            is_held_by_everyone: true,
+            habits: habits.clone(),
+            ..Self::new(session)
+        }
+    }
+
+    /// The deployment once one of its checks has really happened. A table that this creates is known to be empty.
+    pub(super) fn after(&self, moment: Moment) -> Self {
+        let is_new = |name: &&Name| moment.before.schema().is_none_or(|schema| schema.table(name).is_none());
+        let tables = moment.after.schema().into_iter().flat_map(|schema| &schema.tables).filter(|it| !it.is_event);
+        let (added, mut session) =
+            (Vec::from_iter(tables.map(|it| &it.name).filter(is_new).cloned()), self.session.clone());
+        session.append(moment);
+        added.iter().for_each(|table| drop(session.play(Action::Empty(table.to_string()))));
+        let next = if self.is_held_by_everyone { Self::held(session, &self.habits, None) } else { Self::new(session) };
+        Self { candidates: self.candidates.clone(), knows_environment: self.knows_environment, ..next }
     }
 
     /// Gives a module the name by which a check publishes it.

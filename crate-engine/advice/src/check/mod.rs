@@ -13,12 +13,14 @@ mod environment;
 mod fuel;
 mod holding;
 mod setup;
+mod stages;
 mod unpulled;
 
 pub use answer::{Answer, Ran};
 pub use deployment::Deployment;
 pub use doubt::{Doubt, Missing};
 pub use setup::{Setup, SetupError, Start};
+pub use stages::{Census, check_in_turn};
 
 use crate::explain::words::listed;
 use crate::privacy::left_out;

@@ -75,6 +75,7 @@ impl<'a> Case<'a> {
             title: title.unwrap_or_else(|| remedy.title.clone()),
             costs: remedy.costs.iter().cloned().chain(cost).collect(),
             source: Some(source),
+            takes_back: change.takes_back(),
             ..remedy.clone()
         };
         editor.rewrite(change, source, published).into_iter().map(edited).collect()
@@ -109,6 +110,13 @@ impl<'a> Case<'a> {
         let keys = publish.env.keys().chain(publish.build.env.keys()).filter(is_private).cloned().collect();
         let request = Request { private: Marks { keys, ..Marks::default() }, publish };
         (request.publish != *diagnosed).then(|| Remedy { request: Some(request), ..Remedy::new(title) })
+    }
+
+    /// A fix's modules must not replace one that another step publishes, such as that of an earlier fix.
+    pub fn unused_name(&self, wanted: String) -> String {
+        let numbered = (2u32..).map(|number| format!("{wanted}_{number}"));
+        let mut names = std::iter::once(wanted.clone()).chain(numbered);
+        names.find(|name| self.before.artifact(name).is_none()).unwrap_or_default()
     }
 
     /// The step's publish or, for any other step, one of the running module.

@@ -1,5 +1,6 @@
 //! What Rehearsal adds to the server's words.
 
+use super::Plan;
 use crate::privacy::Veil;
 use rehearsal_database::value::Place;
 use rehearsal_host::program::Source;
@@ -80,12 +81,19 @@ pub struct Fix {
     pub costs: Vec<String>,
     /// Each table that it deletes rows of. A program that applies fixes unseen should leave those that have any.
     pub deletes: Vec<Deletion>,
+    /// Whether it deletes no row, here or on the real database.
+    pub keeps_rows: bool,
+    /// Whether it gives up a part of the change, as by putting a column's old type back.
+    pub takes_back: bool,
     /// What to play instead of the diagnosed step. The last one is that step, tried again.
     pub steps: Vec<Step>,
     /// The edited sources that those steps publish, under names that were free. Any other name keeps its meaning.
     pub modules: BTreeMap<String, Source>,
     /// What the last step gave. If another failure was waiting behind this one, the costs say which.
     pub result: Verdict,
+    /// Present if it moves rows. While a plan has gaps, its result is `Failed`, as its first call would be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
 }
 
 /// The rows that a fix deletes from one table.
@@ -97,7 +105,39 @@ pub struct Deletion {
     pub rows: u64,
 }
 
+impl Explained {
+    /// The best fix of the failure's cause that keeps the rows, and leads to a publish that passes.
+    pub fn way_through(&self) -> Option<&Fix> {
+        let cause = self.diagnoses.first().filter(|_| !self.outcome.result.passed())?;
+        cause
+            .fixes
+            .iter()
+            .find(|fix| fix.keeps_rows && fix.is_way_through() && !fix.steps.iter().any(is_only_rehearsed))
+    }
+}
+
+fn is_only_rehearsed(step: &Step) -> bool {
+    !matches!(step.action, Action::Publish(_) | Action::Call { .. } | Action::Sql { .. })
+}
+
 impl Fix {
+    /// Whether it leads to a publish that passes, at once or when its plan's gaps are filled in.
+    pub fn is_way_through(&self) -> bool {
+        self.result.passed() || self.plan.is_some()
+    }
+
+    /// The least is the best. A way through comes before mere progress, and a fix that loses rows comes last.
+    pub(super) fn rank(&self) -> impl Ord + use<> {
+        let is_afresh = |step: &Step| matches!(&step.action, Action::Publish(publish) if publish.delete_data);
+        (
+            !self.keeps_rows,
+            self.steps.iter().any(is_afresh),
+            !self.is_way_through(),
+            self.takes_back,
+            self.plan.is_some(),
+        )
+    }
+
     /// Applies the fix to a session that stands just before the diagnosed step, and gives the steps as they went.
     pub fn play_on(&self, session: &mut Session) -> Vec<Rc<Moment>> {
         let played = self.to_apply().map(|(step, module)| {

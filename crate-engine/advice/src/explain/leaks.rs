@@ -211,7 +211,9 @@ fn play(seed: u64) -> BTreeSet<String> {
         check_behind_the_veil(&before, &moment, &diagnoses);
         quoting.extend(diagnoses.iter().filter(|it| has_canary(&json(it))).map(|it| it.code.clone()));
 
-        let fixes = Vec::from_iter(diagnoses.iter().flat_map(|diagnosis| &diagnosis.fixes));
+        // A plan that winds a sequence past the pins has hundreds of calls, which hold nothing but a number.
+        let fixes =
+            Vec::from_iter(diagnoses.iter().flat_map(|diagnosis| &diagnosis.fixes).filter(|fix| fix.steps.len() < 20));
         if let Some(fix) = rng.choice(fixes).filter(|_| rng.bool()) {
             for moment in fix.play_on(&mut before) {
                 assert!(!has_canary(&json(&Veil::full().outcome(&moment))), "{}", fix.title);

@@ -21,6 +21,8 @@ pub struct Remedy {
     pub source: Option<Source>,
     /// What to ask for instead of the diagnosed publish.
     pub request: Option<Request>,
+    /// It gives up a part of the change.
+    pub takes_back: bool,
     /// It is only described, and never offered as a fix, as when it changes a module that has no editor.
     pub is_only_told: bool,
 }
@@ -42,13 +44,10 @@ impl Remedy {
         Self { preparation: vec![step.into()], ..Self::new(title) }
     }
 
-    pub fn drops_tables(&self) -> bool {
-        self.interim.is_some() || self.request.as_ref().is_some_and(|request| request.publish.delete_data)
-    }
-
     /// Whether it only edits the module or the request.
     pub fn is_mild(&self) -> bool {
-        self.preparation.is_empty() && !self.drops_tables()
+        let deletes_data = self.request.as_ref().is_some_and(|request| request.publish.delete_data);
+        self.preparation.is_empty() && self.interim.is_none() && !deletes_data
     }
 
     /// Two mild remedies as one.
@@ -61,6 +60,7 @@ impl Remedy {
         Self {
             costs: [&*self.costs, &next.costs].concat(),
             source: next.source.clone().or(self.source.clone()),
+            takes_back: self.takes_back || next.takes_back,
             request: next.request.clone().or(self.request.clone()),
             ..Self::new(format!("{}, and {initial}{}", self.title, title.as_str()))
         }

@@ -1,7 +1,7 @@
 //! A diagnosis as text for a terminal, laid out as rustc lays out its own.
 
 use super::words::{clipped, count};
-use super::{Diagnosis, Fact, Fix, Severity};
+use super::{Diagnosis, Fact, Fix, Plan, Severity};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use rehearsal_database::value::Place;
 use rehearsal_host::program::Source;
@@ -17,6 +17,11 @@ const DIFF_LINES: usize = 200;
 
 /// `source` is the module that the diagnosed step published or, for any other step, the running one.
 pub fn render(diagnosis: &Diagnosis, source: &Source) -> String {
+    render_with_paths(diagnosis, source, &str::to_owned)
+}
+
+/// `shown` gives the path by which the reader knows one of the module's files.
+pub fn render_with_paths(diagnosis: &Diagnosis, source: &Source, shown: &dyn Fn(&str) -> String) -> String {
     let level = if diagnosis.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(&diagnosis.message).id(&diagnosis.code));
 
@@ -36,10 +41,10 @@ pub fn render(diagnosis: &Diagnosis, source: &Source) -> String {
         by_file.entry(file).or_default().push(mark);
     }
     for ((path, text), marks) in by_file {
-        group = group.element(Snippet::source(text).path(path).annotations(marks));
+        group = group.element(Snippet::source(text).path(shown(path)).annotations(marks));
     }
     let text = Renderer::plain().render(&[group.elements(notes)]);
-    diagnosis.fixes.iter().fold(text + "\n", |text, fix| text + &describe(fix, source))
+    diagnosis.fixes.iter().fold(text + "\n", |text, fix| text + &describe(fix, source, shown))
 }
 
 /// A file's path and text, and the bytes of a line without its indentation.
@@ -51,14 +56,17 @@ fn locate<'a>(source: &'a Source, at: &Place) -> Option<((&'a str, &'a str), Ran
     Some(((path, text), start + line.len() - line.trim_start().len()..start + line.len()))
 }
 
-fn describe(fix: &Fix, source: &Source) -> String {
+fn describe(fix: &Fix, source: &Source, shown: &dyn Fn(&str) -> String) -> String {
     let mut lines: Vec<String> = fix.costs.iter().map(|cost| format!("cost: {cost}")).collect();
+    if let Some(plan) = &fix.plan {
+        return listing(fix, lines.into_iter().chain(outline(plan)));
+    }
     lines.extend(fix.steps.iter().map(|step| format!("step: {}", clipped(&step.action.to_string()))));
     for (module, edited) in &fix.modules {
         for (path, text) in edited.files.iter().filter(|(path, text)| source.file(path) != Some(text)) {
             let original = source.file(path).map_or("", |text| text);
             let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(original, &**text);
-            lines.push(format!("{path} of {module}:"));
+            lines.push(format!("{} of {module}:", shown(path)));
             let diff = diff.unified_diff().context_radius(1).to_string();
             lines.extend(diff.lines().take(DIFF_LINES).map(clipped));
             if let more @ 1.. = diff.lines().count().saturating_sub(DIFF_LINES) {
@@ -66,7 +74,21 @@ fn describe(fix: &Fix, source: &Source) -> String {
             }
         }
     }
-    lines.iter().fold(format!("fix: {}\n", fix.title), |text, line| format!("{text}    {line}\n"))
+    listing(fix, lines.into_iter())
+}
+
+fn listing(fix: &Fix, lines: impl Iterator<Item = String>) -> String {
+    lines.fold(format!("fix: {}\n", fix.title), |text, line| format!("{text}    {line}\n"))
+}
+
+/// A plan's code and hazards would fill pages, so they are left to its runbook.
+fn outline(plan: &Plan) -> impl Iterator<Item = String> {
+    let stages = (1..).zip(&plan.stages).map(|(number, stage)| format!("stage {number}: {}", stage.title));
+    let gaps = plan.gaps.iter().flat_map(|gap| {
+        let misfits = gap.misfits.iter().map(|fact| format!("  {}: {}", fact.label, fact.text));
+        [format!("gap: {}", gap.reason)].into_iter().chain(misfits)
+    });
+    stages.chain(plan.proof.iter().map(|arrival| format!("proof: {arrival}"))).chain(gaps)
 }
 
 #[cfg(test)]

@@ -66,14 +66,20 @@ pub fn example_without_editor(name: &str) -> Vec<Diagnosis> {
     diagnose_in(Languages::only(Uneditable(Rust::default())), &read(&format!("static/examples/{name}")), usize::MAX)
 }
 
+/// The first diagnosis's fixes that are no plans.
+pub fn single_fixes(diagnoses: &[Diagnosis]) -> Vec<Fix> {
+    diagnoses[0].fixes.iter().filter(|fix| fix.plan.is_none()).cloned().collect()
+}
+
 /// Compares the first diagnosis, written out, with a text whose layout does not matter.
-/// A last resort is left out unless it is the best fix: those have tests of their own.
+/// A last resort is left out unless it is the best fix, and a plan always is: those have tests of their own.
 #[track_caller]
 pub fn check(diagnoses: &[Diagnosis], expected: &str) {
     let place = |at: &Option<String>| at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
-    let Diagnosis { code, message, at, evidence, fixes, .. } = &diagnoses[0];
+    let Diagnosis { code, message, at, evidence, .. } = &diagnoses[0];
     let mut text = format!("{code}{}: {message}\n", place(at));
     evidence.iter().for_each(|fact| writeln!(text, "{}{}: {}", fact.label, place(&fact.at), fact.text).unwrap());
+    let fixes = single_fixes(diagnoses);
     let is_last_resort = |fix: &&Fix| fix.title.starts_with("Split the") || fix.title.starts_with("Delete all");
     for Fix { title, costs, result, .. } in
         fixes.iter().take(1).chain(fixes.iter().skip(1).filter(|it| !is_last_resort(it)))
@@ -87,7 +93,8 @@ pub fn check(diagnoses: &[Diagnosis], expected: &str) {
 /// Checks that the first fix that edits the module leaves it with this text.
 #[track_caller]
 pub fn check_edit(diagnoses: &[Diagnosis], expected: &str) {
-    let fix = diagnoses[0].fixes.iter().find(|fix| !fix.modules.is_empty()).expect("no fix edits the module");
+    let fix = diagnoses[0].fixes.iter().find(|fix| !fix.modules.is_empty() && fix.plan.is_none());
+    let fix = fix.expect("no fix edits the module");
     let edited = fix.modules.values().next().unwrap().file(Source::ROOT).unwrap();
     assert!(edited.contains(expected), "the module is\n{edited}");
 }

@@ -12,11 +12,9 @@ use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most remedies to join into one fix.
-const LONGEST_CHAIN: usize = 5;
+const LONGEST_CHAIN: usize = 40;
 
 /// The remedies of `finding` that work. `known` are all the step's findings.
-///
-/// Those that drop no table come first, and among them those after which the step passes.
 pub fn fixes(case: &Case, finding: &Finding, known: &[Finding]) -> Vec<Fix> {
     let mut proofs: Vec<Proof> = Vec::new();
     for remedy in &finding.remedies {
@@ -27,7 +25,6 @@ pub fn fixes(case: &Case, finding: &Finding, known: &[Finding]) -> Vec<Fix> {
     let is_the_cause = known.first().is_some_and(|first| first.identity == finding.identity);
     let mildest = proofs.iter().find(|proof| is_the_cause && proof.remedy.is_mild());
     proofs.extend(mildest.and_then(|start| complete(case, start, finding, known, LONGEST_CHAIN - 1)));
-    proofs.sort_by_key(|Proof { remedy, fix, .. }| (remedy.drops_tables(), !fix.result.passed()));
     proofs.into_iter().map(|proof| proof.fix).collect()
 }
 
@@ -64,7 +61,10 @@ fn prove(case: &Case, remedy: Remedy, finding: &Finding, known: &[Finding]) -> O
     let fix = Fix {
         title: remedy.title.clone(),
         costs,
+        keeps_rows: deletes.is_empty(),
+        takes_back: remedy.takes_back,
         deletes,
+        plan: None,
         result: last.outcome.result,
         steps: trial.moments.iter().map(|moment| moment.step.clone()).collect(),
         modules: trial.modules,
@@ -159,7 +159,7 @@ fn steps(case: &Case, remedy: &Remedy) -> Option<(Vec<Step>, BTreeMap<String, So
         // The request of a remedy that was found in a trial names that trial's module, which is not defined here.
         let mut module = diagnosed.publish.module.clone();
         if let Some((suffix, source)) = edit {
-            module = unused_name(case, format!("{module}_{suffix}"));
+            module = case.unused_name(format!("{module}_{suffix}"));
             modules.insert(module.clone(), source.clone());
         }
         let Request { publish, private } = remedy.request.clone().unwrap_or(diagnosed);
@@ -192,13 +192,6 @@ fn losses(deletions: &[Deletion]) -> Vec<String> {
         sentences.push(format!("Deletes every row of {tables}, though there are none here."));
     }
     sentences
-}
-
-/// A fix's modules must not replace one that another step publishes, such as that of an earlier fix.
-fn unused_name(case: &Case, wanted: String) -> String {
-    let numbered = (2u32..).map(|number| format!("{wanted}_{number}"));
-    let mut names = std::iter::once(wanted.clone()).chain(numbered);
-    names.find(|name| case.before.artifact(name).is_none()).unwrap_or_default()
 }
 
 fn breaks_clients(moment: &Moment) -> bool {

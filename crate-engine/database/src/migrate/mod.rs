@@ -7,9 +7,11 @@
 mod apply;
 mod catalog;
 mod columns;
+mod conversion;
 mod crash;
 mod failure;
 mod layout;
+mod moving;
 mod plan;
 mod planner;
 mod precheck;
@@ -19,8 +21,10 @@ mod text;
 mod upgrade;
 
 pub use catalog::{Clash, ClashKind, check_creation};
+pub use conversion::{Conversion, Origin};
 pub use crash::{Crash, Recursion};
 pub use failure::Failure;
 pub use layout::Layout;
+pub use moving::{Move, Target};
 pub use plan::{Plan, Step, StepKind};
 pub use refusal::{PlanError, Refusal, TypeChange, TypeChangeKind, Unknown};

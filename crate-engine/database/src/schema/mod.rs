@@ -20,5 +20,6 @@ pub use described::{Described, Undescribed};
 pub use env_key::is_valid_key;
 pub use errors::{Callable, Invalid, Problem, ValidationError};
 pub use names::BadName;
+pub use names::pascal_case;
 pub use system::{is_system_table, smallest_system_row};
 pub use validated::{Column, ColumnRule, Function, Index, Schedule, Schema, TableSchema, ViewSchema};

@@ -43,6 +43,11 @@ impl CasePolicy {
     }
 }
 
+/// Such as `RedFox`, for `red_fox` or `redFox`.
+pub fn pascal_case(name: &str) -> String {
+    name.to_case(Case::Pascal)
+}
+
 /// Gives fields and variants their canonical names, once for each type however often it is used.
 #[derive(Default)]
 pub(super) struct Canonicalizer {

@@ -4,9 +4,10 @@
 //! knows that this is written `#[default(0)]`, and where. An editor may get it wrong, which is safe: no rewrite is
 //! offered as a fix before it has been built and played.
 
-use super::{BuildMessage, Source};
-use rehearsal_database::schema::{Column, EnvironmentVariable, Index, TableSchema, ViewSchema};
-use rehearsal_database::value::{Location, Member, Name, Type};
+use super::{BuildMessage, Converter, Source, Staging};
+use rehearsal_database::migrate::Move;
+use rehearsal_database::schema::{CasePolicy, Column, EnvironmentVariable, Index, TableSchema, ViewSchema};
+use rehearsal_database::value::{Location, Member, Name, Row, Type};
 
 /// Reads and rewrites the source of one [`Language`](super::Language).
 pub trait Editor {
@@ -20,6 +21,12 @@ pub trait Editor {
 
     /// The first `most` places where the text has this, whether or not they ever run.
     fn find(&self, usage: Usage<'_>, source: &Source, most: usize) -> Vec<Mention>;
+
+    /// The function that makes a move's new rows.
+    fn converter(&self, moving: &Move, policy: CasePolicy, source: &Source) -> Option<Converter>;
+
+    /// A module that declares nothing but how its names are converted.
+    fn blank(&self, policy: CasePolicy) -> Source;
 
     /// The language's word for something, with code between backticks.
     fn spell(&self, term: Term<'_>) -> String;
@@ -115,9 +122,35 @@ pub enum Change<'a> {
     MakeKeyOptional {
         key: &'a EnvironmentVariable,
     },
+    /// Declares a table that the module has lost, as a private one that no code uses.
+    KeepTable {
+        published: &'a TableSchema,
+        policy: CasePolicy,
+    },
+    /// Adds a reducer, with this accessor and no parameters, that inserts these rows.
+    AddRows {
+        table: &'a TableSchema,
+        rows: &'a [Row],
+        reducer: &'a str,
+    },
+    Stage(&'a Staging),
 }
 
 impl Change<'_> {
+    /// Whether it gives up something that the module's author set out to do, rather than finding a way to do it.
+    pub fn takes_back(&self) -> bool {
+        matches!(
+            self,
+            Self::RestoreType { .. }
+                | Self::RestoreVariants { .. }
+                | Self::RestoreView { .. }
+                | Self::DropUnique { .. }
+                | Self::DropSequence { .. }
+                | Self::DropViewKey { .. }
+                | Self::SetEvent { .. }
+        )
+    }
+
     /// Whether an editor needs the running module's source to make it.
     pub fn copies_published_text(&self) -> bool {
         matches!(

@@ -14,6 +14,7 @@ mod language;
 mod reads;
 mod run;
 mod source;
+mod staging;
 mod unseen;
 
 pub use artifact::Artifact;
@@ -30,4 +31,5 @@ pub use language::{BuildOptions, Language, Languages, Unloaded};
 pub use reads::{EnvRead, Lookup, Reads, TableReads};
 pub use run::{Backtrace, Frame, FuelBand, LogLevel, LogLine, Meter, Run, Stop, Unsupported};
 pub use source::Source;
+pub use staging::{Converter, Staging};
 pub use unseen::Unseen;

@@ -29,6 +29,11 @@ impl<'a> Arguments<'a> {
         self.items.iter().find(|item| self.code.spelling(item.start) == key).cloned()
     }
 
+    /// What stands after `key =`.
+    pub fn value(&self, key: &str) -> Option<&'a str> {
+        self.named(key).map(|item| self.code.text(item.start + 2..item.end))
+    }
+
     /// A new argument goes second, after the accessor.
     pub fn set(&self, key: &str, value: &str) -> Option<Patch> {
         Some(match self.named(key) {

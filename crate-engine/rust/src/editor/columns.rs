@@ -74,10 +74,10 @@ pub fn drop_sequence(source: &Source, column: &Column) -> Option<Edit> {
     Some(Edit::new([code.remove(hash..hash + 4)]))
 }
 
-/// The file of a column, and the `#` of its attribute `#[name]`.
-fn attribute<'a>(source: &'a Source, column: &Column, name: &str) -> Option<(Code<'a>, usize)> {
+/// The file of a column, and the `#` of its attribute `#[name]` or `#[name(..)]`.
+pub fn attribute<'a>(source: &'a Source, column: &Column, name: &str) -> Option<(Code<'a>, usize)> {
     let (code, field) = Code::at(source, column.at.as_ref()?)?;
     let own = code.items(code.opener(field.start)?).into_iter().find(|item| item.contains(&field.start))?;
-    let hash = (own.start..field.start).find(|&token| code.reads(token, &["#", "[", name, "]"]))?;
+    let hash = (own.start..field.start).find(|&token| code.reads(token, &["#", "[", name]))?;
     Some((code, hash))
 }

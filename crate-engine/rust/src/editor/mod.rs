@@ -14,13 +14,18 @@ mod mistakes;
 mod optional;
 mod panics;
 mod patch;
+mod staging;
 
 use arguments::Arguments;
 use code::Code;
 use members::Members;
 use patch::{Edit, Patch};
+use rehearsal_database::migrate::Move;
+use rehearsal_database::schema::CasePolicy;
 use rehearsal_database::value::Location;
-use rehearsal_host::program::{BuildAdvice, BuildMessage, Change, Editor, Mention, Rewrite, Source, Term, Usage};
+use rehearsal_host::program::{
+    BuildAdvice, BuildMessage, Change, Converter, Editor, Mention, Rewrite, Source, Term, Usage,
+};
 
 pub struct RustEditor;
 
@@ -39,6 +44,16 @@ impl Editor for RustEditor {
             Usage::Key(key) => environment::readers(source, key, most),
             Usage::UpdateHook => functions::update_hooks(source, most),
         }
+    }
+
+    fn converter(&self, moving: &Move, policy: CasePolicy, source: &Source) -> Option<Converter> {
+        staging::converter(source, moving, policy)
+    }
+
+    fn blank(&self, policy: CasePolicy) -> Source {
+        let settings = "#[spacetimedb::settings]\n\
+            const CASE_CONVERSION_POLICY: spacetimedb::CaseConversionPolicy = spacetimedb::CaseConversionPolicy::None;\n";
+        Source::from(if policy == CasePolicy::None { settings } else { "" })
     }
 
     fn spell(&self, term: Term<'_>) -> String {
@@ -88,6 +103,9 @@ fn edits(change: Change<'_>, source: &Source, old: Option<&Source>) -> Option<Ve
         Change::DropViewKey { view } => Edit::new(arguments("view", &view.at)?.remove("primary_key")),
         Change::AvoidPanic { view, at, is_in_view } => return panics::edits(source, view, at?, is_in_view),
         Change::MakeKeyOptional { key } => environment::make_optional(source, key)?,
+        Change::KeepTable { published, policy } => staging::keep(source, published, policy)?,
+        Change::AddRows { table, rows, reducer } => staging::add_rows(source, table, rows, reducer)?,
+        Change::Stage(stage) => return staging::edits(source, stage),
     };
     Some(vec![edit])
 }

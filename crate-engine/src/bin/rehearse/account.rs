@@ -2,7 +2,7 @@
 
 use crate::terminal::{self, printable};
 use rehearsal_engine::explain::{diagnose, render};
-use rehearsal_engine::host::{Action, Cells, Outcome, Stage, Verdict};
+use rehearsal_engine::host::{Action, Outcome, Stage, Verdict};
 use rehearsal_engine::scenario::Moment;
 
 /// `--json` has them all.
@@ -45,14 +45,9 @@ fn table(Outcome { columns, rows, .. }: &Outcome) -> Vec<String> {
     if columns.is_empty() {
         return Vec::new();
     }
-    let shown = || [columns].into_iter().chain(rows.iter().take(MAX_LINES_OF_A_KIND));
-    let width = |column: usize| shown().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..columns.len()).map(|column| width(column).min(usize::from(u8::MAX))).collect();
-    let line = |row: &Cells| {
-        row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect::<Vec<_>>().join(" | ")
-    };
+    let shown = Vec::from_iter([columns].into_iter().chain(rows.iter().take(MAX_LINES_OF_A_KIND)).cloned());
     let count = format!("({} row{})", rows.len(), if rows.len() == 1 { "" } else { "s" });
-    shown().map(line).chain([count]).collect()
+    terminal::aligned(&shown).into_iter().chain([count]).collect()
 }
 
 fn sent(outcome: &Outcome) -> impl Iterator<Item = String> {

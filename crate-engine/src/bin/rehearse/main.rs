@@ -12,7 +12,7 @@ mod run;
 mod terminal;
 mod test;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use std::env;
 use std::process::ExitCode;
 
@@ -32,26 +32,34 @@ enum Command {
     Test(test::Arguments),
     /// List what a module declares, and which of its functions Rehearsal can run.
     Inspect(inspect::Arguments),
+    /// Print a script that completes these commands in a shell.
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The exit code when the input cannot be used. It is also clap's, for bad arguments.
 const BAD_INPUT: u8 = 2;
 
 fn main() -> ExitCode {
-    let result = match Command::try_parse() {
-        Ok(Command::Run(arguments)) => run::run(&arguments),
-        Ok(Command::Check(arguments)) => check::check(&arguments),
-        Ok(Command::Pull(arguments)) => pull::pull(&arguments),
-        Ok(Command::Drift(arguments)) => drift::drift(&arguments),
-        Ok(Command::Test(arguments)) => test::test(&arguments),
-        Ok(Command::Inspect(arguments)) => inspect::inspect(&arguments),
-        Err(error) => {
-            if error.use_stderr() {
-                answer_in_format(error.render().to_string().split("\n\n").next().unwrap_or_default());
+    let result =
+        check::with_team_options(env::args_os().collect()).and_then(|line| match Command::try_parse_from(line) {
+            Ok(Command::Run(arguments)) => run::run(&arguments),
+            Ok(Command::Check(arguments)) => check::check(&arguments),
+            Ok(Command::Pull(arguments)) => pull::pull(&arguments),
+            Ok(Command::Drift(arguments)) => drift::drift(&arguments),
+            Ok(Command::Test(arguments)) => test::test(&arguments),
+            Ok(Command::Inspect(arguments)) => inspect::inspect(&arguments),
+            Ok(Command::Completions { shell }) => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Command::command(), "rehearse", &mut script);
+                terminal::print(|out| out.write_all(&script)).map(|()| ExitCode::SUCCESS)
             }
-            error.exit()
-        }
-    };
+            Err(error) => {
+                if error.use_stderr() {
+                    answer_in_format(error.render().to_string().split("\n\n").next().unwrap_or_default());
+                }
+                error.exit()
+            }
+        });
     result.unwrap_or_else(|message| {
         answer_in_format(&message);
         terminal::remark(&format!("rehearse: {}\n", terminal::printable(&message)));

@@ -14,12 +14,26 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new() -> Self {
-        Self { due: Cell::new(stderr().is_terminal().then(|| Instant::now() + PAUSE)) }
+    pub fn unless(is_quiet: bool) -> Self {
+        Self { due: Cell::new((!is_quiet && stderr().is_terminal()).then(Instant::now)) }
     }
 
+    pub fn wipe(&self) {
+        if self.due.get().is_some() {
+            remark(WIPE);
+        }
+    }
+
+    /// For news that comes many times a second, of which most is passed over.
     pub fn show(&self, doing: &str) {
         if self.due.get().is_some_and(|due| due <= Instant::now()) {
+            self.begin(doing);
+        }
+    }
+
+    /// For a new part of the work, which may be silent for long.
+    pub fn begin(&self, doing: &str) {
+        if self.due.get().is_some() {
             remark(&format!("{WIPE}{}", printable(doing)));
             self.due.set(Some(Instant::now() + PAUSE));
         }
@@ -28,8 +42,6 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if self.due.get().is_some() {
-            remark(WIPE);
-        }
+        self.wipe();
     }
 }

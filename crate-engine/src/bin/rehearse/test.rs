@@ -50,7 +50,9 @@ fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, String> {
     let mut files = Vec::new();
     // A module that a scenario names may lie beside it, and has TOML files of its own.
     let is_project = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0 && (entry.file_name() == "Cargo.toml" || entry.path().join("Cargo.toml").exists())
+        entry.depth() > 0
+            && (["Cargo.toml", "rehearsal.toml"].iter().any(|name| entry.file_name() == *name)
+                || entry.path().join("Cargo.toml").exists())
     };
     for entry in walkdir::WalkDir::new(path)
         .follow_links(true)

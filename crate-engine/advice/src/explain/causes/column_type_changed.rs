@@ -134,7 +134,7 @@ mod tests {
         ] {
             let diagnosis = played("{ publish = 'v1' }, { publish = 'v2' }", &[&module(old), &module(new)]).remove(0);
             assert!(diagnosis.message.contains(words), "{}", diagnosis.message);
-            assert_eq!(diagnosis.fixes[0].title, format!("Keep `owner` as `{old}`"));
+            assert_eq!(single_fixes(&[diagnosis])[0].title, format!("Keep `owner` as `{old}`"));
         }
     }
 }

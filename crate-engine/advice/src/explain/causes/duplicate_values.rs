@@ -104,7 +104,7 @@ mod tests {
             example_behind(&Veil::full(), "unique-over-duplicates", &[(PUBLISH, &format!("{import}, {PUBLISH}"))]);
         assert!(diagnoses[0].message.ends_with("2 rows have the value `***`."));
         assert_eq!(diagnoses[0].evidence[0].text, "id = ***, name = ***, level = ***");
-        let deletion = &diagnoses[0].fixes[1].steps[0];
+        let deletion = &single_fixes(&diagnoses)[1].steps[0];
         assert_eq!(deletion.action.to_string(), "sql DELETE FROM player WHERE id = 3");
         assert_eq!(deletion.private, Marks::of_table("player"));
     }
@@ -114,9 +114,9 @@ mod tests {
         let rows: String = (10..3_010).map(|id| format!("\\n{id},Kit,1")).collect();
         let import = format!(r#"{{ import = "player", data = "id,name,level{rows}" }}, {PUBLISH}"#);
         let diagnoses = example("unique-over-duplicates", &[(PUBLISH, &import)]);
-        let fix = &diagnoses[0].fixes[1];
+        let fix = &single_fixes(&diagnoses)[1];
         assert_eq!(serde_json::json!(fix.steps[0]), serde_json::json!({ "deduplicate": "player", "by": "name" }));
         assert_eq!((&*fix.costs[0], fix.result.passed()), ("Deletes 3,000 rows of `player`.", true));
-        assert!(serde_json::to_string(&diagnoses).unwrap().len() < 4_000);
+        assert!(serde_json::to_string(&single_fixes(&diagnoses)).unwrap().len() < 4_000);
     }
 }

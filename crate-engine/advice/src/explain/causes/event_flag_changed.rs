@@ -29,6 +29,9 @@ mod tests {
             "
             event-flag-changed (lib.rs:3): `chime` stops being an event table. That is settled when a table is
               created.
+            Fix: Split the publish in two: drop `chime`, then create it anew => UpdatePerformedWithClientDisconnect
+            - Disconnects every client.
+            - A row written to the table between the two publishes makes the second one fail.
             Fix: Put `event` back => NoUpdateNeeded",
         );
     }

@@ -48,8 +48,11 @@ pub fn sql_name(name: &str) -> String {
 /// it was written, which drops `player_interim` and creates `player`. The accessor stays, so no code has to change.
 pub fn recreate_table(case: &Case, table: &str) -> Vec<Remedy> {
     let Some((old, new)) = case.table(table) else { return Vec::new() };
-    let split = clear(format!("Split the publish in two: drop `{table}`, then create it anew"), old)
-        .costing("A row written to the table between the two publishes makes the second one fail.");
+    let mut split = clear(format!("Split the publish in two: drop `{table}`, then create it anew"), old);
+    split.costs.extend(
+        (!new.is_event)
+            .then(|| "A row written to the table between the two publishes makes the second one fail.".into()),
+    );
     let renamed = case.changing(Change::NameTable { table: new, name: &format!("{table}_interim") }, split.clone());
     let on_the_way = |it: Remedy| Remedy { interim: it.source, is_only_told: it.is_only_told, ..split.clone() };
     renamed.into_iter().map(on_the_way).collect()
@@ -71,7 +74,7 @@ mod tests {
     #[test]
     fn they_come_last_and_say_what_is_lost() {
         let with_a_key = ("{ publish = \"v1\" }", "{ publish = \"v1\", env = { KEY = \"kept\" } }");
-        let fixes = example("column-needs-default", &[with_a_key]).remove(0).fixes;
+        let fixes = single_fixes(&example("column-needs-default", &[with_a_key]));
         let steps = |fix: usize| serde_json::to_value(&fixes[fix].steps).unwrap();
         let split = serde_json::json!([
             { "sql": "DELETE FROM player" },
@@ -87,7 +90,7 @@ mod tests {
 
     #[test]
     fn they_say_that_they_delete_rows_even_if_there_are_none_here() {
-        let fixes = recorded("reports/empty-table-columns-still-fixed", 3).remove(0).fixes;
+        let fixes = single_fixes(&recorded("reports/empty-table-columns-still-fixed", 3));
         assert_eq!((fixes.len(), &*fixes[0].deletes), (3, &[][..]));
         for fix in &fixes[1..] {
             assert_eq!(fix.deletes, [Deletion { table: "flight".into(), rows: 0 }]);

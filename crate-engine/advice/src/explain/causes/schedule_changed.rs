@@ -64,7 +64,7 @@ mod tests {
         let diagnosis = recorded("reports/scheduled-reducer-becomes-a-procedure", 3).remove(0);
         let cause = "`poll` is scheduled for `run_poll`, which was a reducer and is now a procedure.";
         assert!(diagnosis.message.starts_with(cause), "{}", diagnosis.message);
-        assert_eq!(diagnosis.fixes[0].costs[0], "Deletes 1 row of `poll`.");
+        assert_eq!(single_fixes(&[diagnosis])[0].costs[0], "Deletes 1 row of `poll`.");
     }
 
     #[test]

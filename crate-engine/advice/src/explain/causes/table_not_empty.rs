@@ -24,7 +24,18 @@ pub fn find(case: &Case, table: &TableSchema) -> Option<Finding> {
     };
     let finding = Finding::error("table-not-empty", name, message).at(renamed.and_then(|new| new.at.as_ref()));
     let finding = finding.facts(in_the_way(case, stored.schema(), stored.scan())).remedies(keep_name(case, table));
-    Some(finding.remedies([clear(format!("Delete the rows of `{name}` first"), table)]))
+    Some(
+        finding
+            .remedies(keep_table(case, table).filter(|_| renamed.is_none()))
+            .remedies([clear(format!("Delete the rows of `{name}` first"), table)]),
+    )
+}
+
+fn keep_table(case: &Case, table: &TableSchema) -> impl Iterator<Item = Remedy> {
+    let mut keep = Remedy::new(format!("Keep `{}` as a private table that no code uses", table.name));
+    keep.costs.extend(table.schedule.as_ref().map(|_| "Its rows still fall due, and then do nothing.".into()));
+    let policy = case.schema().map(|schema| schema.case_policy).unwrap_or_default();
+    case.changing(Change::KeepTable { published: table, policy }, keep).into_iter()
 }
 
 /// The number of a table's rows, for a change that every one of them is in the way of.
@@ -82,7 +93,7 @@ mod tests {
             pub struct Alarm { #[primary_key] scheduled_id: u64, scheduled_at: ScheduleAt }
             #[reducer] fn ring(_: &ReducerContext, _alarm: Alarm) {}";
         let steps = "{ publish = 'v1' }, { generate = 'alarm', rows = 2 }, { publish = 'v2', break_clients = true }";
-        let fix = played(steps, &[scheduled, ""]).remove(0).fixes.remove(0);
+        let fix = played(steps, &[scheduled, ""]).remove(0).fixes.remove(1);
         assert_eq!((&*fix.steps[0].action.to_string(), fix.result.passed()), ("empty alarm", true));
         assert_eq!(fix.costs[0], "Deletes 2 rows of `alarm`.");
         assert!(fix.costs[2].starts_with("SQL cannot write to a scheduled table"));

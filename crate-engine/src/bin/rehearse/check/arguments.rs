@@ -1,5 +1,6 @@
 //! What `rehearse check` is told, and the files that this names.
 
+use super::stages::Stages;
 use super::{Format, environment};
 use crate::folder::{self, Module};
 use crate::pull::Remote;
@@ -17,9 +18,8 @@ pub struct Arguments {
     /// Without it, the running database is pulled.
     #[arg(long, value_name = "OLD")]
     pub from: Option<String>,
-    /// The module to publish: a .wasm file, a folder, or else a git revision.
-    #[arg(long, value_name = "NEW", default_value = ".")]
-    pub to: String,
+    #[command(flatten)]
+    pub stages: Stages,
     /// The module's folder inside OLD and NEW, where they hold several.
     #[arg(long, value_name = "FOLDER")]
     path: Option<PathBuf>,
@@ -79,6 +79,35 @@ pub struct Arguments {
     #[arg(long, value_name = "FUEL", value_parser = number, help_heading = "The publish")]
     pub work_cap: Option<u64>,
 
+    /// The queries that deployed clients subscribe to. It warns of each that stops compiling, and of what their bindings can no longer read or call.
+    #[arg(long, value_name = "FILE", help_heading = "The clients")]
+    pub queries: Vec<PathBuf>,
+    /// The module that their bindings were generated from, if that is older than the deployed one.
+    #[arg(long, value_name = "OLD", help_heading = "The clients")]
+    pub clients_from: Option<String>,
+
+    /// Make the one edit that lets the publish pass, if there is one that keeps the rows, and check again.
+    #[arg(long, group = "mode", help_heading = "What to do")]
+    pub fix: bool,
+    /// Print that edit as a patch.
+    #[arg(long, group = "mode", conflicts_with_all = ["format", "json"], help_heading = "What to do")]
+    pub diff: bool,
+    /// Write the best way through that keeps the rows: patches, a runbook and a scenario.
+    #[arg(long, value_name = "FOLDER", group = "mode", help_heading = "What to do")]
+    pub plan: Option<PathBuf>,
+    /// Keep the database loaded, and check again on each save.
+    #[arg(long, short, group = "mode", help_heading = "What to do")]
+    pub watch: bool,
+    /// Exit with 1 if the publish passes and leaves something broken.
+    #[arg(long, help_heading = "What to do")]
+    pub deny_warnings: bool,
+    /// Take no options from rehearsal.toml.
+    #[arg(long, help_heading = "What to do")]
+    no_config: bool,
+
+    /// Print only the verdict.
+    #[arg(long, short, help_heading = "Output")]
+    pub quiet: bool,
     /// How to print the verdict and its diagnoses.
     #[arg(long, default_value = "text", help_heading = "Output")]
     format: Format,
@@ -112,13 +141,26 @@ impl Arguments {
         if self.json { Format::Json } else { self.format }
     }
 
+    pub fn refuse_conflicts(&self) -> Result<(), String> {
+        let asks_for_a_fix = self.fix || self.diff || self.plan.is_some();
+        match asks_for_a_fix && self.stages.0.len() > 1 {
+            true => Err("`--fix`, `--diff` and `--plan` are for one publish: give one `--to`, and no `--call`".into()),
+            false => Ok(()),
+        }
+    }
+
+    /// Those that are read again for each verdict, besides the modules.
+    pub fn files_of_the_publish(&self) -> impl Iterator<Item = PathBuf> {
+        self.to_env.iter().chain(&self.build_env).chain(&self.queries).cloned()
+    }
+
     pub fn module(&self, place: &str) -> Result<Module, String> {
         folder::read(place, self.path.as_deref(), &self.choice)
     }
 
     /// A secret is shown only on request. Rows are for their owner's own terminal, and not for the log of a CI run.
     pub fn veil(&self) -> Veil {
-        let is_public = self.format() == Format::Github || env::var_os("CI").is_some();
+        let is_public = matches!(self.format(), Format::Github | Format::Markdown) || env::var_os("CI").is_some();
         Veil {
             withholds_values: !self.show_secrets,
             withholds_rows: is_public && !self.show_rows && !self.show_secrets,

@@ -28,7 +28,7 @@ impl Deployed {
     }
 
     pub fn pull(arguments: &Arguments) -> Result<Self, String> {
-        let project = Some(Path::new(&arguments.to)).filter(|to| to.is_dir()).unwrap_or(".".as_ref());
+        let project = Some(Path::new(arguments.stages.last_place())).filter(|to| to.is_dir()).unwrap_or(".".as_ref());
         Self::of_snapshot(arguments, arguments.remote.pull(project, &arguments.choice)?)
     }
 

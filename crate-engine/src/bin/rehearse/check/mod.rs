@@ -1,41 +1,62 @@
 //! `rehearse check`: will this publish pass on that database?
 
 mod arguments;
+mod bench;
 mod deployed;
 mod environment;
+mod fix;
+mod markdown;
 mod output;
+mod patch;
+mod plan;
+mod runbook;
 mod settle;
+
+mod stages;
+mod team;
+mod watch;
 
 pub use arguments::Arguments;
 pub use output::Format;
+pub use team::with_team_options;
 
 use crate::folder::Module;
-use crate::progress::Progress;
+use bench::Bench;
 use deployed::Deployed;
-use rehearsal_engine::check::{Answer, Doubt, Forecast, Missing, Setup, SetupError};
-use rehearsal_engine::data::Remedy;
-use rehearsal_engine::host::{Action, Publish};
-use rehearsal_engine::privacy::marks_of;
+use rehearsal_engine::check::{Answer, Forecast};
+use rehearsal_engine::explain::{Explained, Fix, Severity};
 use rehearsal_engine::program::{Artifact, BuildOptions};
-use rehearsal_engine::scenario::{Session, Step};
+use rehearsal_engine::scenario::Moment;
 use std::process::ExitCode;
-use std::rc::Rc;
 
 pub fn check(arguments: &Arguments) -> Result<ExitCode, String> {
+    arguments.refuse_conflicts()?;
     let named = arguments.from.as_ref().map(|place| Deployed::read(arguments, place)).transpose()?;
-    // The new module is read before a pull, so that no server is troubled for a call that is wrong anyway.
-    let mut new = Side::new(arguments, arguments.module(&arguments.to)?)?;
-    let mut old = named.map_or_else(|| Deployed::pull(arguments), Ok)?;
-    let answer = settle::settle(arguments, &mut old, &mut new)?;
-    output::print(&answer, &new.module, arguments.format())?;
-    Ok(ExitCode::from(match answer.verdict {
-        Forecast::WillPass => 0,
-        Forecast::WillFail => 1,
-        Forecast::CannotTell => 3,
-    }))
+    // The new modules are read before a pull, so that no server is troubled for a call that is wrong anyway.
+    let sides = Side::all(arguments)?;
+    let mut bench = Bench::new(arguments, named.map_or_else(|| Deployed::pull(arguments), Ok)?);
+    if arguments.watch {
+        return watch::watch(&mut bench);
+    }
+    let mut decision = settle::settle(&mut bench, sides, &mut |_| true)?;
+    if arguments.diff {
+        return fix::print_diff(arguments, &decision).map(|()| decision.exit_code(arguments));
+    }
+    if arguments.fix && fix::apply(arguments, &decision)? {
+        let applied = decision.one_step_fix().map(|(fix, _)| format!("applied: {}", fix.title));
+        decision = settle::settle(&mut bench, Side::all(arguments)?, &mut |_| true)?;
+        decision.answer.notes.extend(applied);
+    }
+    let advice = match &arguments.plan {
+        Some(folder) => Some(plan::write(&bench, &decision, folder)?),
+        None => fix::advice(arguments, &decision),
+    };
+    decision.answer.notes.extend(advice);
+    output::print(&decision, arguments).map(|()| decision.exit_code(arguments))
 }
 
-/// One of the two modules, in the form in which it is run.
+/// A module, in the form in which it is run.
+#[derive(Clone)]
 struct Side {
     module: Module,
     artifact: Artifact,
@@ -46,66 +67,48 @@ impl Side {
     fn new(arguments: &Arguments, module: Module) -> Result<Self, String> {
         Ok(Self { artifact: module.source.clone().into(), options: arguments.build(&module)?, module })
     }
-}
 
-fn answer(arguments: &Arguments, old: &Deployed, new: &Side) -> Result<Answer, String> {
-    let (mut session, progress, veil) = (Session::new(), Rc::new(Progress::new()), arguments.veil());
-    // The session outlives the line on the terminal, which is wiped when `progress` is dropped.
-    let line = Rc::downgrade(&progress);
-    session.on_progress(move |it| {
-        line.upgrade().iter().for_each(|line| line.show(&format!("{}: {} fuel", it.function, it.fuel)))
-    });
-    if let Some(cap) = arguments.work_cap {
-        session.play(Action::WorkCap(cap));
-    }
-
-    let mut notes = Vec::new();
-    let setup = Setup {
-        start: old.start(arguments, session.server(), &mut notes)?,
-        imports: arguments.imports()?,
-        empty: arguments.empty.clone(),
-        generate: arguments.generate.clone(),
-        unread: arguments.unread.clone(),
-        read: arguments.read.clone(),
-        budget: arguments.budget,
-    };
-    let mut deployment = match setup.deploy((*session).clone(), &veil, flag_for) {
-        Ok(deployment) => deployment,
-        Err(SetupError::Unsupported(reason)) => return Ok(Answer::without_database(reason)),
-        Err(SetupError::Wrong(reason)) => return Err(reason),
-    };
-
-    deployment.define("new", new.artifact.clone());
-    let publish = Action::Publish(Publish {
-        module: "new".into(),
-        env: environment::of(new, arguments.to_env.as_deref(), session.server(), &mut notes)?,
-        replace_env: arguments.to_env.is_some(),
-        break_clients: arguments.break_clients,
-        build: new.options.clone(),
-        ..Publish::default()
-    });
-    let step = Step { private: marks_of(&publish, &deployment.session().exposure()), ..publish.into() };
-    let mut answer = Answer::new(&rehearsal_engine::check::check(&deployment, step), &veil, with_flags);
-    notes.dedup();
-    answer.notes.extend(notes);
-    Ok(answer)
-}
-
-fn flag_for(remedy: Remedy) -> &'static str {
-    match remedy {
-        Remedy::ChooseDateOrder => "add `--dates day-first` or `--dates month-first`",
-        Remedy::SkipColumn => "rename it, or leave it out with `--skip-column TABLE.COLUMN`",
+    /// One for each `--to`.
+    fn all(arguments: &Arguments) -> Result<Vec<Self>, String> {
+        let read = |place| {
+            let mut module = arguments.module(place)?;
+            module
+                .source
+                .files
+                .extend(arguments.plan.as_deref().map(plan::conversions).transpose()?.into_iter().flatten());
+            Self::new(arguments, module)
+        };
+        arguments.stages.places().map(read).collect()
     }
 }
 
-/// A doubt, with its place and the flags that would settle it.
-fn with_flags(Doubt { message, at, missing }: &Doubt) -> String {
-    let advice = match missing {
-        Missing::Rows(table) => format!("; give its rows with `--data {table}=FILE`, or say `--empty {table}`"),
-        Missing::Arguments(view) => format!("; give them with `--read '{view}(ARGS)'`, or say `--unread {view}`"),
-        Missing::Readers(view) | Missing::Read { view, .. } => format!("; if nobody reads it, say `--unread {view}`"),
-        Missing::Environment => "; give the deployed environment with `--from-env FILE`".into(),
-        Missing::Nothing => String::new(),
-    };
-    format!("{}{message}{advice}", at.as_ref().map(|at| format!("{at}: ")).unwrap_or_default())
+/// An answer, and what it is about.
+struct Decision {
+    answer: Answer,
+    /// The module that its places are in.
+    module: Module,
+    /// Absent if the database could not be set up.
+    moment: Option<Moment>,
+}
+
+impl Decision {
+    fn way_through(&self) -> Option<&Fix> {
+        self.answer.publish.as_ref().and_then(Explained::way_through)
+    }
+
+    fn exit_code(&self, arguments: &Arguments) -> ExitCode {
+        ExitCode::from(match self.answer.verdict {
+            Forecast::WillPass => u8::from(self.is_denied(arguments)),
+            Forecast::WillFail => 1,
+            Forecast::CannotTell => 3,
+        })
+    }
+
+    /// A disconnect that `--break-clients` has allowed leaves nothing broken.
+    fn is_denied(&self, arguments: &Arguments) -> bool {
+        let mut diagnoses = self.answer.publish.iter().flat_map(|publish| &publish.diagnoses);
+        arguments.deny_warnings
+            && self.answer.verdict == Forecast::WillPass
+            && diagnoses.any(|it| it.severity == Severity::Warning && it.code != "clients-disconnected")
+    }
 }

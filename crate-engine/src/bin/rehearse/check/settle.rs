@@ -1,52 +1,61 @@
 //! Decides which answer stands: the interpreter's, or that of the real build.
 
-use super::arguments::{Arguments, Builds};
+use super::arguments::Builds;
+use super::bench::Bench;
 use super::deployed::Deployed;
-use super::{Side, answer};
+use super::{Decision, Side};
 use crate::build::build;
-use crate::progress::Progress;
 use rehearsal_engine::check::{Answer, Forecast};
 use rehearsal_engine::program::Artifact;
 use std::env;
 
-pub(super) fn settle(arguments: &Arguments, old: &mut Deployed, new: &mut Side) -> Result<Answer, String> {
-    let has_source = new.is_rust_source() || matches!(old, Deployed::Module(old) if old.is_rust_source());
-    if arguments.builds == Builds::Never || !has_source {
-        return answer(arguments, old, new);
+/// `goes_on` is shown the interpreter's answer before a build starts, and says whether that is still wanted.
+pub(super) fn settle(
+    bench: &mut Bench,
+    mut sides: Vec<Side>,
+    goes_on: &mut dyn FnMut(&Decision) -> bool,
+) -> Result<Decision, String> {
+    let (arguments, was_source) = (bench.arguments, sides.iter().any(Side::is_rust_source));
+    let mut old =
+        if let Deployed::Module(old) = &bench.old { Some(old.clone()).filter(|it| it.is_rust_source()) } else { None };
+    if arguments.builds == Builds::Never || (!was_source && old.is_none()) {
+        return bench.decide(None, &sides);
     }
-    let early = (arguments.builds == Builds::Auto).then(|| answer(arguments, old, new)).transpose()?;
-    let opening = match early {
-        Some(early) if early.verdict == Forecast::WillFail => return Ok(early),
-        Some(ref early) => format!("from source: {}; ", early.verdict),
-        None => String::new(),
-    };
+    let mut early = (arguments.builds == Builds::Auto).then(|| bench.decide(None, &sides)).transpose()?;
+    if let Some(early) = early.take_if(|early| early.answer.verdict == Forecast::WillFail || !goes_on(early)) {
+        return Ok(early);
+    }
 
-    let progress = Progress::new();
-    let show = |which: &str, doing: &str| progress.show(&format!("{opening}building {which}: {doing}"));
-    let (was_source, mut notes) = (new.is_rust_source(), Vec::new());
-    let token = arguments.remote.token_env.as_deref();
-    let built = new
-        .build(token, &|doing| show("the new module", doing))
-        .map_err(|why| format!("the module was not built, since {why}"));
-    let built = built.and_then(|()| {
-        let Deployed::Module(old) = old else { return Ok(()) };
-        let Err(why) = old.build_deployed(token, &|doing| show("the deployed module", doing)) else { return Ok(()) };
+    let opening = early.iter().map(|early| format!("from source: {}; ", early.answer.verdict)).collect::<String>();
+    let show = |which: &str, doing: &str| bench.progress.show(&format!("{opening}building {which}: {doing}"));
+    let (token, mut notes) = (arguments.remote.token_env.as_deref(), Vec::new());
+    let built = sides.iter_mut().try_for_each(|side| side.build(token, &|doing| show("the new module", doing)));
+    let built = built.map_err(|why| format!("the module was not built, since {why}")).and_then(|()| {
+        let Some(Err(why)) =
+            old.as_mut().map(|old| old.build_deployed(token, &|doing| show("the deployed module", doing)))
+        else {
+            return Ok(());
+        };
         let why = format!("the deployed module was not built, since {why}");
         // Its source can still make the database onto which the new binary goes.
+        old = None;
         notes.extend(was_source.then(|| why.clone()));
         if was_source { Ok(()) } else { Err(why) }
     });
-    drop(progress);
-    let mut answer = match (built, early) {
-        (Ok(()), _) => answer(arguments, old, new)?,
-        (Err(why), None) => Answer::without_database(why),
+    bench.progress.wipe();
+
+    let mut decision = match (built, early) {
+        (Ok(()), _) => bench.decide(old.map(Deployed::Module).as_ref(), &sides)?,
+        (Err(why), None) => {
+            Decision { answer: Answer::without_database(why), module: Default::default(), moment: None }
+        }
         (Err(why), Some(early)) => {
             notes.push(format!("this verdict is the interpreter's: {why}"));
             early
         }
     };
-    answer.notes.extend(notes);
-    Ok(answer)
+    decision.answer.notes.extend(notes);
+    Ok(decision)
 }
 
 impl Side {
@@ -56,10 +65,8 @@ impl Side {
 
     /// A module that is deployed did compile once, so an error in it now is this machine's.
     fn build_deployed(&mut self, token: Option<&str>, progress: &dyn Fn(&str)) -> Result<(), String> {
-        let source = self.artifact.clone();
         self.build(token, progress)?;
         if matches!(&self.artifact, Artifact::Built(built) if built.binary.is_err()) {
-            self.artifact = source;
             return Err("it does not compile here".into());
         }
         Ok(())

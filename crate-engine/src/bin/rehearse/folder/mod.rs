@@ -68,6 +68,18 @@ impl Module {
         self.features.iter().cloned().chain(given.map(String::from)).collect()
     }
 
+    /// The way to one of its files from the current folder, which an editor can follow.
+    pub fn path_from_here(&self, file: &str) -> PathBuf {
+        let top = match &self.home {
+            Home::Disk(top) | Home::Repository(top) => top,
+            Home::Revision { .. } => return self.path_of(file).into(),
+        };
+        let file = if file == Source::MANIFEST { "../Cargo.toml" } else { file };
+        let whole = paths::join(&slashed(&top.join(&self.sources_from_top)), file);
+        let here = Path::new(".").canonicalize().ok().filter(|_| top.is_absolute()).unwrap_or_default();
+        Some(paths::name_in(&slashed(&here), &whole)).filter(|path| !path.is_empty()).unwrap_or(".".into()).into()
+    }
+
     /// The path of one of its files, as an annotation needs it.
     pub fn path_of(&self, file: &str) -> String {
         let root = if self.sources.starts_with('/') { "/" } else { "" };

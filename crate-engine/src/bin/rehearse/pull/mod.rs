@@ -65,7 +65,7 @@ impl Remote {
             address.database,
             address.base()
         )));
-        let progress = Progress::new();
+        let progress = Progress::unless(false);
         self.portion
             .take(&address, &|doing| progress.show(doing))
             .map_err(|failure| without_token(&failure, &address.token))
