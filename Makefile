@@ -6,7 +6,7 @@ export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 # Cargo would otherwise try to take its jobs from make, which keeps that pipe to itself.
 unexport MAKEFLAGS MFLAGS
 
-.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record record-pulls compare-pulls time-pull differential fuzz simulate
+.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record record-pulls compare-pulls time-pull plans differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -134,6 +134,14 @@ compare-pulls: cli
 time-pull: cli
 	tools/reference/record --built target/pulls conformance/pulls
 	$(PULLS) time target/pulls/pulls/crowd.toml
+
+# Finds the way through each refusal among the cases, and plays each whole plan on the real host.
+plans: cli
+	rm -rf target/plans
+	cargo run --example plans -- target/plans $$(find conformance -name '*.toml')
+	rm -f target/plans/*-waits.toml
+	$(MAKE) record CASES=target/plans
+	conformance/check 'target/release/rehearse run {} --json' target/plans
 
 # Plays random scenarios on both the real host and the engine, and lists the differences.
 SEED ?= 1

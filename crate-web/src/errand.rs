@@ -3,13 +3,16 @@
 //! Each has a type of its own, which knows the type of its answer: `ui.ask(ReadScenario(text))` gives a `Scenario`.
 //! They travel as an [`Errand`] and an [`Answer`]. A new one is a line here, and an arm in `worker/errands.rs`.
 
+use crate::protocol::Entry;
 use crate::script;
 use rehearsal_engine::data::{self, ExportFormat, Import};
+use rehearsal_engine::explain::Fix;
 use rehearsal_engine::probe::{self, HeadroomRequest, Survey};
 use rehearsal_engine::project::{Search, Tree};
 use rehearsal_engine::scenario::{Scenario, Step};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// One kind of errand.
 pub trait Ask: Into<Errand> {
@@ -81,6 +84,8 @@ errands! {
     MakeStep(Typed) -> Option<Step>,
     /// Gives the arguments of a view or a reducer in SATS-JSON.
     ReadArguments(Fields) -> String,
+    /// Gives the files of a plan by name.
+    WritePlan(PlanRequest) -> BTreeMap<String, String>,
     Headroom(HeadroomRequest) -> probe::Headroom,
     /// Runs a view for each identity in the rows.
     Senders(SendersRequest) -> Survey,
@@ -127,6 +132,12 @@ pub struct ExportRequest {
     pub table: String,
     pub instance: Option<usize>,
     pub format: ExportFormat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlanRequest {
+    pub diagnosed: Rc<Entry>,
+    pub fix: Rc<Fix>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

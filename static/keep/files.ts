@@ -1,6 +1,6 @@
 // Files that the user picks or drops, and files that the page gives back.
 
-import { unzipSync } from "fflate";
+import { strToU8, unzipSync, zipSync } from "fflate";
 import { base64 } from "../api/base64.ts";
 
 const MAX_MEBIBYTES = 128;
@@ -133,8 +133,12 @@ export async function fetchBinary(name: string): Promise<string> {
   return base64(new Uint8Array(await response.arrayBuffer()));
 }
 
-export function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+export function downloadZip(name: string, texts: Map<string, string>): void {
+  download(name, zipSync(Object.fromEntries([...texts].map(([path, text]) => [path, strToU8(text)]))));
+}
+
+export function download(name: string, content: string | Uint8Array<ArrayBuffer>): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

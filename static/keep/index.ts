@@ -1,5 +1,5 @@
 export { Socket, askServer } from "./connect.ts";
-export { download, fetchBinary, onDrop, pickedFiles } from "./files.ts";
+export { download, downloadZip, fetchBinary, onDrop, pickedFiles } from "./files.ts";
 export { readHash, writeHash } from "./link.ts";
 export { keepOffline } from "./offline.ts";
 export { deleteWork, lastWork, listWork, presentWork, readWork, saveWork, workOn } from "./shelf.ts";

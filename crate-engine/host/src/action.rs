@@ -107,6 +107,10 @@ impl Action {
         Self::Publish(Publish { module: module.into(), ..Publish::default() })
     }
 
+    pub fn as_publish(&self) -> Option<&Publish> {
+        if let Self::Publish(publish) = self { Some(publish) } else { None }
+    }
+
     /// A call by the owner.
     pub fn call(reducer: &str, args: &str) -> Self {
         Self::Call { reducer: reducer.into(), args: args.into(), client: OWNER.into() }

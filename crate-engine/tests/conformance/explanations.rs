@@ -6,8 +6,8 @@ use rehearsal_engine::scenario::{Moment, Scenario, Session};
 use serde_json::Value;
 
 const MANUAL: &str = include_str!("../../../docs/errors.md");
-/// The server can take no module with these faults, whatever becomes of the rows.
-const WITHOUT_A_WAY_THROUGH: [&str; 3] = ["name-taken", "recursive-type", "server-crash"];
+/// No plan gets past these faults. The server takes no module with the last three, and an event table holds no rows.
+const WITHOUT_A_WAY_THROUGH: [&str; 4] = ["event-flag-changed", "name-taken", "recursive-type", "server-crash"];
 
 pub fn check(scenario: &str, recording: &str) -> Result<(), String> {
     let scenario = Scenario::from_toml(scenario).map_err(|error| error.to_string())?;
@@ -41,7 +41,7 @@ fn check_step(before: &Session, moment: &Moment, recorded: &Value) -> Result<(),
     let is_about_tables = matches!(moment.evidence.cause, Some(Cause::Refused(_) | Cause::Migration(_)));
     let keeps_rows = |fix: &Fix| fix.keeps_rows && fix.is_way_through();
     if let Some(cause) = diagnoses.first().filter(|cause| is_about_tables && !cause.fixes.iter().any(keeps_rows))
-        && !WITHOUT_A_WAY_THROUGH.contains(&&*cause.code)
+        && diagnoses.iter().all(|it| !WITHOUT_A_WAY_THROUGH.contains(&&*it.code))
     {
         return Err(format!("no fix of {} keeps the rows", cause.code));
     }

@@ -29,6 +29,13 @@ pub enum Message {
         diagnosed: Rc<Entry>,
         played: bool,
     },
+    /// Shows a file of the draft, after adding it with this text if it is not there.
+    AddFile {
+        file: String,
+        text: Rc<str>,
+    },
+    /// Gives the publish before the cursor the draft's source, and goes on to the end of the timeline.
+    Amend,
     /// Takes the step at this position out of the timeline.
     Skip(usize),
     ReturnTo(Rc<Branch>),

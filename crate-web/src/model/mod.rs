@@ -90,6 +90,13 @@ impl Model {
             Message::Adjust(action) => self.adjust(action, now),
             Message::LeaveField => self.last_keystroke = None,
             Message::Apply { fix, diagnosed, played } => self.apply(&fix, &diagnosed, played),
+            Message::AddFile { file, text } => {
+                self.change(&format!("adding {file}"), |it| {
+                    _ = it.draft.source.files.entry(file.clone()).or_insert(text)
+                });
+                self.screen = Screen { pane: Pane::Source, file, ..self.screen.clone() };
+            }
+            Message::Amend => self.change("the change of a step", Workspace::amend),
             Message::Skip(position) => self.change("skipping a step", |workspace| workspace.skip(position)),
             Message::ReturnTo(branch) => self.change("the change of branch", |workspace| workspace.return_to(&branch)),
             Message::DeleteBranch(branch) => {

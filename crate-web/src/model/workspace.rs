@@ -100,7 +100,10 @@ impl Workspace {
         }
         for mut entry in entries {
             if let (Action::Publish(publish), Some(source)) = (&mut entry.step.action, &entry.source) {
-                publish.module = self.name_for(source);
+                let (is_stage, name) = (fix.plan.is_some(), &publish.module);
+                if !is_stage || self.published().any(|(taken, _)| taken == name) {
+                    publish.module = self.name_for(source);
+                }
             }
             self.push(entry);
         }
@@ -128,6 +131,28 @@ impl Workspace {
         self.cursor = self.timeline.len();
     }
 
+    /// Gives the publish before the cursor the draft's source, and puts the cursor after the steps that follow it.
+    ///
+    /// The editor then holds the last version again, since the edit was one of an earlier stage.
+    pub(super) fn amend(&mut self) {
+        let Some(mut amended) = self.past().last().and_then(|entry| Draft::of(entry)) else { return };
+        let rest = self.timeline[self.cursor..].to_vec();
+        self.cursor -= 1;
+        self.leave_later_steps();
+        amended.source = self.draft.source.clone();
+        let name = &amended.publish.module;
+        let mut others = self.timeline.iter().chain(&rest).filter_map(|entry| entry.step.action.as_publish());
+        if others.any(|other| other.module == *name) {
+            amended.publish.module = format!("{name}_step{}", self.cursor + 1);
+        }
+        self.push(amended.into());
+        self.timeline.extend(rest);
+        self.cursor = self.timeline.len();
+        if let Some(last) = self.timeline.iter().rev().find_map(|entry| Draft::of(entry)) {
+            self.revise(last.settled());
+        }
+    }
+
     /// How many steps at its start the timeline has in common with another.
     pub fn shared_steps(&self, other: &[Rc<Entry>]) -> usize {
         self.timeline.iter().zip(other).take_while(|(ours, theirs)| ours == theirs).count()
@@ -141,13 +166,13 @@ impl Workspace {
 
     /// The name under which this source was published before, or else the first of `v1`, `v2`… that is free.
     fn name_for(&self, source: &Source) -> String {
-        let published = self.past().iter().filter_map(|entry| match (&entry.step.action, &entry.source) {
-            (Action::Publish(publish), Some(source)) => Some((&publish.module, source)),
-            _ => None,
-        });
-        let earlier = published.clone().find(|(_, earlier)| *earlier == source).map(|(name, _)| name.clone());
+        let earlier = self.published().find(|(_, earlier)| *earlier == source).map(|(name, _)| name.clone());
         let mut names = (1..).map(|number: u32| format!("v{number}"));
-        earlier.or_else(|| names.find(|name| published.clone().all(|(taken, _)| taken != name))).unwrap_or_default()
+        earlier.or_else(|| names.find(|name| self.published().all(|(taken, _)| taken != name))).unwrap_or_default()
+    }
+
+    fn published(&self) -> impl Iterator<Item = (&String, &Source)> {
+        self.past().iter().filter_map(|entry| Some((&entry.step.action.as_publish()?.module, entry.source.as_ref()?)))
     }
 }
 

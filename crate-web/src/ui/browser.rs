@@ -24,6 +24,8 @@ extern "C" {
     #[wasm_bindgen(js_name = onDrop)]
     pub fn on_drop(receive: JsValue);
     pub fn download(name: &str, text: &str);
+    #[wasm_bindgen(js_name = downloadZip)]
+    pub fn download_zip(name: &str, texts: JsValue);
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str) -> Promise;
 

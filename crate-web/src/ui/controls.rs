@@ -56,7 +56,7 @@ pub fn on_submit(submit: impl Fn() + 'static) -> Callback<SubmitEvent> {
 }
 
 pub fn complaint(text: Option<&str>) -> Html {
-    text.map(|text| html! { <p class="note bad" role="alert">{text}</p> }).unwrap_or_default()
+    text.map(|text| html! { <p class="note bad" role="alert">{super::text::prose(text)}</p> }).unwrap_or_default()
 }
 
 /// Focuses the first match of `selector` inside `parent`.

@@ -1,6 +1,6 @@
 //! Runs [errands](crate::errand).
 
-use super::{rows, script};
+use super::{plan, rows, script};
 use crate::errand::{Answer, Errand, ExportRequest, SendersRequest};
 use rehearsal_engine::scenario::{Scenario, Session};
 use rehearsal_engine::{data, probe, pull};
@@ -24,6 +24,9 @@ pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Result
         Errand::ReadArguments(fields) => Answer::ReadArguments(rows::arguments(present.server(), &fields)?),
         Errand::Export(ExportRequest { table, instance, format }) => {
             Answer::Export(present.server().export(&table, instance, format).ok_or("There are no rows to export.")?)
+        }
+        Errand::WritePlan(request) => {
+            Answer::WritePlan(plan::files(&request, present).ok_or("Only a publish has a plan.")?)
         }
         Errand::Headroom(request) => Answer::Headroom(probe::headroom(&present, &request)?),
         Errand::Senders(SendersRequest { view, args }) => Answer::Senders(probe::senders(&present, &view, &args)?),

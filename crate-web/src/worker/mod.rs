@@ -5,6 +5,7 @@ mod comparison;
 mod errands;
 mod files;
 mod meter;
+mod plan;
 mod rows;
 mod script;
 mod script_check;

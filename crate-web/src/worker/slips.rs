@@ -28,8 +28,9 @@ pub(super) fn find(publish: &Moment, module: Option<&ModuleInfo>) -> Option<Slip
 fn is_unnamed(source: &Source, path: &str) -> bool {
     let Some(stem) = path.strip_suffix("/mod.rs").or(path.strip_suffix(".rs")) else { return false };
     let (name, file) = (stem.rsplit('/').next().unwrap_or(stem), path.rsplit('/').next().unwrap_or(path));
-    let is_root =
-        ["lib.rs", "main.rs", "build.rs"].contains(&file) || path.starts_with("bin/") || path.starts_with("../");
+    // A plan reads its conversions by their names.
+    let is_root = ["lib.rs", "main.rs", "build.rs"].contains(&file)
+        || ["bin/", "../", "convert_"].iter().any(|start| path.starts_with(start));
     let names_it = |line: &str| {
         let code = line.split("//").next().unwrap_or(line);
         let words = || code.split(|it: char| it.is_whitespace() || it == ';').filter(|word| !word.is_empty());

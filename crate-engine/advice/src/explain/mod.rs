@@ -15,6 +15,7 @@ mod handover;
 #[cfg(test)]
 mod leaks;
 pub mod markdown;
+pub mod patch;
 mod plan;
 mod preview;
 mod quote;

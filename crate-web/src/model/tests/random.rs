@@ -61,6 +61,7 @@ fn any_message(model: &Model, dice: &mut Dice) -> Option<Message> {
         18 => Message::Replace(revised(&|it| drop(it.source.files.remove("a.txt"))), String::new()),
         19 => Message::Adjust(Some(Action::Budget(1_000_000_000 + number as u64))),
         20 => Message::Visit(dice.below(timeline.len() + 1)),
+        21 if dice.below(3) == 0 => Message::Amend,
         21 => Message::Skip(1 + dice.below(timeline.len())),
         22 if number < 700 => Message::ReturnTo(dice.pick(branches)?),
         22 => Message::DeleteBranch(dice.pick(branches)?),

@@ -1,6 +1,7 @@
 //! Why a step failed, and the fixes that have been seen to work.
 
 use super::Told;
+use super::staged::Staged;
 use crate::model::{Message, entries_of};
 use crate::protocol::Entry;
 use crate::ui::Ui;
@@ -29,15 +30,18 @@ fn diagnosis(
     Diagnosis { code, severity, message, place: at, evidence, fixes, .. }: &Diagnosis,
 ) -> Html {
     let tone = if *severity == Severity::Error { Tone::Bad } else { Tone::Warn };
-    let fact = |Fact { label, text, place: at, .. }: &Fact| html! { <><dt>{prose(label)}</dt><dd>{prose(&ui.named(text))}{" "}{place(ui, at.clone())}</dd></> };
     html! {
         <div class={classes!("diagnosis", "card", "stack", tone)}>
             <div class="row">{badge(tone, code)}{place(ui, at.clone())}</div>
             <p>{prose(&ui.named(message))}</p>
-            if !evidence.is_empty() { <dl class="evidence">{for evidence.iter().map(fact)}</dl> }
+            if !evidence.is_empty() { <dl class="evidence">{for evidence.iter().map(|it| fact(ui, it))}</dl> }
             {for fixes.iter().map(|it| fix(ui, told, it))}
         </div>
     }
+}
+
+pub(super) fn fact(ui: &Ui, Fact { label, text, place: at, .. }: &Fact) -> Html {
+    html! { <><dt>{prose(label)}</dt><dd>{prose(&ui.named(text))}{" "}{place(ui, at.clone())}</dd></> }
 }
 
 fn fix(ui: &Ui, Told { entry, played, .. }: Told, fix: &Fix) -> Html {
@@ -48,9 +52,15 @@ fn fix(ui: &Ui, Told { entry, played, .. }: Told, fix: &Fix) -> Html {
         <div class="fix stack">
             <div class="row">
                 <h4 class="grow">{prose(&fix.title)}</h4>
-                <button class="button" aria-label={format!("Apply: {}", fix.title)} onclick={ui.on_click(apply)}>{"Apply"}</button>
+                if fix.plan.as_ref().is_none_or(|plan| plan.gaps.is_empty()) {
+                    <button class="button" aria-label={format!("Apply: {}", fix.title)} onclick={ui.on_click(apply)}>{"Apply"}</button>
+                }
             </div>
-            <FixDiff fix={fix.clone()} diagnosed={entry.clone()} hidden={ui.hidden_values()} />
+            if fix.plan.is_some() {
+                <Staged ui={ui.clone()} fix={fix.clone()} diagnosed={entry.clone()} />
+            } else {
+                <FixDiff fix={fix.clone()} diagnosed={entry.clone()} hidden={ui.hidden_values()} />
+            }
             {for fix.costs.iter().map(|cost| html! { <p class="note warn">{prose(cost)}</p> })}
             if leaves_work { {hint("Any later steps or newer edits that it replaces are kept as a branch.")} }
         </div>
@@ -71,7 +81,7 @@ fn FixDiff(FixDiffProps { fix, diagnosed, hidden }: &FixDiffProps) -> Html {
     let retried = entries.pop();
     let change = |entry: &Entry| match (&diagnosed.step.action, &entry.step.action, &diagnosed.source, &entry.source) {
         (Action::Publish(old), Action::Publish(new), Some(old_source), Some(new_source)) => html! {
-            <>{hunks("options", &options(old, hidden), &options(new, hidden), false)}{files(old_source, new_source)}</>
+            <>{hunks("options", &options(old, hidden), &options(new, hidden), false)}{file_changes(old_source, new_source)}</>
         },
         _ => Html::default(),
     };
@@ -109,7 +119,7 @@ fn options(publish: &Publish, hidden: &BTreeSet<String>) -> String {
     flags.chain(set).chain(unset).chain(built).collect()
 }
 
-fn files(old: &Source, new: &Source) -> Html {
+pub(super) fn file_changes(old: &Source, new: &Source) -> Html {
     let changed = new.files.iter().filter(|(path, text)| old.file(path) != Some(text));
     changed.map(|(path, text)| hunks(path, old.file(path).map_or("", |text| text), text, true)).collect()
 }

@@ -4,6 +4,7 @@ mod diagnoses;
 mod doubts;
 mod effects;
 mod publish;
+mod staged;
 
 pub use effects::sent_rows;
 
@@ -130,7 +131,14 @@ fn headline(ui: &Ui, Told { entry, account, played }: Told, is_outdated: bool) -
     let restore = |Draft { source, publish, .. }: Draft| {
         let notice = format!("The editor now holds {}.", publish.module);
         let draft = ui.revised(|draft| (draft.source, draft.publish.build) = (source, publish.build));
-        html! { <p><button class="link" onclick={ui.on_click(Message::Replace(draft, notice))}>{"Open this version in the editor"}</button></p> }
+        html! {
+            <p class="row">
+                <button class="link" onclick={ui.on_click(Message::Replace(draft, notice))}>{"Open this version in the editor"}</button>
+                if ui.workspace.cursor < ui.workspace.timeline.len() {
+                    <button class="link" onclick={ui.on_click(Message::Amend)}>{"Play on with the editor's version in its place"}</button>
+                }
+            </p>
+        }
     };
     html! {
         <div class={classes!("headline", tone, (!played).then_some("forecast"))} role={played.then_some("status")}>

@@ -3,7 +3,7 @@
 use super::player::Player;
 use super::route::Route;
 use crate::explain::words::{listed, names, number};
-use rehearsal_database::migrate::{Move, Origin};
+use rehearsal_database::migrate::{Move, Origin, Target};
 use rehearsal_host::program::Staging;
 use rehearsal_session::Moment;
 
@@ -53,7 +53,14 @@ fn losses(moving: &Move) -> Vec<String> {
             moving.from.name
         )
     });
-    renamed.chain(dropped).collect()
+    let rescheduled = moving.targets.iter().filter_map(|Target { table, origins }| {
+        let (at, old_at) = (table.schedule.as_ref()?.at_column, moving.from.schedule.as_ref().map(|it| it.at_column));
+        let is_same = matches!(origins[at], Origin::Taken(source, _) if Some(source) == old_at);
+        let column = &table.columns[at].name;
+        (!is_same)
+            .then(|| format!("Each row of `{}` now runs by its `{column}`, at once if that time is past.", table.name))
+    });
+    renamed.chain(dropped).chain(rescheduled).collect()
 }
 
 /// `fuel` is what all the batches spent together.

@@ -8,7 +8,7 @@ use rehearsal_database::migrate::Move;
 use rehearsal_database::sql::rename_table;
 use rehearsal_database::store::Store;
 use rehearsal_database::value::Value;
-use rehearsal_host::program::{Change, Converter, Source, Staging};
+use rehearsal_host::program::{Change, Converter, Source, Staging, Stop};
 use rehearsal_host::{Action, Cause, Ending, Publish, Server, Verdict};
 use rehearsal_session::{Moment, Step};
 use std::collections::BTreeMap;
@@ -165,7 +165,7 @@ impl<'a> Player<'a> {
         Some(())
     }
 
-    /// The error is the reducer's own, if it refuses a row. `None` if anything else goes wrong.
+    /// The error is the reducer's own, if it refuses a row or panics. `None` if anything else goes wrong.
     fn drain(&mut self, moving: &Move, staging: &Staging) -> Option<Result<(), String>> {
         let ((size, fuel), name) = (self.batch_size(moving)?, &moving.from.name);
         let (store, skipped) = winding::skip_ahead(self.server.store()?, moving, staging)?;
@@ -175,7 +175,7 @@ impl<'a> Player<'a> {
         while spent.is_empty() || row_count(&server, name) > 0 {
             let played = server.play(&call);
             if let Some(first) = played.report.calls.first()
-                && let Ending::Error(error) = &first.ending
+                && let Ending::Error(error) | Ending::Stopped(Stop::Panic { message: error, .. }) = &first.ending
             {
                 return Some(Err(self.case.said_by(first, error)));
             }

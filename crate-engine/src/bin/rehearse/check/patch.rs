@@ -1,8 +1,8 @@
 //! The difference between two versions of a module, in terms of the files on disk.
 
 use crate::folder::Module;
+use rehearsal_engine::explain::patch;
 use rehearsal_engine::program::Source;
-use similar::TextDiff;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -37,10 +37,7 @@ pub fn base(module: &Module) -> PathBuf {
 /// For `git apply` or `patch -p1`, run in the [`base`].
 pub fn unified(changes: &[Change], base: &Path) -> String {
     let of_file = |Change { path, before, after }: &Change| {
-        let name = path.strip_prefix(base).unwrap_or(path).to_string_lossy().replace('\\', "/");
-        // A tab ends a name that has spaces.
-        let [old, new] = ["a", "b"].map(|side| format!("{side}/{name}{}", if name.contains(' ') { "\t" } else { "" }));
-        TextDiff::from_lines(before, after).unified_diff().header(&old, &new).to_string()
+        patch::unified(&path.strip_prefix(base).unwrap_or(path).to_string_lossy().replace('\\', "/"), before, after)
     };
     changes.iter().map(of_file).collect()
 }

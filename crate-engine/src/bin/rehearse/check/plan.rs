@@ -3,10 +3,8 @@
 use super::bench::Bench;
 use super::{Decision, patch, runbook};
 use rehearsal_engine::check::Forecast;
-use rehearsal_engine::explain::{Fix, rehearsal_of};
-use rehearsal_engine::host::Action;
+use rehearsal_engine::explain::{patch::of_stages, rehearsal_of};
 use rehearsal_engine::program::{Artifact, Source};
-use rehearsal_engine::scenario::Moment;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -35,7 +33,9 @@ pub(super) fn write(bench: &Bench, decision: &Decision, folder: &Path) -> Result
     let Some(moment) = decision.moment.as_ref().filter(|it| fix.is_some() || it.outcome.result.passed()) else {
         return Ok("no plan is written, since no way through that keeps the rows is known".into());
     };
-    let patches = patches(decision, moment, fix);
+    let (module, base) = (&decision.module, patch::base(&decision.module));
+    let between = |before: &Source, after: &Source| patch::unified(&patch::changes(module, before, after), &base);
+    let patches = fix.map_or_else(Vec::new, |fix| of_stages(fix, &module.source, between));
     let mut files = BTreeMap::from_iter(patches.iter().flatten().cloned());
     files.extend(rehearsal_of(moment, fix).and_then(|mut scenario| {
         scenario.modules.values_mut().for_each(|module| *module = portable(module));
@@ -62,21 +62,6 @@ pub(super) fn write(bench: &Bench, decision: &Decision, folder: &Path) -> Result
         }
         None => format!("wrote the plan: start at {}", readme.display()),
     })
-}
-
-/// For each publish, the name and the text of the patch that leads to its module from the one before, if they differ.
-fn patches(decision: &Decision, moment: &Moment, fix: Option<&Fix>) -> Vec<Option<(String, String)>> {
-    let (wanted, base) = (&decision.module.source, patch::base(&decision.module));
-    let steps = fix.map_or(std::slice::from_ref(&moment.step), |fix| &fix.steps);
-    let published =
-        steps.iter().filter_map(|step| if let Action::Publish(it) = &step.action { Some(&it.module) } else { None });
-    let sources: Vec<&Source> =
-        published.map(|name| fix.and_then(|fix| fix.modules.get(name)).unwrap_or(wanted)).collect();
-    let patch = |(number, (before, after))| {
-        let changes = patch::changes(&decision.module, before, after);
-        (!changes.is_empty()).then(|| (format!("stage-{number}.patch"), patch::unified(&changes, &base)))
-    };
-    (1u32..).zip([wanted].into_iter().chain(sources.iter().copied()).zip(sources.iter().copied())).map(patch).collect()
 }
 
 /// The recorder builds each module as a package called `module`.
