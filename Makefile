@@ -19,10 +19,10 @@ dist:
 	trunk build --release
 	node --import tsx scripts/offline.ts dist
 
-# Writes the npm package to pkg/.
-package: dist
+# Writes the npm package to pkg/, with the command for this system.
+package: dist cli
 	rm -rf pkg
-	scripts/package
+	COMMAND=$${CARGO_TARGET_DIR:-target}/release/rehearse scripts/package
 
 # Writes the manual, with live examples, to target/book/.
 book: dist
@@ -57,7 +57,7 @@ test:
 
 # Some of these build modules, as `rehearse check` does.
 test-native:
-	@scripts/setup wasm
+	@scripts/setup wasm npm
 	cargo test --workspace
 
 test-wasm:
@@ -72,12 +72,13 @@ test-browser: dist
 
 # Builds some cases for real, and plays their binaries natively and under Node. COMPILED=conformance is all of them.
 COMPILED ?= $(shell sed '/^\#/d; s|.*|conformance/&.toml|' conformance/compiled.txt)
-test-compiled: package
-	rm -rf target/compiled
+test-compiled: dist
+	rm -rf target/compiled target/pkg
+	scripts/package dist target/pkg
 	cargo build --workspace --all-targets
 	REFERENCE_CACHE=$${REFERENCE_CACHE:-$(CURDIR)/target/reference} tools/reference/record --built target/compiled $(COMPILED)
 	conformance/check 'target/debug/rehearse run {} --json' target/compiled
-	node --import tsx tests-wasm/compiled.ts target/debug/rehearse pkg target/compiled
+	node --import tsx tests-wasm/compiled.ts target/debug/rehearse target/pkg target/compiled
 
 # Measures speed, memory and size. `make bench PARTS=peers` runs one part.
 bench: package $(if $(filter compiled,$(PARTS)),cli)

@@ -1,8 +1,8 @@
 // Prints the licences of all that is linked or bundled into one of Rehearsal's programs.
 //
-//     node scripts/notices.mjs CRATE TARGET [METAFILE...]
+//     node scripts/notices.mjs CRATES TARGET [METAFILE...]
 //
-// The crates are those that CRATE links on TARGET. The npm packages are those that esbuild's metafiles name.
+// The crates are those that CRATES, a list with commas, link on TARGET. The npm packages are those that esbuild's metafiles name.
 // This is plain JavaScript, so that the notices of the command line need nothing from npm.
 
 import { execFileSync } from "node:child_process";
@@ -20,7 +20,7 @@ const cargo = (/** @type {string[]} */ ...args) => execFileSync("cargo", args, {
 /** @type {(root: string, target: string) => Part[]} */
 function crates(root, target) {
   // `cargo metadata` joins the features of the whole workspace, so only `cargo tree` knows what this one crate links.
-  const tree = cargo("tree", "--package", root, "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none");
+  const tree = cargo("tree", ...root.split(",").flatMap((name) => ["--package", name]), "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none");
   const linked = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ")));
   /** @type {{ packages: (Part & { source: string | null, manifest_path: string })[] }} */
   const { packages } = JSON.parse(cargo("metadata", "--format-version", "1", "--filter-platform", target));

@@ -16,7 +16,21 @@ pub enum Call {
     /// Plays the scenario in this TOML.
     Run(String),
     Define(Given<Definition>),
+    /// Defines the module of a project, unless it needs more of its files.
+    Load(Given<Project>),
     Play(Given<Step>),
+    /// Plays a call whose arguments are plain values. `step` has its other keys, with a `call` that names the function.
+    Invoke {
+        step: Given<Step>,
+        args: String,
+    },
+    /// Gives a query's rows as JSON, with this marker for a number that JSON would lose.
+    Rows {
+        query: String,
+        client: String,
+        marker: String,
+    },
+    Identity(String),
     DryRun(Given<Step>),
     Check {
         publish: Given<Step>,
@@ -32,6 +46,23 @@ pub enum Call {
 pub struct Definition {
     pub name: String,
     pub source: Source,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Project {
+    pub name: String,
+    pub paths: Vec<String>,
+    /// The files that have been asked for. `null` is one that is not there.
+    pub texts: BTreeMap<String, Option<String>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Loaded {
+    pub needs: Vec<String>,
+    /// Those that `spacetime.json` turns on.
+    pub features: Vec<String>,
 }
 
 /// What is known of a deployed database, as the options of `rehearse check` tell it.
@@ -88,6 +119,8 @@ pub enum Return {
     Outcome(Box<Timed>),
     Outcomes(Vec<Timed>),
     Answer(Box<Answer>),
+    Loaded(Loaded),
+    Text(String),
 }
 
 /// A step's whole outcome, as the command line prints it, and its time.
@@ -100,4 +133,8 @@ pub struct Timed {
     pub micros: u64,
     /// The part of `micros` that went to playing it.
     pub play_micros: u64,
+    /// How the step differs from what it expects, if it expects anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub mismatch: Option<String>,
 }

@@ -6,7 +6,9 @@ import { Timeline } from "./session.ts";
 import type { Outcome } from "./types.ts";
 import { connect } from "./workers.ts";
 
+export { type CallOptions, UnexpectedOutcome } from "./session.ts";
 export type * from "./types.ts";
+export type { Row, Value } from "./values.ts";
 
 const engine = shared(connect);
 

@@ -13,6 +13,7 @@ import { changesBetween } from "./diff.ts";
 import { fuelGutter, setFuel } from "./fuel-gutter.ts";
 import { highlighting } from "./highlighting.ts";
 import { keyboard } from "./keyboard.ts";
+import { typescript } from "./typescript.ts";
 
 /** Set on changes that came from the page, which need not be told of them. */
 const fromPage = Annotation.define<true>();
@@ -81,6 +82,7 @@ export class Editor {
   private extensions(file: string): Extension {
     return [
       file.endsWith(".rs") ? [rust(), autocompletion({ override: [completeNames(() => this.names)], icons: false })] : [],
+      /\.[jt]s$/.test(file) ? [typescript, indentUnit.of("  ")] : [],
       lineNumbers(),
       fuelGutter,
       drawSelection(),

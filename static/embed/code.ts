@@ -5,9 +5,9 @@ import { type Child, element } from "./dom.ts";
 const TOKENS = new RegExp(
   Object.entries({
     comment: /\/\/.*|\/\*[^]*?\*\//,
-    string: /"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\])'/,
+    string: /"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\])'|(?<![&<]|[+,:] (?='\w+[ ,>)]))'[^'\n]*'/,
     meta: /#!?\[.*\]/,
-    keyword: /\b(?:as|break|const|continue|dyn|else|enum|false|fn|for|if|impl|in|let|loop|match|mod|move|mut|pub|return|self|static|struct|trait|true|type|use|where|while)\b/,
+    keyword: /\b(?:as|break|const|continue|dyn|else|enum|export|false|fn|for|if|impl|import|in|let|loop|match|mod|move|mut|pub|return|self|static|struct|throw|trait|true|type|use|where|while)\b/,
     type: /\b(?:[A-Z]\w*|[iuf]\d+|[iu]size|bool|str|char)\b/,
     number: /\b\d\w*/,
   })

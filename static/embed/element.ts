@@ -11,6 +11,7 @@ import { styles } from "./styles.ts";
 import { toToml } from "./toml.ts";
 
 const ROOT = "lib.rs";
+const SCRIPT_ROOT = "index.ts";
 const MANIFEST = "Cargo.toml";
 /** After more steps than this, the last one is out of sight in an iframe. */
 const STEPS_IN_SIGHT = 3;
@@ -96,10 +97,11 @@ export class Playground extends Base {
   }
 
   #showFile(module: string, file: string): void {
+    if (!(file in this.#files(module))) file = SCRIPT_ROOT;
     this.#shown = { module, file };
     const tab = (name: string, path: string): Node => {
       const ariaPressed = String(name === module && path === file);
-      const button = element("button", "", path === ROOT ? name : `${name}/${path}`);
+      const button = element("button", "", path === ROOT || path === SCRIPT_ROOT ? name : `${name}/${path}`);
       const onclick = (): void => {
         const position = [...this.#tabs.children].indexOf(button);
         this.#showFile(name, path);

@@ -22,14 +22,20 @@ declare const self: {
   addEventListener(type: "fetch", listener: (event: FetchEvent) => void): void;
 };
 
+/** Only a module in TypeScript needs these, so each is kept from its first use. */
+const OPTIONAL = ["quickjs.wasm", "sdk.json", "syntax.wasm"];
+
 const { scope } = self.registration;
 const family = `rehearsal ${scope} `;
 const cacheName = family + DEPLOY;
 
 /** A hash that differs fails the whole install, so a deploy that is half uploaded is never kept. */
 async function install(): Promise<void> {
-  const requests = Object.entries(FILES).map(([file, integrity]) => new Request(file, { integrity, cache: "no-cache" }));
-  await (await caches.open(cacheName)).addAll(requests);
+  await keep(Object.keys(FILES).filter((file) => !OPTIONAL.includes(file)));
+}
+
+async function keep(files: string[]): Promise<void> {
+  await (await caches.open(cacheName)).addAll(files.map((file) => new Request(file, { integrity: FILES[file], cache: "no-cache" })));
 }
 
 async function activate(): Promise<void> {
@@ -45,6 +51,7 @@ async function respond(request: Request, file: string): Promise<Response> {
     waiting.postMessage("take over");
     return new Response("<script>setTimeout(() => location.reload(), 100)</script>", { headers: { "content-type": "text/html" } });
   }
+  if (OPTIONAL.includes(file) && !(await caches.match(file, { cacheName }))) await keep([file]);
   const cached = await caches.match(file, { cacheName });
   // Some hosts redirect `index.html` to its folder, and a navigation refuses a response that remembers that.
   return cached?.redirected ? new Response(cached.body, cached) : (cached ?? fetch(request));

@@ -27,6 +27,7 @@
 //! # Ok::<(), rehearsal_session::ScenarioError>(())
 //! ```
 
+mod asserts;
 mod duration;
 mod exposure;
 mod format;
@@ -34,6 +35,7 @@ mod marks;
 mod session;
 mod step;
 
+pub use asserts::{Asserts, Cell, Deliveries, Delivery, Mismatch};
 pub use exposure::Exposure;
 pub use format::{Files, FoundModule, Scenario, ScenarioError};
 pub use marks::Marks;

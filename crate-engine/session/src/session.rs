@@ -29,11 +29,6 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// Whether the step gave the result that it expects. One that expects nothing has to pass.
-    pub fn is_as_expected(&self) -> bool {
-        self.step.expect.map_or(self.outcome.result.passed(), |expected| expected == self.outcome.result)
-    }
-
     /// Plays a step on a server that belongs to no timeline, and so holds nothing that is marked as private.
     pub fn play(before: &Server, step: Step) -> Self {
         Self::play_exposed(before, &Exposure::default(), step)

@@ -1,6 +1,6 @@
 //! One step of a scenario, and how it is written.
 
-use super::{Marks, duration};
+use super::{Asserts, Cell, Deliveries, Marks, duration};
 use rehearsal_database::data::{DateOrder, Generate, Import};
 use rehearsal_host::program::{BuildOptions, Content, Reply};
 use rehearsal_host::snapshot::SnapshotFiles;
@@ -17,15 +17,24 @@ pub struct Step {
     pub action: Action,
     /// The result that the scenario's author expects. Playing the step does not depend on it.
     pub expect: Option<Verdict>,
+    /// What else the author expects of it.
+    pub asserts: Rc<Asserts>,
     /// The private data that is written in this step.
     pub private: Marks,
+}
+
+impl Step {
+    /// Whether its author has said anything of what it gives.
+    pub fn expects_something(&self) -> bool {
+        self.expect.is_some() || *self.asserts != Asserts::default()
+    }
 }
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
         let private =
             if let Action::Adopt(snapshot) = &action { Marks::of_snapshot(snapshot) } else { Marks::default() };
-        Self { action, expect: None, private }
+        Self { action, expect: None, asserts: Rc::default(), private }
     }
 }
 
@@ -97,6 +106,12 @@ keys! {
     seed "seed": u64,
     by "by": String,
     expect "expect": Verdict,
+    expect_rows "expect_rows": Vec<Vec<Cell>>,
+    expect_error "expect_error": String,
+    expect_sent "expect_sent": Deliveries,
+    expect_logs "expect_logs": Vec<String>,
+    expect_plan "expect_plan": Vec<String>,
+    expect_fuel_under "expect_fuel_under": u64,
     private_keys "private_keys": BTreeSet<String>,
     private_rows "private_rows": BTreeSet<String>,
 }
@@ -208,7 +223,15 @@ impl TryFrom<Keys> for Step {
             keys: keys.private_keys.take().unwrap_or_default(),
             tables: keys.private_rows.take().unwrap_or_default(),
         };
-        let mut step = Self { expect: keys.expect.take(), ..keys.take_action()?.into() };
+        let asserts = Rc::new(Asserts {
+            rows: keys.expect_rows.take(),
+            error: keys.expect_error.take(),
+            sent: keys.expect_sent.take(),
+            logs: keys.expect_logs.take(),
+            plan: keys.expect_plan.take(),
+            fuel_under: keys.expect_fuel_under.take(),
+        });
+        let mut step = Self { expect: keys.expect.take(), asserts, ..keys.take_action()?.into() };
         step.private.absorb(&private);
         match (written.first(), keys.present().first()) {
             (Some(action), Some(stray)) => Err(format!("`{stray}` cannot be in the same step as `{action}`")),
@@ -222,8 +245,15 @@ impl From<Step> for Keys {
         fn unless_default<T: Default + PartialEq>(value: T) -> Option<T> {
             (value != T::default()).then_some(value)
         }
+        let Asserts { rows, error, sent, logs, plan, fuel_under } = Rc::unwrap_or_clone(step.asserts);
         let keys = Self {
             expect: step.expect,
+            expect_rows: rows,
+            expect_error: error,
+            expect_sent: sent,
+            expect_logs: logs,
+            expect_plan: plan,
+            expect_fuel_under: fuel_under,
             private_keys: unless_default(step.private.keys),
             private_rows: unless_default(step.private.tables),
             ..Self::default()

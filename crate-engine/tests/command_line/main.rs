@@ -14,6 +14,8 @@ mod pull;
 mod released;
 mod scenarios;
 mod test;
+#[cfg(unix)]
+mod typescript;
 
 use std::fs;
 use std::process::Command;

@@ -3,7 +3,8 @@
 use crate::Project;
 use crate::check::{MODULE, computing, players};
 
-const PAGES: [&str; 2] = [include_str!("../../../README.md"), include_str!("../../../docs/ci.md")];
+const PAGES: [&str; 3] =
+    [include_str!("../../../README.md"), include_str!("../../../docs/ci.md"), include_str!("../../../docs/testing.md")];
 const EXAMPLE: &str = include_str!("../../../static/examples/view-panics.toml");
 
 /// The arguments of the first example of this subcommand.

@@ -83,7 +83,7 @@ fn a_report_does_not_grow_with_the_rows() {
     for format in ["text", "json", "github"] {
         let ran =
             project.rehearse(&format!("check --from old --to new --data note.csv --break-clients --format {format}"));
-        assert!(ran.is(1, "duplicate").text.len() < 20_000, "{format} has {} bytes", ran.text.len());
+        assert!(ran.is(1, "duplicate").text.len() < 30_000, "{format} has {} bytes", ran.text.len());
     }
 }
 

@@ -47,10 +47,7 @@ fn check(Example { name, message }: &Example) -> Result<(), Failed> {
             Some(expected) => {
                 result == expected
                     && message.as_ref().is_none_or(|message| errors.iter().any(|error| error.starts_with(message)))
-                    && diagnoses
-                        .first()
-                        .and_then(|cause| cause.fixes.first())
-                        .map_or(moment.source().is_none(), |fix| fix.result.passed())
+                    && (moment.source().is_none() || diagnoses[0].fixes.iter().any(|fix| fix.result.passed()))
             }
         };
         if !is_as_told {

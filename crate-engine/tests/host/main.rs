@@ -9,6 +9,8 @@ mod procedures;
 mod saboteur;
 mod simulation;
 mod steps;
+#[cfg(feature = "javascript")]
+mod typescript;
 
 use rehearsal_engine::host::{DatabaseInfo, Server};
 use rehearsal_engine::store::{KeyRange, Table};

@@ -1,17 +1,16 @@
 //! Calling a module's functions: how each kind takes its arguments, and gives its result.
 
 use crate::abi::{Handles, Host, http};
-use crate::image::Image;
 use crate::link::CALL_REDUCER;
 use crate::load::Module;
-use crate::machine::{Arg, Cause, Guest};
+use crate::machine::{Arg, Cause};
+use crate::sandbox::Sandbox;
 use crate::stack;
 use rehearsal_database::schema::{Column, Schema};
 use rehearsal_database::value::bsatn::{DecodeError, Reader, encode_row};
 use rehearsal_database::value::{Member, Value};
 use rehearsal_host::program::{Callee, Context, Instance, Meter, Returned, Run, Stop, Unsupported};
-use rehearsal_meter::Extern;
-use std::cell::RefCell;
+use rehearsal_meter::{Extern, Outline};
 use std::mem::take;
 use std::rc::Rc;
 
@@ -23,38 +22,15 @@ const FAILED: i32 = 1;
 /// A view's result begins by saying whether it is rows or a query.
 const HAS_HEADER: i32 = 2;
 
-/// An instance. Only the latest copy of one is alive, and the others are images.
 pub(crate) struct Running {
     module: Rc<Module>,
     handles: Handles,
-    state: RefCell<State>,
-}
-
-struct State {
-    /// The instance as it was when it was last copied, or why it could not be.
-    image: Result<Rc<Image>, String>,
-    guest: Option<Guest>,
-    is_image_behind: bool,
+    sandbox: Sandbox,
 }
 
 impl Running {
     pub fn new(module: Rc<Module>) -> Self {
-        let state = State { image: Ok(module.started.clone()), guest: None, is_image_behind: false };
-        Self { module, handles: Handles::default(), state: state.into() }
-    }
-
-    fn guest(&mut self) -> Result<&mut Guest, String> {
-        let state = self.state.get_mut();
-        state.is_image_behind = true;
-        let guest = match state.guest.take() {
-            Some(guest) => guest,
-            None => {
-                let mut guest = self.module.compiled.instantiate()?;
-                state.image.clone()?.restore(&mut guest)?;
-                guest
-            }
-        };
-        Ok(state.guest.insert(guest))
+        Self { sandbox: module.started.duplicate(), module, handles: Handles::default() }
     }
 
     fn run(
@@ -66,8 +42,10 @@ impl Running {
     ) -> Result<Run<Returned>, String> {
         let (module, schema) = (self.module.clone(), context.schema().clone());
         let mut host = Host::calling(module.outline.clone(), callee, take(context), take(&mut self.handles), meter);
-        let entered =
-            Entry::new(&module, &schema, callee, args, &mut host).and_then(|entry| Ok((entry, self.guest()?)));
+        // An older SDK's handlers are not told who is asking.
+        let is_told = module.outline.export(CALL_HANDLER) != Some(&Extern::function("i32 i64 i32 i32 i32 i32", "i32"));
+        let entry = Entry::new((callee, args), &module.described.view_numbers, is_told, &mut host);
+        let entered = entry.check(&module.outline).and_then(|()| Ok((entry, self.sandbox.guest()?)));
         let (entry, guest) = entered.inspect_err(|_| *context = take(&mut host.context))?;
         let (ended, mut host) = host.serve(|| guest.call(entry.export, &entry.args, meter.budget));
         (*context, self.handles) = (take(&mut host.context), take(&mut host.handles));
@@ -98,15 +76,8 @@ impl Running {
 }
 
 impl Instance for Running {
-    /// The copy is about to run, so it takes the live instance, and this one keeps an image.
     fn duplicate(&self) -> Box<dyn Instance> {
-        let mut state = self.state.borrow_mut();
-        let mut guest = state.guest.take();
-        if let Some(guest) = guest.as_mut().filter(|_| take(&mut state.is_image_behind)) {
-            state.image = Image::of(guest, state.image.as_deref().ok()).map(Rc::new);
-        }
-        let copy = State { image: state.image.clone(), guest, is_image_behind: false };
-        Box::new(Self { module: self.module.clone(), handles: self.handles.clone(), state: copy.into() })
+        Box::new(Self { module: self.module.clone(), handles: self.handles.clone(), sandbox: self.sandbox.duplicate() })
     }
 
     fn call(&mut self, callee: Callee, args: &[Value], context: &mut Context, meter: &Meter) -> Run<Returned> {
@@ -114,26 +85,22 @@ impl Instance for Running {
     }
 }
 
-fn lack(reason: String) -> Stop {
+pub(crate) fn lack(reason: String) -> Stop {
     Stop::Unsupported(Unsupported { reason, at: None })
 }
 
 /// The export through which a function is called.
-struct Entry {
-    export: &'static str,
-    args: Vec<Arg>,
+pub(crate) struct Entry {
+    pub export: &'static str,
+    pub args: Vec<Arg>,
     /// Where the result goes. Only a handler has a second, for the body of its response.
-    sinks: [u32; 2],
+    pub sinks: [u32; 2],
 }
 
 impl Entry {
-    fn new(
-        module: &Module,
-        schema: &Schema,
-        callee: Callee,
-        values: &[Value],
-        host: &mut Host,
-    ) -> Result<Self, String> {
+    /// `is_told` says whether a handler takes the identity and the token of whoever is asking.
+    pub fn new((callee, values): (Callee, &[Value]), view_numbers: &[u32], is_told: bool, host: &mut Host) -> Self {
+        let schema = host.context.schema().clone();
         let (caller, streams) = (host.context.caller.clone(), &mut host.streams);
         let words = |number: u128| [number as u64, (number >> 64) as u64].map(Arg::I64);
         let sender = [words(*caller.sender.low()), words(*caller.sender.high())].concat();
@@ -156,7 +123,7 @@ impl Entry {
                 let rest = [Arg::I32(streams.source_unless_empty(bytes)), sink];
                 let (export, sender) =
                     if view.is_anonymous { ("__call_view_anon__", &[][..]) } else { ("__call_view__", &sender[..]) };
-                (export, module.described.view_numbers[position], [sender, &rest].concat())
+                (export, view_numbers[position], [sender, &rest].concat())
             }
             Callee::Handler(position) => {
                 let request = host.context.take_request().unwrap_or_default();
@@ -164,24 +131,29 @@ impl Entry {
                     [http::encode_request(&request), request.body].map(|it| streams.source_unless_empty(it));
                 sinks[1] = streams.new_sink();
                 let rest = [time, Arg::I32(head), Arg::I32(body), sink, Arg::I32(sinks[1])];
-                // An older SDK's handlers are not told who is asking.
-                let is_told =
-                    module.outline.export(CALL_HANDLER) != Some(&Extern::function("i32 i64 i32 i32 i32 i32", "i32"));
                 let token = Arg::I32(streams.source_unless_empty(caller.token.as_deref().unwrap_or_default().into()));
                 let asker = if is_told { [&sender[..], &[token]].concat() } else { Vec::new() };
                 (CALL_HANDLER, position as u32, [&asker[..], &rest].concat())
             }
         };
-        let args = [&[Arg::I32(number)], &middle[..]].concat();
-        let types = Vec::from_iter(args.iter().map(|arg| if let Arg::I32(_) = arg { "i32" } else { "i64" }));
-        match module.outline.export(export) == Some(&Extern::function(&types.join(" "), "i32")) {
-            true => Ok(Self { export, args, sinks }),
-            false => Err(format!("the binary does not export `{export}` as an SDK does")),
+        Self { export, args: [&[Arg::I32(number)], &middle[..]].concat(), sinks }
+    }
+
+    fn check(&self, outline: &Outline) -> Result<(), String> {
+        let types = Vec::from_iter(self.args.iter().map(|arg| if let Arg::I32(_) = arg { "i32" } else { "i64" }));
+        match outline.export(self.export) == Some(&Extern::function(&types.join(" "), "i32")) {
+            true => Ok(()),
+            false => Err(format!("the binary does not export `{}` as an SDK does", self.export)),
         }
     }
 }
 
-fn read_result(schema: &Schema, callee: Callee, code: i32, [bytes, body]: [Vec<u8>; 2]) -> Result<Returned, Stop> {
+pub(crate) fn read_result(
+    schema: &Schema,
+    callee: Callee,
+    code: i32,
+    [bytes, body]: [Vec<u8>; 2],
+) -> Result<Returned, Stop> {
     let mut reader = Reader::new(&bytes);
     let read = match (callee, code) {
         (Callee::Reducer(_), 0) => Ok(Returned::Value(Value::Unit)),

@@ -31,15 +31,19 @@
 //! | `link` | What the server checks of imports and exports. |
 //! | `load` | From bytes to a program: it starts the module once, and reads its description. |
 //! | `image` | An instance as plain data, which is what makes a snapshot cheap. |
+//! | `sandbox` | An instance that can be copied. |
+//! | `embedding` | The same runtime and functions, for a language whose interpreter is wasm. |
 //! | `call` | Each kind of function: its arguments in, and its result out. |
 //! | `stack` | Backtraces, and the costliest functions. |
 
 mod abi;
 mod call;
+pub mod embedding;
 mod image;
 mod link;
 mod load;
 mod machine;
+mod sandbox;
 mod stack;
 
 pub use rehearsal_meter::{Outline, Prepared, Refusal};
@@ -73,8 +77,13 @@ impl Wasm {
 
 impl Default for Wasm {
     fn default() -> Self {
-        Self::prepared_by(|binary| rehearsal_meter::prepare(binary, machine::COUNTING))
+        Self::prepared_by(prepare)
     }
+}
+
+/// The pass, for the runtime that this target has.
+pub fn prepare(binary: &[u8]) -> Result<Prepared, Refusal> {
+    rehearsal_meter::prepare(binary, machine::COUNTING)
 }
 
 impl Language for Wasm {

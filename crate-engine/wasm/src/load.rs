@@ -2,9 +2,9 @@
 
 use crate::abi::Host;
 use crate::call::Running;
-use crate::image::Image;
 use crate::link::{self, DESCRIBE, PREINIT, SETUP};
-use crate::machine::{Arg, Cause, Compiled, Guest, Trap};
+use crate::machine::{Arg, Cause, Compiled, Guest, Stack, Trap};
+use crate::sandbox::Sandbox;
 use crate::{Prepare, Prepared, Refusal, stack, unsupported};
 use rehearsal_database::schema::{Declarations, Described, Undescribed};
 use rehearsal_host::Server;
@@ -15,10 +15,9 @@ use std::rc::Rc;
 pub(crate) struct Module {
     fingerprint: Fingerprint,
     pub outline: Rc<Outline>,
-    pub compiled: Compiled,
     pub described: Described,
     /// An instance just after it has described itself.
-    pub started: Rc<Image>,
+    pub started: Sandbox,
 }
 
 impl Program for Module {
@@ -51,10 +50,11 @@ pub(crate) fn load(binary: &[u8], fingerprint: Fingerprint, prepare: Prepare) ->
         let message = format!("{frames}: {}", Cause::OutOfFuel);
         return Err(unloadable(message, "it has a start function, which the server gives no fuel"));
     }
-    let compiled = Compiled::new(&bytes, &outline, &imports).map_err(unsupported)?;
+    let compiled = Compiled::new(&bytes, &outline, &imports, Stack::OfServer).map_err(unsupported)?;
     let outline = Rc::new(outline);
-    let mut guest = compiled.instantiate().map_err(unsupported)?;
-    let description = Starter { guest: &mut guest, outline: &outline, fuel: Server::DEFAULT_BUDGET }.start()?;
+    let mut started = Sandbox::new(compiled.into());
+    let guest = started.guest().map_err(unsupported)?;
+    let description = Starter { guest, outline: &outline, fuel: Server::DEFAULT_BUDGET }.start()?;
     let described = Described::read(&description).map_err(|error| match &error {
         // The server's message gives its cause twice.
         Undescribed::Malformed(cause) => unloadable(
@@ -63,8 +63,7 @@ pub(crate) fn load(binary: &[u8], fingerprint: Fingerprint, prepare: Prepare) ->
         ),
         Undescribed::Unsupported(_) | Undescribed::OtherJson(_) => unsupported(error.to_string()),
     })?;
-    let started = Rc::new(Image::of(&mut guest, None).map_err(unsupported)?);
-    Ok(Rc::new(Module { fingerprint, outline, compiled, described, started }))
+    Ok(Rc::new(Module { fingerprint, outline, described, started }))
 }
 
 fn unloadable(message: String, why: impl Into<String>) -> BuildFailure {

@@ -102,6 +102,7 @@ impl Draft {
         let path = match path {
             _ if path.eq_ignore_ascii_case(Source::MANIFEST) => Source::MANIFEST.into(),
             _ if path.contains('.') => path.to_owned(),
+            _ if self.source.root() == Source::SCRIPT_ROOT => format!("{path}.ts"),
             _ => format!("{path}.rs"),
         };
         if self.source.files.contains_key(&path) && renamed != Some(&path) {

@@ -38,7 +38,6 @@ pub use workspace::{Workspace, entries_of};
 
 use answers::Difference;
 use changes::Keystroke;
-use rehearsal_engine::program::Source;
 use rehearsal_engine::scenario::Marks;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
@@ -74,7 +73,11 @@ pub struct Notice {
 
 impl Model {
     pub fn new(workspace: Workspace) -> Self {
-        Self { workspace, screen: Screen { file: Source::ROOT.into(), ..Screen::default() }, ..Self::default() }
+        Self {
+            screen: Screen { file: workspace.draft.source.root().into(), ..Screen::default() },
+            workspace,
+            ..Self::default()
+        }
     }
 
     /// `now` is in milliseconds.
@@ -135,7 +138,7 @@ impl Model {
             self.edit(|workspace| workspace.learn_result(passed));
         }
         if self.workspace.draft.source.file(&self.screen.file).is_none() {
-            self.screen.file = Source::ROOT.into();
+            self.screen.file = self.workspace.draft.source.root().into();
             self.screen.reveal = None;
         }
         self.go_on(now);

@@ -51,7 +51,8 @@ impl Workspace {
 
     /// A copy of a real database, with its own module in the editor if that can be run.
     pub fn adopting(snapshot: Snapshot) -> Self {
-        let source = Some(snapshot.artifact()).filter(Artifact::is_compiled).map_or("".into(), |it| it.to_files());
+        let runs = |artifact: &Artifact| !matches!(artifact, Artifact::Description(_));
+        let source = Some(snapshot.artifact()).filter(runs).map_or("".into(), |it| it.to_files());
         let mut workspace =
             Self { title: snapshot.name.clone(), draft: Draft { source, ..Draft::default() }, ..Self::default() };
         workspace.play(Action::Adopt(snapshot.into()).into());

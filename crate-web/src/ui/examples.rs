@@ -6,7 +6,7 @@ use super::icon::Icon;
 use super::text::{empty, hint, section};
 use super::{Ui, UiProps, with};
 use crate::examples::{self, Example};
-use crate::model::{Message, Workspace};
+use crate::model::{Draft, Message, Workspace};
 use rehearsal_engine::program::{Artifact, Source};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlDialogElement;
@@ -22,7 +22,8 @@ pub fn welcome(ui: &Ui) -> Html {
                 <p>{"Edit a SpacetimeDB module, and see what the server will say, why, and what makes it pass. It all runs in your browser."}</p>
             </div>
             {section("Watch one roll back", html! { <ul class="stack">{for featured}</ul> })}
-            <p class="hint">{"Or "}<button class="link" onclick={start_empty(ui)}>{"start empty"}</button>{" and paste your own module."}</p>
+            <p class="hint">{"Or "}<button class="link" onclick={start_empty(ui, Source::ROOT)}>{"start empty"}</button>{" and paste your own module, or "}
+                <button class="link" onclick={start_empty(ui, Source::SCRIPT_ROOT)}>{"start in TypeScript"}</button>{"."}</p>
         </div>
     }
 }
@@ -60,7 +61,8 @@ pub fn ExamplesButton(UiProps { ui }: &UiProps) -> Html {
                         <ul>{for found.into_iter().map(|example| item(ui, example, ""))}</ul>
                     }
                     <div class="row">
-                        <button class="button" onclick={start_empty(ui)}>{"Start empty"}</button>
+                        <button class="button" onclick={start_empty(ui, Source::ROOT)}>{"Start empty"}</button>
+                        <button class="button" onclick={start_empty(ui, Source::SCRIPT_ROOT)}>{"Start in TypeScript"}</button>
                         {hint("No database yet: paste your module and publish it.")}
                     </div>
                 </div>
@@ -98,6 +100,8 @@ async fn open(ui: Ui, name: String) {
     ui.send(Message::Open(example.workspace().into()));
 }
 
-fn start_empty(ui: &Ui) -> Callback<MouseEvent> {
-    ui.on_click(Message::Open(Workspace { title: "Untitled".into(), ..Workspace::default() }.into()))
+fn start_empty(ui: &Ui, root: &str) -> Callback<MouseEvent> {
+    let mut draft = Draft::default();
+    draft.source = Source::from_iter([(root, "")]);
+    ui.on_click(Message::Open(Workspace { title: "Untitled".into(), draft, ..Workspace::default() }.into()))
 }

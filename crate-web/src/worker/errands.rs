@@ -14,8 +14,10 @@ pub(super) fn run(errand: Errand, session: &mut Session, after: usize) -> Result
         Errand::ReadScenario(text) => Answer::ReadScenario(Scenario::from_toml(&text)?),
         Errand::WriteScenario(scenario) => Answer::WriteScenario(scenario.to_toml()?),
         Errand::ReadEnv(text) => Answer::ReadEnv(data::read_env_file(&text)?),
-        Errand::ReadScenarioIn(request) => Answer::ReadScenarioIn(super::files::read_scenario(&request)?),
-        Errand::FindModule(tree) => Answer::FindModule(tree.search()),
+        Errand::ReadScenarioIn(request) => {
+            Answer::ReadScenarioIn(super::files::read_scenario(&request, present.server().languages())?)
+        }
+        Errand::FindModule(tree) => Answer::FindModule(tree.search(present.server().languages())),
         Errand::ListTables(description) => {
             Answer::ListTables(pull::tables_in(&description)?.iter().map(|table| table.name.to_string()).collect())
         }

@@ -4,7 +4,7 @@
 //! once the page has supplied that.
 
 use crate::errand::{Reading, ScenarioRequest};
-use rehearsal_engine::program::{Artifact, Source};
+use rehearsal_engine::program::{Artifact, Languages, Source};
 use rehearsal_engine::project::{Search, Tree, paths};
 use rehearsal_engine::scenario::{Files, FoundModule, Scenario};
 use std::cell::RefCell;
@@ -12,11 +12,15 @@ use std::cell::RefCell;
 struct Around<'a> {
     tree: &'a Tree,
     folder: &'a str,
+    languages: &'a Languages,
     needs: RefCell<Vec<String>>,
 }
 
-pub(super) fn read_scenario(ScenarioRequest { path, tree }: &ScenarioRequest) -> Result<Reading, String> {
-    let around = Around { tree, folder: paths::parent(path), needs: RefCell::default() };
+pub(super) fn read_scenario(
+    ScenarioRequest { path, tree }: &ScenarioRequest,
+    languages: &Languages,
+) -> Result<Reading, String> {
+    let around = Around { tree, languages, folder: paths::parent(path), needs: RefCell::default() };
     let text = around.text(paths::file_name(path));
     let read = text.and_then(|text| Scenario::from_bytes_among(text.as_bytes(), &around).map_err(|it| it.to_string()));
     let needs = around.needs.take();
@@ -40,7 +44,7 @@ impl Files for Around<'_> {
             // The page supplies such a file in Base64.
             return Ok(Artifact::from(Source::from_iter([(paths::file_name(path), self.text(path)?)])).into());
         }
-        match (Tree { start, ..self.tree.clone() }).search() {
+        match (Tree { start, ..self.tree.clone() }).search(self.languages) {
             Search::Found { source, features, .. } => Ok(FoundModule { artifact: source.into(), features }),
             Search::Needs(paths) => Err(self.stop_for(paths)),
             Search::Several(names) => Err(format!("`{path}` has several modules: {}", names.join(", "))),

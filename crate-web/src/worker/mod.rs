@@ -1,10 +1,10 @@
 //! The engine's side of the [protocol](crate::protocol).
 
 mod account;
+mod beside;
 mod comparison;
 mod errands;
 mod files;
-mod meter;
 mod plan;
 mod rows;
 mod script;

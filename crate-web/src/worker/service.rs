@@ -1,12 +1,11 @@
 //! Answers requests, with no knowledge of how they travel.
 
-use super::{account, errands, meter};
+use super::{account, beside, errands};
 use crate::errand::Errand;
 use crate::protocol::{Entry, Question, Reply, Request};
 use crate::script::Call;
 use rehearsal_engine::check::{Checked, Deployment, Forecast, check};
 use rehearsal_engine::host::{Action, Page, PageRequest};
-use rehearsal_engine::languages_with;
 use rehearsal_engine::privacy::Veil;
 use rehearsal_engine::program::BuildOptions;
 use rehearsal_engine::scenario::Session;
@@ -26,7 +25,7 @@ pub struct Service {
 impl Service {
     /// `tell` is given the replies that come ahead of an answer.
     pub fn new(tell: impl Fn(Reply) + 'static) -> Self {
-        let (mut blank, tell) = (Session::with_languages(languages_with(meter::binaries())), Rc::new(tell));
+        let (mut blank, tell) = (Session::with_languages(beside::languages()), Rc::new(tell));
         let listener = tell.clone();
         blank.on_progress(move |progress| listener(Reply::Progress(progress.clone())));
         Self { blank, sessions: BTreeMap::new(), deployment: None, tell }

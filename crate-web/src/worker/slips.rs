@@ -9,7 +9,7 @@ use rehearsal_engine::scenario::Moment;
 pub(super) fn find(publish: &Moment, module: Option<&ModuleInfo>) -> Option<Slip> {
     let source = publish.source()?;
     // The server cannot load such a module, and its message does not say why.
-    if source.file(Source::ROOT).is_some() && source.files.values().all(|text| text.trim().is_empty()) {
+    if source.file(source.root()).is_some() && source.files.values().all(|text| text.trim().is_empty()) {
         return Some(Slip::EmptyModule);
     }
     if !publish.outcome.result.passed() {

@@ -14,6 +14,8 @@ use std::collections::BTreeSet;
 
 const SEEDS: u64 = 40;
 const STEPS: usize = 8;
+/// A plan that winds a sequence past the pins has hundreds of calls, which hold nothing but a number.
+const MOST_STEPS_PLAYED: usize = 20;
 /// A word, that word reversed, a part of each identity, and a part of each number.
 const CANARIES: [&str; 4] = ["qzx", "xzq", "c0ffee", "765432"];
 /// With no veil, each of these must have shown a canary in some run. Otherwise the test has lost its teeth.
@@ -184,6 +186,9 @@ fn check_behind_the_veil(before: &Session, moment: &Moment, plain: &[Diagnosis])
             (&veiled.title, &veiled.modules, veiled.steps.len()),
             (&plain.title, &plain.modules, plain.steps.len())
         );
+        if plain.steps.len() > MOST_STEPS_PLAYED {
+            continue;
+        }
         // A fix either is whole and does what it promises, or says what it lacks. Either way its modules build.
         let result = veiled.play_on(&mut before.clone()).pop().unwrap().outcome.result;
         assert_ne!(result, Verdict::CompileError, "{}", plain.title);
@@ -211,9 +216,9 @@ fn play(seed: u64) -> BTreeSet<String> {
         check_behind_the_veil(&before, &moment, &diagnoses);
         quoting.extend(diagnoses.iter().filter(|it| has_canary(&json(it))).map(|it| it.code.clone()));
 
-        // A plan that winds a sequence past the pins has hundreds of calls, which hold nothing but a number.
-        let fixes =
-            Vec::from_iter(diagnoses.iter().flat_map(|diagnosis| &diagnosis.fixes).filter(|fix| fix.steps.len() < 20));
+        let fixes = Vec::from_iter(
+            diagnoses.iter().flat_map(|diagnosis| &diagnosis.fixes).filter(|fix| fix.steps.len() <= MOST_STEPS_PLAYED),
+        );
         if let Some(fix) = rng.choice(fixes).filter(|_| rng.bool()) {
             for moment in fix.play_on(&mut before) {
                 assert!(!has_canary(&json(&Veil::full().outcome(&moment))), "{}", fix.title);

@@ -3,7 +3,7 @@
 use super::cell::{Cell, Conventions};
 use super::formula::guarded;
 use super::is_numbered;
-use crate::schema::TableSchema;
+use crate::schema::{Column, TableSchema};
 use crate::value::{Row, Type, Value};
 use serde::{Deserialize, Serialize};
 
@@ -63,29 +63,45 @@ pub(super) fn text(value: &Value, ty: &Type) -> String {
     }
 }
 
+/// An array of objects. Given a `marker`, a number that JavaScript would lose is `{marker: "digits"}`: an integer of 64 bits or
+/// more, whatever its size, and a float that is not finite.
+pub fn rows_to_json(columns: &[Column], rows: &[Row], marker: Option<&str>) -> String {
+    let row = |row: &Row| {
+        braced(columns.iter().zip(row.iter()).map(|(it, value)| (&*it.name, marked(value, &it.ty, marker))))
+    };
+    format!("[{}]", Vec::from_iter(rows.iter().map(row)).join(", "))
+}
+
 pub(super) fn json(value: &Value, ty: &Type) -> String {
+    marked(value, ty, None)
+}
+
+fn marked(value: &Value, ty: &Type, marker: Option<&str>) -> String {
+    let json = |value: &Value, ty: &Type| marked(value, ty, marker);
+    let object = |entries: &mut dyn Iterator<Item = ((&str, &Type), &Value)>| {
+        braced(entries.map(|((name, ty), it)| (name, json(it, ty))))
+    };
+    let number = |digits: String| braced(marker.map(|key| (key, quoted(&digits))).into_iter());
+    let not_finite = |float: f64| if marker.is_some() { number(float.to_string()) } else { quoted(&float.to_string()) };
     let members = || ty.members().iter().map(|member| (&*member.name, &member.ty));
     match (value, ty) {
         _ if ty.wrapped().is_some() || ty.is_bytes() => quoted(value.cell(ty).trim_matches('"')),
-        (Value::F32(number), _) if !number.is_finite() => quoted(&number.to_string()),
-        (Value::F64(number), _) if !number.is_finite() => quoted(&number.to_string()),
+        (Value::F32(float), _) if !float.is_finite() => not_finite((*float).into()),
+        (Value::F64(float), _) if !float.is_finite() => not_finite(*float),
+        (_, Type::Int(int)) if int.bits() >= 64 && marker.is_some() => number(value.cell(ty)),
         (Value::I256(_) | Value::U256(_), _) => value.cell(ty),
         (Value::Array(items), Type::Array(element)) => {
             format!("[{}]", items.iter().map(|item| json(item, element)).collect::<Vec<_>>().join(", "))
         }
-        (Value::Product(fields), _) => object(members().zip(&**fields)),
+        (Value::Product(fields), _) => object(&mut members().zip(&**fields)),
         (Value::Sum(variant), _) => match (members().nth(variant.tag().into()), ty.as_option()) {
             (Some(("none", _)), Some(_)) => "null".into(),
             (_, Some(some)) if !matches!(some, Type::Sum(_)) || some.is_plain_enum() => json(variant.payload(), some),
             (Some((name, payload)), None) if payload.is_unit() => quoted(name),
-            (member, _) => object(member.into_iter().zip([variant.payload()])),
+            (member, _) => object(&mut member.into_iter().zip([variant.payload()])),
         },
         _ => value.to_json(ty),
     }
-}
-
-fn object<'t, 'v>(entries: impl Iterator<Item = ((&'t str, &'t Type), &'v Value)>) -> String {
-    braced(entries.map(|((name, ty), value)| (name, json(value, ty))))
 }
 
 fn braced<'n>(entries: impl Iterator<Item = (&'n str, String)>) -> String {

@@ -23,7 +23,7 @@ pub use cell::DateOrder;
 pub use edit::Edit;
 pub use env_file::read_env_file;
 pub use error::{DataError, Remark, Remedy};
-pub use export::{ExportFormat, export};
+pub use export::{ExportFormat, export, rows_to_json};
 pub use generate::{Generate, Pattern, is_referred_to};
 pub use identities::identities;
 pub use import::{Import, Imported, Preview};

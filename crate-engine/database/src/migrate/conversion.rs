@@ -39,7 +39,28 @@ pub enum Origin {
     Unknown,
 }
 
+/// What an old type becomes, if anything.
+pub type Becomes<'a> = Option<(&'a Type, &'a Conversion)>;
+
 impl Conversion {
+    /// What becomes of the field, the variant's payload or the item at this position.
+    pub fn of_part(becomes: Becomes<'_>, position: usize) -> Becomes<'_> {
+        match becomes? {
+            (Type::Array(new), Self::Each(inner)) => Some((new, inner)),
+            (new, Self::Unwrap(inner)) => Some((new, inner)),
+            (new, Self::Variants(variants)) => {
+                variants.get(position)?.as_ref().map(|(tag, payload)| (&new.members()[*tag].ty, payload))
+            }
+            (new, Self::Fields(origins)) => {
+                origins.iter().zip(new.members()).find_map(|(origin, field)| match origin {
+                    Origin::Taken(source, conversion) if *source == position => Some((&field.ty, conversion)),
+                    _ => None,
+                })
+            }
+            _ => None,
+        }
+    }
+
     pub fn between(old: &Type, new: &Type) -> Self {
         let within = |old, new| Box::new(Self::between(old, new));
         match (old, new, old.as_option(), new.as_option()) {

@@ -21,7 +21,7 @@ mod text;
 mod upgrade;
 
 pub use catalog::{Clash, ClashKind, check_creation};
-pub use conversion::{Conversion, Origin};
+pub use conversion::{Becomes, Conversion, Origin};
 pub use crash::{Crash, Recursion};
 pub use failure::Failure;
 pub use layout::Layout;

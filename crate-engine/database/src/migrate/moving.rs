@@ -66,6 +66,14 @@ impl Move {
         self.columns().filter(|(.., origin)| !origin.is_known()).map(|(_, column, _)| column)
     }
 
+    /// The first column that takes its values from this old one, and how.
+    pub fn taken(&self, position: usize) -> Option<(&Column, &Conversion)> {
+        self.columns().find_map(|(_, new, origin)| match origin {
+            Origin::Taken(source, conversion) if *source == position => Some((new, conversion)),
+            _ => None,
+        })
+    }
+
     /// How many columns take their values from this old one.
     pub fn uses(&self, position: usize) -> usize {
         self.columns().filter(|(.., origin)| matches!(origin, Origin::Taken(source, _) if *source == position)).count()

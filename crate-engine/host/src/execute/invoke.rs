@@ -146,13 +146,22 @@ impl Executor {
     }
 
     fn fault_for(&mut self, stop: Stop, runner: Runner) -> Fault {
-        self.runtime.instances.discard(self.lane);
+        // An exception leaves JavaScript's variables as they are.
+        if !(runner == Runner::JavaScript && matches!(stop, Stop::Panic { .. })) {
+            self.runtime.instances.discard(self.lane);
+        }
         let failure = match stop {
             Stop::Panic { .. } | Stop::Trap { .. } => CallFailure::Failed(FATAL.into()),
             Stop::BudgetExceeded { .. } => CallFailure::BudgetExceeded,
             Stop::WorkCap { stack } => {
                 let fuel = self.report.calls.iter().map(|call| call.fuel).fold(0, u64::saturating_add);
-                let reason = format!("stopped at the work cap after {fuel} fuel, within the budget");
+                let reason = match runner {
+                    Runner::Wasm => format!("stopped at the work cap after {fuel} fuel, within the budget"),
+                    Runner::JavaScript => {
+                        "stopped at the work cap. The server never stops JavaScript, so an endless call would hang it"
+                            .into()
+                    }
+                };
                 return Fault::Unsupported(Unsupported { reason, at: stack.into_iter().find_map(|frame| frame.at) });
             }
             Stop::Unsupported(unsupported) => return Fault::Unsupported(unsupported),

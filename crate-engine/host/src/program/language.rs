@@ -5,6 +5,9 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+/// Gives a file by its path from a module's `src/`.
+pub type ReadFile<'a> = &'a dyn Fn(&str) -> Option<Rc<str>>;
+
 /// Builds one kind of artifact. It may keep what it likes between builds, but a result depends on the arguments alone.
 pub trait Language {
     /// Whether the artifact is this language's to build. It goes by the artifact's form, such as the names of its files.
@@ -12,6 +15,11 @@ pub trait Language {
 
     /// Builds an artifact that it [accepts](Self::accepts).
     fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build;
+
+    /// Collects all that a build reads, if the folder holds a module in this language and cargo does not build it.
+    fn gather(&self, _read: ReadFile) -> Option<Source> {
+        None
+    }
 
     /// Whether the artifact's code or its runtime says this text word for word, with no data filled in.
     fn is_fixed_text(&self, _artifact: &Artifact, _text: &str) -> bool {
@@ -80,6 +88,10 @@ impl Languages {
         self.known.borrow().iter().find(|language| language.accepts(artifact)).cloned()
     }
 
+    pub fn gather(&self, read: ReadFile) -> Option<Source> {
+        self.known.borrow().iter().find_map(|language| language.gather(read))
+    }
+
     /// An artifact that no language accepts is unsupported.
     pub fn build(&self, artifact: &Artifact, options: &BuildOptions) -> Build {
         let mut last = self.last_build.borrow_mut();
@@ -108,7 +120,7 @@ impl Languages {
 const KINDS: [(&str, &str); 8] = [
     (".csproj", "a module in C#"),
     (".cs", "a module in C#"),
-    ("package.json", "a module in TypeScript"),
+    ("package.json", "a module in TypeScript that has no src/index.ts"),
     (".ts", "a module in TypeScript"),
     ("CMakeLists.txt", "a module in C++"),
     (".cpp", "a module in C++"),

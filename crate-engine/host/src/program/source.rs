@@ -16,7 +16,18 @@ pub struct Source {
 impl Source {
     /// The file where a module starts.
     pub const ROOT: &str = "lib.rs";
+    /// The same, in TypeScript.
+    pub const SCRIPT_ROOT: &str = "index.ts";
     pub const MANIFEST: &str = "Cargo.toml";
+    /// The one file of a module that is a bundle of JavaScript.
+    pub const BUNDLE: &str = "bundle.js";
+
+    pub fn root(&self) -> &'static str {
+        [Self::ROOT, Self::SCRIPT_ROOT, Self::BUNDLE]
+            .into_iter()
+            .find(|root| self.file(root).is_some())
+            .unwrap_or(Self::ROOT)
+    }
 
     pub fn file(&self, path: &str) -> Option<&Rc<str>> {
         self.files.get(path)

@@ -48,3 +48,11 @@ pub struct Converter {
     /// Whether it is the user's own, and has no gap left.
     pub is_filled_in: bool,
 }
+
+impl Converter {
+    /// The user's own file. `gap` is the call that marks what is left to write.
+    pub fn of_user(file: String, text: &str, gap: &str) -> Self {
+        let has_gap = text.lines().any(|line| line.split("//").next().is_some_and(|code| code.contains(gap)));
+        Self { file, text: text.into(), is_filled_in: !has_gap }
+    }
+}

@@ -6,7 +6,7 @@ mod layout;
 pub use files::SnapshotFiles;
 pub use layout::Layout;
 
-use crate::program::Artifact;
+use crate::program::{Artifact, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -76,7 +76,12 @@ impl Snapshot {
     pub const MODULE: &str = "snapshot";
 
     pub fn artifact(&self) -> Artifact {
-        self.binary.clone().map_or_else(|| Artifact::Description(self.description.clone()), Artifact::Binary)
+        let bundle = || Some(Source::from_iter([(Source::BUNDLE, str::from_utf8(self.bundle.as_ref()?).ok()?)]).into());
+        self.binary
+            .clone()
+            .map(Artifact::Binary)
+            .or_else(bundle)
+            .unwrap_or_else(|| Artifact::Description(self.description.clone()))
     }
 
     /// The keys that are set, and whose values were not kept.

@@ -4,6 +4,7 @@ use super::turn::Turn;
 use crate::execute::{CallFailure, Executor, Fault, Result, materialize_for, refresh_views};
 use crate::state::{Database, Sender, SystemTable};
 use rehearsal_database::data::{self, DataError, Import};
+use rehearsal_database::schema::Column;
 use rehearsal_database::sql::{Effort, Query, Statement, Write};
 use rehearsal_database::store::{MAX_ROWS, Store, Table};
 use rehearsal_database::value::{Row, Value, cells};
@@ -16,7 +17,9 @@ pub(super) fn sql(turn: &mut Turn<'_>, text: &str, client: &str) -> Result {
             turn.database = Some(database);
             let outcome = &mut turn.executor.outcome;
             outcome.rows = rows.iter().map(|row| cells(query.columns.iter().map(|(_, ty)| ty), row)).collect();
+            let columns = query.columns.iter().map(|(heading, ty)| Column::new(heading, ty.clone())).collect();
             outcome.columns = query.columns.into_iter().map(|(heading, _)| heading).collect();
+            turn.evidence.selected = Some((columns, rows).into());
             Ok(())
         }
         Statement::Write(..) if !database.is_owned_by(&sender) => {

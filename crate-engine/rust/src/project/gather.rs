@@ -5,7 +5,7 @@ use super::paths::{ancestors, file_name, is_within, join, name_in};
 use super::{Reader, Search};
 use crate::cargo::{CargoConfig, Files, Flags, Graph, Lock, Manifest, digest, inputs_of, reachable, texts_in};
 use crate::syntax::{Lexeme, Lexemes};
-use rehearsal_host::program::Source;
+use rehearsal_host::program::{Languages, Source};
 use std::collections::BTreeMap;
 
 /// The kinds of file that a build script is taken to read, if it spells the name of one.
@@ -14,11 +14,13 @@ const SCRIPT_INPUTS: [&str; 9] = [".csv", ".json", ".json5", ".proto", ".ron", "
 type Gathered = BTreeMap<String, String>;
 
 impl Reader<'_> {
-    pub(super) fn gather(&self, folder: &str, target: Option<Target>) -> Result<Search, Search> {
+    pub(super) fn gather(&self, folder: &str, target: Option<Target>, languages: &Languages) -> Result<Search, Search> {
         let mut sources = join(folder, "src");
         let mut gathered = Gathered::new();
         if target.as_ref().is_some_and(|target| target.is_prebuilt) {
-            gathered.insert(file_name(folder).into(), String::new());
+            let bundle = folder.ends_with(".js").then(|| self.text(folder)).flatten();
+            gathered
+                .insert(bundle.map_or(file_name(folder), |_| Source::BUNDLE).into(), bundle.unwrap_or_default().into());
         } else {
             let manifest = self.own_manifest(folder);
             let is_listed = |path: &str| self.text(&join(folder, path)).is_some();
@@ -32,6 +34,8 @@ impl Reader<'_> {
             self.settle()?;
             if manifest.is_some() || has_root || sources == folder {
                 gathered = self.rust_module(&sources, manifest.as_deref());
+            } else if let Some(source) = languages.gather(&|path| self.text(&join(&sources, path)).map(Into::into)) {
+                gathered.extend(source.files.into_iter().map(|(path, text)| (path, text.to_string())));
             } else {
                 gathered.extend(self.other_project_file(folder).map(|(name, _)| (format!("../{name}"), String::new())));
             }
@@ -45,7 +49,7 @@ impl Reader<'_> {
         }
         let (flags, mut env) = target.map_or_else(|| (Flags::parse(""), BTreeMap::new()), |it| (it.flags, it.env));
         // `spacetime` sends only the values of the keys that the module declares.
-        env.retain(|key, _| gathered.iter().any(|(path, text)| path.ends_with(".rs") && declares_field(text, key)));
+        env.retain(|key, _| gathered.iter().any(|(path, text)| is_own_code(path) && declares_field(text, key)));
         gathered.extend(flags.without_features().map(|text| (Flags::FILE.into(), text)));
         Ok(Search::Found { sources, source: gathered.into_iter().collect(), features: flags.features, env })
     }
@@ -113,6 +117,10 @@ fn add_packages(graph: &Graph, files: Files, gathered: &mut Gathered) {
     }
     let path = Lock::path(graph);
     gathered.extend(files(&path).and_then(Lock::parse).map(|lock| (path, lock.abridged(graph))));
+}
+
+fn is_own_code(path: &str) -> bool {
+    path.ends_with(".rs") || (path.ends_with(".ts") && !path.contains("node_modules/"))
 }
 
 /// Whether the code has `name:`, as the field of an `#[env]` struct does.

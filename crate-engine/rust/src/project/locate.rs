@@ -16,6 +16,8 @@ enum Likeness {
     /// A crate that does not name the SDK, such as a client.
     OtherCrate,
     OtherLanguage,
+    /// A `src/index.ts` that has a default export, or that uses the server's SDK.
+    Script,
     /// A `lib.rs` with no manifest.
     BareSource,
     /// A crate that names the SDK, as one of shared types does.
@@ -88,7 +90,14 @@ impl Reader<'_> {
         let Some(text) = self.text(&join(folder, Source::MANIFEST)) else {
             let is_foreign =
                 || self.other_project_file(folder).is_some_and(|(_, text)| text.to_lowercase().contains("spacetime"));
-            return if has_root { Some(Likeness::BareSource) } else { is_foreign().then_some(Likeness::OtherLanguage) };
+            let script = self.text(&join(folder, "src/index.ts")).unwrap_or_default();
+            let has_default = ["export default", "default }", "default,"].iter().any(|it| script.contains(it));
+            return match () {
+                () if has_root => Some(Likeness::BareSource),
+                () if script.contains("spacetimedb/server") => Some(Likeness::Script),
+                () if has_default && (is_foreign() || self.other_project_file(folder).is_none()) => Some(Likeness::Script),
+                () => is_foreign().then_some(Likeness::OtherLanguage),
+            };
         };
         let Ok(manifest) = Manifest::parse(Manifest::OWN, text) else {
             // The build says what is wrong with it.
@@ -116,7 +125,7 @@ fn is_other_project_file(path: &str) -> bool {
 /// The folder that this file would make a project.
 fn project_folder(path: &str) -> Option<&str> {
     match (file_name(parent(path)), file_name(path)) {
-        ("src", Source::ROOT) => Some(parent(parent(path))),
+        ("src", Source::ROOT | Source::SCRIPT_ROOT) => Some(parent(parent(path))),
         (_, Source::ROOT | Source::MANIFEST) => Some(parent(path)),
         _ => is_other_project_file(path).then(|| parent(path)),
     }

@@ -6,14 +6,15 @@
 mod configuration;
 mod gather;
 mod locate;
-pub mod paths;
 mod reader;
 #[cfg(test)]
 mod tests;
 
+pub use rehearsal_host::program::paths;
+
 use crate::cargo::{Flags, Graph};
 use reader::Reader;
-use rehearsal_host::program::Source;
+use rehearsal_host::program::{Languages, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -67,9 +68,13 @@ impl Tree {
         name.starts_with('.') || matches!(name, "node_modules" | "__MACOSX")
     }
 
-    pub fn search(&self) -> Search {
+    /// The languages gather a module that cargo does not build.
+    pub fn search(&self, languages: &Languages) -> Search {
         let reader = Reader::new(self);
-        reader.locate().and_then(|(folder, target)| reader.gather(&folder, target)).unwrap_or_else(|other| other)
+        reader
+            .locate()
+            .and_then(|(folder, target)| reader.gather(&folder, target, languages))
+            .unwrap_or_else(|other| other)
     }
 
     /// The databases that the nearest `spacetime.json` names.

@@ -6,7 +6,8 @@ fn search_in(files: &[(&str, &str)], mut tree: Tree) -> Search {
     tree.paths =
         files.iter().map(|(path, _)| path.to_string()).filter(|it| paths::is_within(it, &tree.start)).collect();
     loop {
-        let Search::Needs(paths) = tree.search() else { return tree.search() };
+        let found = tree.search(&rehearsal_host::program::Languages::new([]));
+        let Search::Needs(paths) = found else { return found };
         let text = |path: &str| files.iter().find(|(name, _)| *name == path).map(|(_, text)| text.to_string());
         tree.texts.extend(paths.into_iter().map(|path| (path.clone(), text(&path))));
     }

@@ -8,13 +8,18 @@ use rehearsal_meter::Extern;
 
 pub(crate) const MODULE_PREFIX: &str = "spacetime_";
 pub(crate) const VERSION: (u16, u16) = (10, 6);
-pub(crate) const MOST_PARAMETERS: usize = 9;
+pub const MOST_PARAMETERS: usize = 9;
 
-type Run = fn(&mut Host, &mut dyn Memory, [u64; MOST_PARAMETERS]) -> Answer;
+type Foreign = fn(&mut dyn Memory, [u64; MOST_PARAMETERS]) -> Result<i64, Cause>;
 
-pub(crate) struct HostFunction {
-    /// The minor version that brought it.
-    minor: u16,
+enum Run {
+    /// One of the server's, with the minor version that brought it.
+    Own(u16, fn(&mut Host, &mut dyn Memory, [u64; MOST_PARAMETERS]) -> Answer),
+    /// One that an [interpreter](crate::embedding) imports from the module of this name.
+    Foreign(&'static str, Foreign),
+}
+
+pub struct HostFunction {
     pub name: &'static str,
     /// Types such as `i32`, with spaces between them.
     pub parameters: &'static str,
@@ -23,17 +28,34 @@ pub(crate) struct HostFunction {
 }
 
 impl HostFunction {
+    pub const fn foreign(
+        module: &'static str,
+        name: &'static str,
+        parameters: &'static str,
+        results: &'static str,
+        run: Foreign,
+    ) -> Self {
+        Self { name, parameters, results, run: Run::Foreign(module, run) }
+    }
+
     pub fn module(&self) -> String {
-        format!("{MODULE_PREFIX}{}.{}", VERSION.0, self.minor)
+        match self.run {
+            Run::Own(minor, _) => format!("{MODULE_PREFIX}{}.{minor}", VERSION.0),
+            Run::Foreign(module, _) => module.into(),
+        }
     }
 
     pub fn signature(&self) -> Extern {
         Extern::function(self.parameters.trim(), self.results)
     }
 
-    /// Runs it for the call that is being [served](Host::serve). An `i32` is in the lower half of its argument.
+    /// Runs it for the call that is being served. An `i32` is in the lower half of its argument.
     pub fn call(&self, memory: &mut dyn Memory, args: [u64; MOST_PARAMETERS]) -> Result<i64, Cause> {
-        match SERVING.with_borrow_mut(|host| (self.run)(host.get_or_insert_default(), memory, args)) {
+        let run = match self.run {
+            Run::Own(_, run) => run,
+            Run::Foreign(_, run) => return run(memory, args),
+        };
+        match SERVING.with_borrow_mut(|host| run(host.get_or_insert_default(), memory, args)) {
             Ok(result) => Ok(result),
             Err(Fault::Told(errno)) => Ok(errno as i64),
             Err(Fault::Fatal(cause)) => Err(cause),
@@ -45,29 +67,27 @@ impl HostFunction {
 macro_rules! functions {
     ($host:ident, $memory:ident; $($minor:literal $name:ident($($parameter:ident)*) $result:literal => $body:expr;)*) => {
         [$(HostFunction {
-            minor: $minor,
             name: stringify!($name),
             parameters: concat!($(functions!(@type $parameter)),*),
             results: $result,
-            run: |$host, $memory, [$($parameter,)* ..]| {
+            run: Run::Own($minor, |$host, $memory, [$($parameter,)* ..]| {
                 let _ = &$memory;
                 $(let $parameter = $parameter as u32;)*
                 $body
-            },
+            }),
         },)* SLEEP_UNTIL]
     };
     (@type $parameter:ident) => { "i32 " };
 }
 
 const SLEEP_UNTIL: HostFunction = HostFunction {
-    minor: 3,
     name: "procedure_sleep_until",
     parameters: "i64",
     results: "i64",
-    run: |host, _, [time, ..]| host.sleep_until(time as i64),
+    run: Run::Own(3, |host, _, [time, ..]| host.sleep_until(time as i64)),
 };
 
-pub(crate) static FUNCTIONS: [HostFunction; 31] = functions! { host, memory;
+pub static FUNCTIONS: [HostFunction; 31] = functions! { host, memory;
     0 table_id_from_name(name length out) "i32" => host.table_named(memory, Span(name, length), out);
     0 index_id_from_name(name length out) "i32" => host.index_named(memory, Span(name, length), out);
     0 datastore_table_row_count(table out) "i32" => host.count(memory, table, out);

@@ -3,7 +3,8 @@
 use super::{Answer, Fault, OK, misuse};
 use std::borrow::Cow;
 
-pub(crate) trait Memory {
+#[expect(clippy::len_without_is_empty, reason = "nothing asks that of a memory")]
+pub trait Memory {
     fn len(&self) -> u64;
 
     /// `None`, as from `set`, if any of the bytes is outside the memory.

@@ -15,8 +15,9 @@ mod reading;
 mod streams;
 mod writing;
 
-pub(crate) use functions::{FUNCTIONS, HostFunction, MODULE_PREFIX, MOST_PARAMETERS, VERSION};
-pub(crate) use memory::Memory;
+pub use functions::{FUNCTIONS, HostFunction, MOST_PARAMETERS};
+pub(crate) use functions::{MODULE_PREFIX, VERSION};
+pub use memory::Memory;
 
 use crate::machine::{Cause, StackFrame};
 use crate::stack::Profile;
@@ -55,6 +56,13 @@ pub(crate) struct Host {
 pub(crate) struct Handles {
     scans: Slots<reading::Chunks>,
     timers: Slots<String>,
+}
+
+impl Handles {
+    /// A language that collects garbage may never close a scan.
+    pub fn without_scans(self) -> Self {
+        Self { scans: Slots::default(), ..self }
+    }
 }
 
 impl Host {

@@ -1,6 +1,6 @@
 //! The WebAssembly of the browser, or of Node, running a binary that [counts its own fuel](rehearsal_meter).
 
-use super::{Arg, Cause, Ended, StackFrame, Trap, fuel_between_samples};
+use super::{Arg, Cause, Ended, Stack, StackFrame, Trap, fuel_between_samples};
 use crate::abi::{self, HostFunction, Memory};
 use crate::image::PAGE_BYTES;
 use crate::link::MEMORY;
@@ -27,6 +27,7 @@ pub(crate) struct Compiled {
     module: WebAssembly::Module,
     imports: Vec<&'static HostFunction>,
     globals: Vec<String>,
+    stack: Stack,
 }
 
 /// What an instance shares with the functions that it calls.
@@ -62,10 +63,15 @@ fn provide(object: &Object, module: &str, name: &str, function: &JsValue) -> Res
 }
 
 impl Compiled {
-    pub fn new(bytes: &[u8], outline: &Outline, imports: &[&'static HostFunction]) -> Result<Self, String> {
+    pub fn new(
+        bytes: &[u8],
+        outline: &Outline,
+        imports: &[&'static HostFunction],
+        stack: Stack,
+    ) -> Result<Self, String> {
         _ = Reflect::set(&property(&js_sys::global(), "Error"), &"stackTraceLimit".into(), &FRAMES_KEPT.into());
         let module = WebAssembly::Module::new(&Uint8Array::from(bytes)).map_err(failure)?;
-        Ok(Self { module, imports: imports.into(), globals: outline.globals.clone() })
+        Ok(Self { module, imports: imports.into(), globals: outline.globals.clone(), stack })
     }
 
     pub fn instantiate(&self) -> Result<Guest, String> {
@@ -97,7 +103,7 @@ impl Compiled {
         let memory = Buffer(property(&exports, MEMORY));
         shared.exports.get_or_init(|| (memory.clone(), property(&exports, FUEL_GLOBAL)));
         let globals = self.globals.iter().map(|name| property(&exports, name)).collect();
-        Ok(Guest { exports, memory, globals, shared, _callbacks: callbacks })
+        Ok(Guest { stack: self.stack, exports, memory, globals, shared, _callbacks: callbacks })
     }
 }
 
@@ -141,7 +147,8 @@ fn long(value: JsValue) -> i64 {
     value.try_into().unwrap_or_default()
 }
 
-pub(crate) struct Guest {
+pub struct Guest {
+    stack: Stack,
     exports: Object,
     memory: Buffer,
     globals: Vec<WebAssembly::Global>,
@@ -169,6 +176,7 @@ impl Guest {
             Err(error) => Err(self.shared.thrown.take().unwrap_or_else(|| trap(&error))),
         };
         let result = match result {
+            result if self.stack == Stack::Roomy => result,
             Err(trap) if frames >= FRAMES_THAT_OVERFLOW => Err(Trap { cause: Cause::STACK_OVERFLOW, ..trap }),
             // The server is killed either way: by this, or by its stack before.
             Err(trap @ Trap { cause: Cause::Wasm("out of bounds memory access"), .. }) => Err(trap),

@@ -10,11 +10,21 @@ mod browser;
 mod native;
 
 #[cfg(target_arch = "wasm32")]
-pub(crate) use browser::{COUNTING, Compiled, Guest};
+use browser as runtime;
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use native::{COUNTING, Compiled, Guest};
+use native as runtime;
+pub use runtime::Guest;
+pub(crate) use runtime::{COUNTING, Compiled};
 
 use std::fmt;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stack {
+    /// It overflows where the server's does.
+    OfServer,
+    /// For an interpreter, which has a limit of its own.
+    Roomy,
+}
 
 /// How much fuel passes between two looks at a call's stack. Going by fuel, and not by time, gives every run of a call
 /// the same profile, on both runtimes.
@@ -23,24 +33,24 @@ fn fuel_between_samples(budget: u64) -> u64 {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Arg {
+pub enum Arg {
     I32(u32),
     I64(u64),
 }
 
-pub(crate) struct Ended {
+pub struct Ended {
     /// Zero from a function that has no result.
     pub result: Result<i32, Trap>,
     pub fuel_left: u64,
 }
 
-pub(crate) struct Trap {
+pub struct Trap {
     pub cause: Cause,
     /// Innermost first.
     pub stack: Vec<StackFrame>,
 }
 
-pub(crate) struct StackFrame {
+pub struct StackFrame {
     pub function: u32,
     /// In the rewritten binary. Not every browser tells it.
     pub offset: Option<u32>,
@@ -48,7 +58,7 @@ pub(crate) struct StackFrame {
 
 /// `Display` gives the server's words.
 #[derive(Debug)]
-pub(crate) enum Cause {
+pub enum Cause {
     OutOfFuel,
     /// An instruction trapped.
     Wasm(&'static str),

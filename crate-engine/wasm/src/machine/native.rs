@@ -3,12 +3,14 @@
 //! A call is polled as a future only to take samples. It yields each time that it has spent some fuel, the poller then
 //! advances the epoch, and the epoch's check, which follows the fuel's, calls back with the stack still in place.
 
-use super::{Arg, Cause, Ended, StackFrame, Trap, fuel_between_samples};
+use super::{Arg, Cause, Ended, Stack, StackFrame, Trap, fuel_between_samples};
 use crate::abi::{self, HostFunction, Memory};
 use crate::link::MEMORY;
 use rehearsal_meter::{Counting, Outline};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::pin::pin;
+use std::sync::Mutex;
 use std::task::{Context, Poll, Waker};
 use wasmtime::{
     Caller, Config, Engine, FuncType, Global, Instance, InstancePre, Linker, Module, OptLevel, Store, UpdateDeadline,
@@ -17,6 +19,9 @@ use wasmtime::{
 
 pub(crate) const COUNTING: Counting = Counting::Runtime;
 
+const ROOMY_STACK_BYTES: usize = 8 << 20;
+
+#[derive(Clone)]
 pub(crate) struct Compiled {
     linked: InstancePre<Data>,
     globals: Vec<String>,
@@ -33,11 +38,34 @@ fn failure(error: wasmtime::Error) -> String {
 }
 
 impl Compiled {
-    pub fn new(bytes: &[u8], outline: &Outline, imports: &[&'static HostFunction]) -> Result<Self, String> {
+    pub fn new(
+        bytes: &[u8],
+        outline: &Outline,
+        imports: &[&'static HostFunction],
+        stack: Stack,
+    ) -> Result<Self, String> {
+        /// Compiling takes seconds, and each test of a module has a thread of its own.
+        static INTERPRETERS: Mutex<BTreeMap<[u8; 32], Result<Compiled, String>>> = Mutex::new(BTreeMap::new());
+        let compile = || Self::compile(bytes, outline, imports, stack);
+        match (stack == Stack::Roomy).then(|| INTERPRETERS.lock().ok()).flatten() {
+            Some(mut kept) => kept.entry(blake3::hash(bytes).into()).or_insert_with(compile).clone(),
+            None => compile(),
+        }
+    }
+
+    fn compile(
+        bytes: &[u8],
+        outline: &Outline,
+        imports: &[&'static HostFunction],
+        stack: Stack,
+    ) -> Result<Self, String> {
         let mut config = Config::new();
         config.cranelift_opt_level(OptLevel::Speed).consume_fuel(true).epoch_interruption(true).async_support(true);
         // The server's own frames take a few hundred bytes more of its 512 KiB. Stopping just short of it rules out a false pass.
         config.max_wasm_stack((512 - 1) << 10);
+        if stack == Stack::Roomy {
+            config.max_wasm_stack(ROOMY_STACK_BYTES).async_stack_size(2 * ROOMY_STACK_BYTES);
+        }
         let engine = Engine::new(&config).map_err(failure)?;
         let mut linker = Linker::new(&engine);
         linker.allow_shadowing(true);
@@ -86,7 +114,7 @@ fn drive<T>(engine: &Engine, future: impl Future<Output = T>) -> T {
     }
 }
 
-pub(crate) struct Guest {
+pub struct Guest {
     store: Store<Data>,
     instance: Instance,
     memory: wasmtime::Memory,

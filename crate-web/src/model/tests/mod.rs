@@ -13,6 +13,7 @@ use crate::summary::{Light, Summary, reason};
 use crate::worker::Service;
 use rehearsal_engine::data::Import;
 use rehearsal_engine::host::{Action, Verdict};
+use rehearsal_engine::program::Source;
 use rehearsal_engine::scenario::{Marks, Scenario};
 
 /// A module that stores and logs its secret, and has a view for each member.

@@ -61,7 +61,7 @@ fn any_message(model: &Model, dice: &mut Dice) -> Option<Message> {
         18 => Message::Replace(revised(&|it| drop(it.source.files.remove("a.txt"))), String::new()),
         19 => Message::Adjust(Some(Action::Budget(1_000_000_000 + number as u64))),
         20 => Message::Visit(dice.below(timeline.len() + 1)),
-        21 if dice.below(3) == 0 => Message::Amend,
+        21 if number < 300 => Message::Amend,
         21 => Message::Skip(1 + dice.below(timeline.len())),
         22 if number < 700 => Message::ReturnTo(dice.pick(branches)?),
         22 => Message::DeleteBranch(dice.pick(branches)?),
@@ -95,7 +95,8 @@ fn any_fix(model: &Model, dice: &mut Dice) -> Option<Message> {
         true => model.last_step()?,
         false => model.answers.forecast.fresh().map(|(entry, account)| (entry, account))?,
     };
-    let fixes: Vec<_> = account.diagnoses.iter().flat_map(|diagnosis| &diagnosis.fixes).collect();
+    let is_offered = |fix: &&rehearsal_engine::explain::Fix| fix.plan.as_ref().is_none_or(|plan| plan.gaps.is_empty());
+    let fixes: Vec<_> = account.diagnoses.iter().flat_map(|diagnosis| &diagnosis.fixes).filter(is_offered).collect();
     Some(Message::Apply { fix: dice.pick(&fixes)?.clone().into(), diagnosed: entry.clone(), played })
 }
 

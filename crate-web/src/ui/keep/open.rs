@@ -91,7 +91,7 @@ async fn open(ui: Ui, picked: Picked) -> Result<Opened, String> {
     let lowercase = name.to_ascii_lowercase();
     match lowercase.rsplit('.').next().unwrap_or_default() {
         _ if lowercase == "cargo.toml" => Err("Open the folder that holds Cargo.toml.".into()),
-        "rs" => Ok(Opened::Project(Project::of_one_file(files).await?)),
+        "rs" | "ts" | "js" => Ok(Opened::Project(Project::of_one_file(files).await?)),
         "wasm" => Ok(Opened::Project(Project::of_binary(files).await?)),
         "toml" => {
             let read = ui.ask(ReadScenario(files.text().await?)).await;

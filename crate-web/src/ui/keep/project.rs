@@ -59,7 +59,7 @@ pub(super) async fn open(ui: Ui, files: Files, chosen: Option<String>) -> Result
             Search::Invalid(cause) => return Err(format!("{name}: {cause}.")),
             Search::Nothing if !scenarios.is_empty() => break Content::NoModule,
             Search::Nothing => match &snapshots_in(&files)[..] {
-                [] => return Err(format!("{name} has no Rust module: there is no src/lib.rs in it.")),
+                [] => return Err(format!("{name} has no module: there is no src/lib.rs or src/index.ts in it.")),
                 [only] => return snapshot::read(ui, files, only.clone()).await,
                 _ => break Content::NoModule,
             },
@@ -99,7 +99,13 @@ async fn play(ui: Ui, files: Files, path: String) -> Result<Opened, String> {
 
 impl Project {
     pub async fn of_one_file(files: Files) -> Result<Self, String> {
-        let module = Module { name: files.name(), source: files.text().await?.as_str().into(), ..Module::default() };
+        let ending = |root: &&str| files.name().to_lowercase().ends_with(&root[root.len() - ".ts".len()..]);
+        let root = [Source::SCRIPT_ROOT, Source::BUNDLE].into_iter().find(ending).unwrap_or(Source::ROOT);
+        let module = Module {
+            name: files.name(),
+            source: Source::from_iter([(root, files.text().await?)]),
+            ..Module::default()
+        };
         Ok(Self { files, content: Content::Module(module), scenarios: Vec::new() })
     }
 

@@ -17,6 +17,7 @@ use crate::model::{Draft, Freshness, Message, Status, Subject};
 use crate::protocol::{Account, Entry};
 use crate::summary::{Light, Summary, of_basis, of_creation, of_slip};
 use rehearsal_engine::host::Verdict;
+use rehearsal_engine::program::Source;
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -118,6 +119,9 @@ fn headline(ui: &Ui, Told { entry, account, played }: Told, is_outdated: bool) -
         Verdict::NoUpdateNeeded => "The module and the environment are those that the database has.",
         _ if result.passed() && account.conclusion.as_ref().is_some_and(|it| !it.doubts.is_empty()) => {
             "It passes here, but what is in doubt below could make it fail on the real server."
+        }
+        _ if result.passed() && entry.source.as_ref().is_some_and(|it| it.root() != Source::ROOT) => {
+            "This assumes that `tsc` passes: types are not checked here."
         }
         _ if result.passed() => "This assumes that `cargo build` passes: lifetimes and borrows are not checked here.",
         _ if !played => "This is a dry run on a snapshot. Nothing has been published.",

@@ -48,11 +48,12 @@ pub fn FileName(FileNameProps { ui, what, on_done }: &FileNameProps) -> Html {
             Err(cause) => refusal.set(Some(cause)),
         }
     }));
+    let example = if ui.workspace.draft.source.root() == Source::ROOT { "views.rs, or Cargo.toml" } else { "views.ts" };
     let onkeydown = on_done.filter_reform(|event: KeyboardEvent| (event.key() == "Escape").then_some(()));
     html! {
         <form class="new-file stack" ref={form} {onsubmit} onkeydown={move |event| { onkeydown.emit(event); }}>
             <div class="row">
-                <div class="grow">{input(&label, "views.rs, or Cargo.toml", &path)}</div>
+                <div class="grow">{input(&label, example, &path)}</div>
                 <button class="button">{verb}</button>
                 {button("Cancel", on_done.reform(drop))}
             </div>

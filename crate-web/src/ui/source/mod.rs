@@ -47,7 +47,7 @@ pub fn SourcePane(UiProps { ui }: &UiProps) -> Html {
                 {file_tabs(ui)}
                 {icon_button(Icon::Plus, "Add a file", name(Naming::NewFile))}
                 <span class="grow" />
-                if file != Source::ROOT {
+                if file != ui.workspace.draft.source.root() {
                     {icon_button(Icon::Pencil, &format!("Rename {file}"), name(Naming::File(file.clone())))}
                     {icon_button(Icon::Trash, &format!("Remove {file}"), ui.on_click(remove))}
                 }
@@ -70,11 +70,11 @@ pub fn SourcePane(UiProps { ui }: &UiProps) -> Html {
 fn file_tabs(ui: &Ui) -> Html {
     let marks = annotations::marks(ui);
     let source = &ui.workspace.draft.source;
-    let others =
-        source.files.keys().map(String::as_str).filter(|file| ![Source::ROOT, Source::MANIFEST].contains(file));
+    let is_other = |file: &&str| ![source.root(), Source::MANIFEST].contains(file) && !file.contains("node_modules/");
+    let others = source.files.keys().map(String::as_str).filter(is_other);
     // A path crate's files start with `../`, and would sort before the module's own.
     let (outside, own): (Vec<_>, Vec<_>) = others.partition(|file| file.starts_with("../"));
-    let files = [Source::ROOT].into_iter().chain(own).chain([Source::MANIFEST]).chain(outside);
+    let files = [source.root()].into_iter().chain(own).chain([Source::MANIFEST]).chain(outside);
     let tab = |file: &str| TabButton {
         label: html! {
             <>

@@ -215,7 +215,11 @@ impl<'a> Player<'a> {
         let rows = if row_count(&after, name) == row_count(&self.server, name) { TRIAL_BATCH } else { rows };
         // The first batches may only wind a sequence, and later ones move rows besides.
         let aim = FUEL_OF_A_BATCH.min(self.server.budget() / 16) / if moving.from.sequences.is_empty() { 1 } else { 2 };
-        let size = fuel.map_or(UNMEASURED_BATCH, |call| aim * rows / call.fuel.max(1)).max(SMALLEST_BATCH);
+        // JavaScript is slow here for its fuel, and a batch has to stay within the work cap too.
+        let work = self.server.work_cap() / 4;
+        let size = fuel
+            .map_or(UNMEASURED_BATCH, |call| (aim * rows / call.fuel.max(1)).min(work * rows / call.work.max(1)))
+            .max(SMALLEST_BATCH);
         let size = size - size % 10u64.pow(size.ilog10());
         Some((size, fuel.map_or(0, |call| call.fuel * size / TRIAL_BATCH)))
     }

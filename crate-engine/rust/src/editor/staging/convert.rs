@@ -15,8 +15,7 @@ const GAP: &str = "fill_in(";
 pub fn converter(source: &Source, moving: &Move, policy: CasePolicy) -> Option<Converter> {
     let file = file_name(moving);
     if let Some(text) = source.file(&file) {
-        let has_gap = text.lines().any(|line| line.split("//").next().is_some_and(|code| code.contains(GAP)));
-        return Some(Converter { file, text: text.to_string(), is_filled_in: !has_gap });
+        return Some(Converter::of_user(file, text, GAP));
     }
     let home = Home::of(source, &moving.targets.first()?.table)?;
     let mut types = OldTypes::new(Some(&home), &moving.from, &moving.stem, policy);

@@ -4,7 +4,7 @@ use super::super::Edit;
 use super::spelling::{Home, compose, identifier, standard_variant};
 use super::{block, indented};
 use crate::editor::Patch;
-use rehearsal_database::migrate::{Conversion, Move, Origin};
+use rehearsal_database::migrate::{Becomes, Conversion, Move};
 use rehearsal_database::schema::{CasePolicy, TableSchema, pascal_case};
 use rehearsal_database::value::{Member, Type};
 use rehearsal_host::program::Source;
@@ -21,9 +21,6 @@ pub struct OldTypes<'a> {
     declared: Vec<(String, String)>,
 }
 
-/// What an old type becomes, if anything.
-type Becomes<'a> = Option<(&'a Type, &'a Conversion)>;
-
 impl<'a> OldTypes<'a> {
     pub fn new(home: Option<&'a Home<'a>>, table: &TableSchema, stem: &str, policy: CasePolicy) -> Self {
         let derives = if table.schedule.as_ref().is_some_and(|it| it.is_procedure) { "Clone, " } else { "" };
@@ -36,14 +33,14 @@ impl<'a> OldTypes<'a> {
             (Some((new, Conversion::Wrap(inner))), _) => return self.spell(ty, Some((new.as_option()?, inner))),
             _ => {}
         }
-        compose(ty, &mut |position, part| self.spell(part, part_becomes(becomes, position)))
+        compose(ty, &mut |position, part| self.spell(part, Conversion::of_part(becomes, position)))
             .or_else(|| self.declare(ty, becomes))
     }
 
     fn declare(&mut self, ty: &Type, becomes: Becomes) -> Option<String> {
         let (is_enum, mut members) = (matches!(ty, Type::Sum(_)), Vec::new());
         for (position, member) in ty.composite()?.members.iter().enumerate() {
-            let spelled = self.spell(&member.ty, part_becomes(becomes, position))?;
+            let spelled = self.spell(&member.ty, Conversion::of_part(becomes, position))?;
             members.push(match is_enum {
                 true if member.ty.is_unit() => self.variant_name(member),
                 true => format!("{}({spelled})", self.variant_name(member)),
@@ -78,11 +75,7 @@ impl<'a> OldTypes<'a> {
     pub fn items(&mut self, table: &TableSchema, accessor: &str, moving: Option<&Move>) -> Option<Vec<String>> {
         let mut fields = Vec::new();
         for (position, column) in table.columns.iter().enumerate() {
-            let mut uses = moving.into_iter().flat_map(Move::columns);
-            let taken = uses.find_map(|(_, new, origin)| match origin {
-                Origin::Taken(source, conversion) if *source == position => Some((new, conversion)),
-                _ => None,
-            });
+            let taken = moving.and_then(|moving| moving.taken(position));
             let ty = match (taken, self.home) {
                 (Some((new, Conversion::Same)), Some(home)) => home.column_type(new)?,
                 _ => self.spell(&column.ty, taken.map(|(new, conversion)| (&new.ty, conversion)))?,
@@ -119,24 +112,6 @@ impl<'a> OldTypes<'a> {
         let parameter = |name: &str| format!("{}{name}", if body.contains(&format!("{name}.")) { "" } else { "_" });
         let head = format!("fn {accessor}_due({}: {context}, {}: {})", parameter("ctx"), parameter("row"), self.row);
         Some(format!("#[spacetimedb::{kind}(name = {:?})]\n{head} {{\n{}}}", schedule.function, indented(body)))
-    }
-}
-
-/// What becomes of the field, the variant's payload or the item at this position.
-fn part_becomes<'a>(becomes: Becomes<'a>, position: usize) -> Becomes<'a> {
-    match becomes? {
-        (Type::Array(new), Conversion::Each(inner)) => Some((new, inner)),
-        (new, Conversion::Unwrap(inner)) => Some((new, inner)),
-        (new, Conversion::Variants(variants)) => {
-            variants.get(position)?.as_ref().map(|(tag, payload)| (&new.members()[*tag].ty, payload))
-        }
-        (new, Conversion::Fields(origins)) => {
-            origins.iter().zip(new.members()).find_map(|(origin, field)| match origin {
-                Origin::Taken(source, conversion) if *source == position => Some((&field.ty, conversion)),
-                _ => None,
-            })
-        }
-        _ => None,
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod cargo;
 mod mirror;
+pub mod tsc;
 
 use crate::folder::Module;
 use cargo::{Cargo, Compiled};

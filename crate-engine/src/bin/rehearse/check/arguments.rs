@@ -25,7 +25,7 @@ pub struct Arguments {
     path: Option<PathBuf>,
     #[command(flatten)]
     pub choice: folder::Choice,
-    /// When to build the modules with cargo, and run their binaries.
+    /// When to build the modules with cargo and run their binaries, or to check their types with tsc.
     #[arg(long = "build", value_name = "WHEN", default_value = "auto", env = "REHEARSAL_BUILD")]
     pub builds: Builds,
     #[command(flatten)]
@@ -111,6 +111,9 @@ pub struct Arguments {
     /// How to print the verdict and its diagnoses.
     #[arg(long, default_value = "text", help_heading = "Output")]
     format: Format,
+    /// Also add the verdict to this file, as Markdown.
+    #[arg(long, value_name = "FILE", conflicts_with = "watch", help_heading = "Output")]
+    pub summary: Option<PathBuf>,
     /// Short for `--format json`.
     #[arg(long, conflicts_with = "format", help_heading = "Output")]
     json: bool,
@@ -160,7 +163,9 @@ impl Arguments {
 
     /// A secret is shown only on request. Rows are for their owner's own terminal, and not for the log of a CI run.
     pub fn veil(&self) -> Veil {
-        let is_public = matches!(self.format(), Format::Github | Format::Markdown) || env::var_os("CI").is_some();
+        let is_public = matches!(self.format(), Format::Github | Format::Markdown)
+            || self.summary.is_some()
+            || env::var_os("CI").is_some();
         Veil {
             withholds_values: !self.show_secrets,
             withholds_rows: is_public && !self.show_rows && !self.show_secrets,

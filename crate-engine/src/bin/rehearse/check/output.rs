@@ -67,6 +67,12 @@ pub(super) fn print(decision: &Decision, arguments: &Arguments) -> Result<(), St
         Format::Github => report.annotations(),
         Format::Markdown => printable(&report.markdown()),
     };
+    if let Some(path) = &arguments.summary {
+        let file = std::fs::OpenOptions::new().create(true).append(true).open(path);
+        let written =
+            file.and_then(|mut file| std::io::Write::write_all(&mut file, (report.markdown() + "\n").as_bytes()));
+        written.map_err(|cause| format!("{}: {cause}", path.display()))?;
+    }
     terminal::print(|out| writeln!(out, "{text}"))
 }
 

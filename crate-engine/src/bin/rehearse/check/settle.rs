@@ -4,13 +4,40 @@ use super::arguments::Builds;
 use super::bench::Bench;
 use super::deployed::Deployed;
 use super::{Decision, Side};
-use crate::build::build;
+use crate::build::{build, tsc};
 use rehearsal_engine::check::{Answer, Forecast};
-use rehearsal_engine::program::Artifact;
+use rehearsal_engine::program::{Artifact, Built};
 use std::env;
 
 /// `goes_on` is shown the interpreter's answer before a build starts, and says whether that is still wanted.
 pub(super) fn settle(
+    bench: &mut Bench,
+    mut sides: Vec<Side>,
+    goes_on: &mut dyn FnMut(&Decision) -> bool,
+) -> Result<Decision, String> {
+    let (mut decision, arguments) = (with_cargo(bench, sides.clone(), goes_on)?, bench.arguments);
+    let is_wanted = match arguments.builds {
+        Builds::Auto => decision.answer.verdict != Forecast::WillFail,
+        builds => builds == Builds::Always,
+    };
+    if !(is_wanted && sides.iter().any(|side| tsc::find(&side.module).is_some()) && goes_on(&decision)) {
+        return Ok(decision);
+    }
+    bench.progress.show("checking types with tsc");
+    let checked = sides.iter_mut().try_for_each(|side| side.check_types(arguments.remote.token_env.as_deref()));
+    bench.progress.wipe();
+    match checked {
+        Ok(()) if sides.iter().any(|side| matches!(side.artifact, Artifact::Built(_))) => {
+            return bench.decide(None, &sides);
+        }
+        Ok(()) => {}
+        Err(why) if arguments.builds == Builds::Always => decision.answer = Answer::without_database(why),
+        Err(why) => decision.answer.notes.push(format!("the module's types were not checked: {why}")),
+    }
+    Ok(decision)
+}
+
+fn with_cargo(
     bench: &mut Bench,
     mut sides: Vec<Side>,
     goes_on: &mut dyn FnMut(&Decision) -> bool,
@@ -61,6 +88,16 @@ pub(super) fn settle(
 impl Side {
     fn is_rust_source(&self) -> bool {
         matches!(&self.artifact, Artifact::Source(source) if source.files.keys().any(|path| path.ends_with(".rs")))
+    }
+
+    /// Puts a failed build in the place of TypeScript whose types are wrong.
+    fn check_types(&mut self, token: Option<&str>) -> Result<(), String> {
+        let errors = tsc::errors(&self.module, token)?;
+        if !errors.is_empty() {
+            let (source, folder) = (self.module.source.clone(), String::new());
+            self.artifact = Artifact::Built(Built { source, binary: Err(errors), folder }.into());
+        }
+        Ok(())
     }
 
     /// A module that is deployed did compile once, so an error in it now is this machine's.

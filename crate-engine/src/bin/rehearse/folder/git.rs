@@ -112,8 +112,9 @@ impl Revision {
 impl Place for Revision {
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         let Some(blob) = self.blobs.get(&self.follow(path)?) else {
-            // Local configuration is never committed, and every revision that is published from here gets it.
-            let is_local = paths::file_name(path).starts_with("spacetime.") && path.ends_with(".local.json");
+            // Local configuration and packages are never committed, and every revision that is published from here gets them.
+            let is_local = (paths::file_name(path).starts_with("spacetime.") && path.ends_with(".local.json"))
+                || path.contains("node_modules/");
             return if is_local { disk::read(&self.home.join(paths::name_in(&self.prefix, path))) } else { Ok(None) };
         };
         let bytes = git(&self.home, &["cat-file", "blob", &blob.id])?;

@@ -50,11 +50,12 @@ impl Default for Home {
 }
 
 impl Module {
-    /// A binary, or a description.
+    /// A binary, a bundle or a description.
     fn of_file(path: &str, bytes: &[u8]) -> Result<Self, String> {
         if !has_ending(path.as_ref(), "wasm") {
             let text = str::from_utf8(bytes).map_err(|_| format!("{path}: the file is not UTF-8: save it as UTF-8"))?;
-            return Ok(Self { source: Artifact::Description(text.into()).to_files(), ..Self::default() });
+            let name = if has_ending(path.as_ref(), "js") { Source::BUNDLE } else { Artifact::DESCRIPTION_FILE };
+            return Ok(Self { source: Source::from_iter([(name, text)]), ..Self::default() });
         }
         if bytes.len() > Wasm::MAX_BYTES {
             return Err(format!("{path}: a binary can have at most {} MiB", Wasm::MAX_BYTES >> 20));
@@ -112,7 +113,7 @@ fn has_ending(path: &Path, wanted: &str) -> bool {
 
 /// Whether it names a module that is one file.
 fn is_single_file(path: &Path) -> bool {
-    has_ending(path, "wasm") || has_ending(path, "json")
+    ["wasm", "js", "json"].iter().any(|ending| has_ending(path, ending))
 }
 
 /// The databases that the configuration in this folder, or above it, names.
@@ -206,8 +207,9 @@ fn slashed(path: &Path) -> String {
 
 fn search(place: &impl Place, mut tree: Tree, choice: &Choice, name: &str) -> Result<Module, String> {
     (tree.chosen, tree.layer) = (choice.database.clone(), choice.layer.clone());
+    let languages = rehearsal_engine::languages();
     let cause = loop {
-        match tree.search() {
+        match tree.search(&languages) {
             Search::Needs(needed) => supply(place, &mut tree, needed).map_err(|cause| format!("{name}: {cause}"))?,
             Search::Found { sources, mut source, features, env } => {
                 // A search reads only text, so a binary that the configuration names has come without its bytes.
@@ -231,7 +233,7 @@ fn search(place: &impl Place, mut tree: Tree, choice: &Choice, name: &str) -> Re
                 );
             }
             Search::Invalid(cause) => break format!(": {cause}"),
-            Search::Nothing => break " has no module: there is no src/lib.rs in it".into(),
+            Search::Nothing => break " has no module: there is no src/lib.rs or src/index.ts in it".into(),
         }
     };
     Err(format!("{name}{cause}"))
@@ -241,8 +243,9 @@ fn text(place: &impl Place, path: &str) -> Result<Option<String>, String> {
     let text =
         place.bytes(path)?.map(String::from_utf8).transpose().map_err(|_| "the file is not UTF-8: save it as UTF-8")?;
     // Git may check a file out with other line ends than it stores, and the compiler reads both alike.
-    Ok(text
-        .map(|text| if path.ends_with(".rs") || path.ends_with(".toml") { text.replace("\r\n", "\n") } else { text }))
+    Ok(text.map(|text| {
+        if [".rs", ".toml", ".ts"].iter().any(|it| path.ends_with(it)) { text.replace("\r\n", "\n") } else { text }
+    }))
 }
 
 fn too_large() -> String {

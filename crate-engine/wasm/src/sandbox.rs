@@ -1,0 +1,58 @@
+//! An instance that can be copied. Only the latest copy of one is alive, and the others are images.
+
+use crate::image::Image;
+use crate::machine::{Compiled, Guest};
+use std::cell::RefCell;
+use std::mem::take;
+use std::rc::Rc;
+
+pub(crate) struct Sandbox {
+    compiled: Rc<Compiled>,
+    state: RefCell<State>,
+}
+
+struct State {
+    /// The instance as it was when it was last copied, or why it could not be. A new one has none.
+    image: Option<Result<Rc<Image>, String>>,
+    guest: Option<Guest>,
+    is_image_behind: bool,
+}
+
+impl Sandbox {
+    pub fn new(compiled: Rc<Compiled>) -> Self {
+        Self { compiled, state: State { image: None, guest: None, is_image_behind: false }.into() }
+    }
+
+    /// A new instance of the same code.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.compiled.clone())
+    }
+
+    pub fn guest(&mut self) -> Result<&mut Guest, String> {
+        let state = self.state.get_mut();
+        state.is_image_behind = true;
+        let guest = match state.guest.take() {
+            Some(guest) => guest,
+            None => {
+                let mut guest = self.compiled.instantiate()?;
+                state.image.clone().transpose()?.iter().try_for_each(|image| image.restore(&mut guest))?;
+                guest
+            }
+        };
+        Ok(state.guest.insert(guest))
+    }
+
+    /// The copy is about to run, so it takes the live instance, and this one keeps an image.
+    pub fn duplicate(&self) -> Self {
+        let mut state = self.state.borrow_mut();
+        let mut guest = state.guest.take();
+        if let Some(guest) = guest.as_mut().filter(|_| take(&mut state.is_image_behind)) {
+            let earlier = state.image.as_ref().and_then(|image| image.as_deref().ok());
+            state.image = Some(Image::of(guest, earlier).map(Rc::new));
+        }
+        Self {
+            compiled: self.compiled.clone(),
+            state: State { image: state.image.clone(), guest, is_image_behind: false }.into(),
+        }
+    }
+}
