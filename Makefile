@@ -6,7 +6,7 @@ export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 # Cargo would otherwise try to take its jobs from make, which keeps that pipe to itself.
 unexport MAKEFLAGS MFLAGS
 
-.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record record-pulls compare-pulls time-pull plans differential fuzz simulate
+.PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record record-pulls compare-pulls time-pull plans twins differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
 serve:
@@ -17,6 +17,7 @@ serve:
 dist:
 	@scripts/setup wasm npm
 	trunk build --release
+	node --import tsx scripts/split.ts dist
 	node --import tsx scripts/offline.ts dist
 
 # Writes the npm package to pkg/, with the command for this system.
@@ -101,7 +102,9 @@ simulate:
 
 PYTHON := conformance/check scripts/real-members tools/reference/record tools/generator/generate tools/generator/*.py
 lint:
-	@scripts/setup wasm npm python
+	@scripts/setup wasm npm python actionlint
+	actionlint
+	shellcheck scripts/action
 	ruff check $(PYTHON) && ruff format --check $(PYTHON)
 	mypy --strict --scripts-are-modules --cache-dir target/mypy $(PYTHON)
 	cargo fmt --all --check
@@ -139,10 +142,17 @@ time-pull: cli
 # Finds the way through each refusal among the cases, and plays each whole plan on the real host.
 plans: cli
 	rm -rf target/plans
-	cargo run --example plans -- target/plans $$(find conformance -name '*.toml')
+	cargo run --example plans -- target/plans $(filter-out conformance/twins/%,$(wildcard conformance/*/*.toml))
 	rm -f target/plans/*-waits.toml
 	$(MAKE) record CASES=target/plans
 	conformance/check 'target/release/rehearse run {} --json' target/plans
+
+# Has the real host judge the TypeScript twins again, and compares their code on Rehearsal and on the V8 of Node 26.
+NODE_26 := .tools/node26/bin/node
+twins: cli
+	@scripts/setup wasm npm node26
+	$(NODE_26) tools/twins/record.ts conformance/twins/*.toml
+	$(NODE_26) tools/twins/replay.ts target/release/rehearse conformance/twins/*.toml tools/twins/language.toml
 
 # Plays random scenarios on both the real host and the engine, and lists the differences.
 SEED ?= 1

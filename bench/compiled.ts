@@ -35,7 +35,7 @@ export async function measure(): Promise<void> {
   writeFileSync(source, stringify({ steps, modules: { v1: readFileSync(path("bench/modules/compiled.rs"), "utf8") } }));
   const host = json(path("tools/reference/record"), "--print", "--compiled", join(folder, "out"), source) as Recorded[];
   const native = json(path("target/release/rehearse"), "run", compiled, "--json", "--timings") as Outcome[];
-  const chromium = await playInChromium(readFileSync(compiled.replace(/toml$/, "v1.wasm")), steps);
+  const chromium = await playInChromium({ v1: { "module.wasm": readFileSync(compiled.replace(/toml$/, "v1.wasm"), "base64") } }, steps);
   rmSync(folder, { recursive: true });
 
   const said = ({ result, rows }: Outcome): unknown => [result, rows];

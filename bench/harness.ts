@@ -30,6 +30,7 @@ export class Engine {
     const engine = new Engine();
     Object.assign(globalThis, {
       addEventListener: (_: string, listener: (event: { data: unknown }) => void) => (engine.#receive = listener),
+      readBeside: (name: string) => readFileSync(new URL(name, DIST)),
       postMessage: (reply: Reply) => (engine.#reply = reply),
     });
     const glue = readFileSync(new URL("worker.js", DIST), "utf8");

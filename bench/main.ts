@@ -7,10 +7,12 @@ import * as readers from "./readers.ts";
 import * as scale from "./scale.ts";
 import * as server from "./server.ts";
 import * as size from "./size.ts";
+import * as typescript from "./typescript.ts";
 
 const parts = {
   peers: peers.measure,
   edits: edits.measureTime,
+  typescript: typescript.measure,
   leaks: edits.measureMemory,
   scale: scale.measure,
   readers: readers.measure,

@@ -9,9 +9,10 @@ const CASES: &str = "../conformance";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={CASES}");
+    // This build has no QuickJS. browser/typescript.test.ts plays the twins on wasm32, through the npm package.
+    let is_played = |path: &&PathBuf| path.is_dir() && !path.ends_with("twins");
     let mut tests = String::new();
-    for folder in entries(&Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(CASES))?.iter().filter(|path| path.is_dir())
-    {
+    for folder in entries(&Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(CASES))?.iter().filter(is_played) {
         for scenario in entries(folder)?.iter().filter(|path| path.extension().is_some_and(|ending| ending == "toml")) {
             let recording = scenario.with_extension("expected.json");
             let (folder, name) = (identifier(folder), identifier(scenario));

@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use rehearsal_engine::host::{Action, Publish};
 use rehearsal_engine::program::{BuildOptions, Source};
 use rehearsal_engine::scenario::Scenario;
-use rehearsal_engine::schema::{CasePolicy, ColumnDeclaration, ColumnDefault, Declarations, IndexKind, TableDeclaration};
+use rehearsal_engine::schema::{
+    CasePolicy, ColumnDeclaration, ColumnDefault, Declarations, IndexKind, TableDeclaration,
+};
 use rehearsal_engine::value::Type;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -42,11 +44,14 @@ fn twin(mut scenario: Scenario) -> Option<Scenario> {
 }
 
 fn module(declared: &Declarations) -> Option<String> {
-    let is_plain = declared.views.is_empty() && declared.environment.is_empty() && declared.case_policy == CasePolicy::SnakeCase;
+    let is_plain =
+        declared.views.is_empty() && declared.environment.is_empty() && declared.case_policy == CasePolicy::SnakeCase;
     (is_plain && declared.tables.iter().all(|it| it.schedule.is_none())).then_some(())?;
     let mut types = Types::default();
     let tables: String = declared.tables.iter().map(|it| types.table(it)).collect::<Option<_>>()?;
-    let row = |table: &TableDeclaration| list(table.columns.iter().map(|it| Some(format!("{}: {}", it.name, value(&it.ty, true)?))));
+    let row = |table: &TableDeclaration| {
+        list(table.columns.iter().map(|it| Some(format!("{}: {}", it.name, value(&it.ty, true)?))))
+    };
     let fill = |it: &TableDeclaration| Some(format!("  fill(ctx.db.{}, () => ({{ {} }}));\n", it.accessor, row(it)?));
     let fills: String = declared.tables.iter().map(fill).collect::<Option<_>>()?;
     Some(format!(
@@ -84,24 +89,37 @@ impl Types {
         let is_implied = |columns: &[usize]| matches!(columns, [only] if table.columns[*only].is_unique || table.columns[*only].is_primary_key);
         let indexes = table.indexes.iter().filter(|it| !is_implied(&it.columns)).map(|index| {
             let names = list(index.columns.iter().map(|at| Some(format!("'{}'", table.columns[*at].name))))?;
-            let columns = if index.kind == IndexKind::Direct { format!("column: {names}") } else { format!("columns: [{names}]") };
+            let columns = if index.kind == IndexKind::Direct {
+                format!("column: {names}")
+            } else {
+                format!("columns: [{names}]")
+            };
             Some(format!("{{ accessor: '{}', algorithm: '{}', {columns} }}", index.accessor, index.kind.keyword()))
         });
         let name: String = table.name.iter().map(|name| format!("name: '{name}', ")).collect();
-        let options = format!("{name}public: {}, event: {}, indexes: [{}]", table.is_public, table.is_event, list(indexes)?);
+        let options =
+            format!("{name}public: {}, event: {}, indexes: [{}]", table.is_public, table.is_event, list(indexes)?);
         let columns = list(table.columns.iter().map(|it| self.column(it)))?;
         Some(format!("  {}: table({{ {options} }}, {{ {columns} }}),\n", table.accessor))
     }
 
     /// Each default is the plainest of its type.
     fn column(&mut self, column: &ColumnDeclaration) -> Option<String> {
-        let calls = [(column.is_primary_key, ".primaryKey()"), (column.is_unique, ".unique()"), (column.is_auto_inc, ".autoInc()")];
+        let calls = [
+            (column.is_primary_key, ".primaryKey()"),
+            (column.is_unique, ".unique()"),
+            (column.is_auto_inc, ".autoInc()"),
+        ];
         let calls: String = calls.iter().filter(|(is_set, _)| *is_set).map(|(_, call)| *call).collect();
         let default = match column.default {
             Some(ColumnDefault::Value(_)) => format!(".default({})", value(&column.ty, false)?),
             _ => String::new(),
         };
-        Some(format!("{}: {}{calls}{default}", column.name.strip_prefix("r#").is_none().then_some(&column.name)?, self.ty(&column.ty)?))
+        Some(format!(
+            "{}: {}{calls}{default}",
+            column.name.strip_prefix("r#").is_none().then_some(&column.name)?,
+            self.ty(&column.ty)?
+        ))
     }
 
     fn ty(&mut self, ty: &Type) -> Option<String> {
@@ -137,7 +155,10 @@ fn value(ty: &Type, is_random: bool) -> Option<String> {
         _ if ty.is_bytes() => format!("new Uint8Array([{number}])"),
         (Type::Array(item), _) => format!("[{}]", value(item, is_random)?),
         (Type::Product(_), _) => format!("{{ {} }}", fields()?),
-        (Type::Sum(sum), _) => sum.members.last().and_then(|it| Some(format!("{{ tag: '{}', value: {} }}", it.name, value(&it.ty, is_random)?)))?,
+        (Type::Sum(sum), _) => sum
+            .members
+            .last()
+            .and_then(|it| Some(format!("{{ tag: '{}', value: {} }}", it.name, value(&it.ty, is_random)?)))?,
         _ => format!("new sdk.{}(BigInt({number}))", ty.wrapped().map(|_| ty.rust())?),
     })
 }

@@ -11,6 +11,9 @@ const beside = {
   "quickjs.wasm": new URL("./quickjs.wasm", import.meta.url).href,
   "sdk.json": new URL("./sdk.json", import.meta.url).href,
   "syntax.wasm": new URL("./syntax.wasm", import.meta.url).href,
+  "worker_rest.wasm": new URL("./worker_rest.wasm", import.meta.url).href,
+  "worker_rust.wasm": new URL("./worker_rust.wasm", import.meta.url).href,
+  "worker_typescript.wasm": new URL("./worker_typescript.wasm", import.meta.url).href,
 };
 
 /** A worker's script must have the page's origin, as a blob does also where the package comes from a CDN. */

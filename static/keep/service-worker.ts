@@ -23,7 +23,7 @@ declare const self: {
 };
 
 /** Only a module in TypeScript needs these, so each is kept from its first use. */
-const OPTIONAL = ["quickjs.wasm", "sdk.json", "syntax.wasm"];
+const OPTIONAL = ["quickjs.wasm", "sdk.json", "syntax.wasm", "worker_typescript.wasm"];
 
 const { scope } = self.registration;
 const family = `rehearsal ${scope} `;

@@ -2,6 +2,7 @@
 import type { Definition } from "./Definition.ts";
 import type { Deployed } from "./Deployed.ts";
 import type { Given } from "./Given.ts";
+import type { Project } from "./Project.ts";
 import type { Step } from "./Step.ts";
 
-export type Call = { "run": string } | { "define": Given<Definition> } | { "play": Given<Step> } | { "dry_run": Given<Step> } | { "check": { publish: Given<Step>, deployed?: Given<Deployed>, } } | "close";
+export type Call = { "run": string } | { "define": Given<Definition> } | { "load": Given<Project> } | { "play": Given<Step> } | { "invoke": { step: Given<Step>, args: string, } } | { "rows": { query: string, client: string, marker: string, } } | { "identity": string } | { "dry_run": Given<Step> } | { "check": { publish: Given<Step>, deployed?: Given<Deployed>, } } | "close";

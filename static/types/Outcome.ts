@@ -14,7 +14,11 @@ micros: number,
 /**
  * The part of `micros` that went to playing it.
  */
-play_micros: number, diagnoses?: Array<Diagnosis>, result: Verdict, errors?: Array<string>, 
+play_micros: number, 
+/**
+ * How the step differs from what it expects, if it expects anything.
+ */
+mismatch?: string, diagnoses?: Array<Diagnosis>, result: Verdict, errors?: Array<string>, 
 /**
  * The `file:line` of each compile error, or of what is unsupported.
  */

@@ -3,7 +3,7 @@
 
 type Functions = Record<string, ((...args: unknown[]) => unknown) | undefined>;
 /** What was asked, what was answered or thrown, and what was written into the buffer. */
-type Exchange = [asked: string, answer: string, written: number[], thrown?: { code?: number; message?: string }];
+type Exchange = [asked: string, answer: string, written: number[], thrown?: Partial<Error>];
 
 export interface Trace {
   hook: string;
@@ -18,20 +18,21 @@ const READ: Record<string, (numbers: number[]) => number> = {
   datastore_index_scan_range_bsatn: ([prefix = 0, , start = 0, end = 0]) => prefix + start + end,
   datastore_delete_by_index_scan_range_bsatn: ([prefix = 0, , start = 0, end = 0]) => prefix + start + end,
 };
+const CODES = 22;
 const WRITES = /insert|update|advance/;
 
 export function written(value: unknown): string {
   return JSON.stringify([value], (_, part: unknown) => {
     if (part instanceof DataView) return { view: [...new Uint8Array(part.buffer, part.byteOffset, part.byteLength)] };
     if (part instanceof Uint8Array) return { bytes: [...part] };
-    return typeof part === "bigint" ? { big: String(part) } : part;
+    return typeof part === "bigint" ? { digits: String(part) } : part;
   });
 }
 
 export function read(text: string): unknown {
-  const revive = (_: string, part: { view?: number[]; bytes?: number[]; big?: string } | null): unknown => {
+  const revive = (_: string, part: { view?: number[]; bytes?: number[]; digits?: string } | null): unknown => {
     if (part?.view) return new DataView(new Uint8Array(part.view).buffer);
-    return part?.bytes ? new Uint8Array(part.bytes) : part?.big ? BigInt(part.big) : part;
+    return part?.bytes ? new Uint8Array(part.bytes) : part?.digits ? BigInt(part.digits) : part;
   };
   return (JSON.parse(text, revive) as unknown[])[0] ?? undefined;
 }
@@ -50,8 +51,8 @@ export function traced(name: string, real?: (...args: unknown[]) => unknown): (.
       state.exchanges.push([asked, written(answer), WRITES.test(name) ? [...buffer.subarray(0, Math.abs(answer as number))] : []]);
       return answer;
     } catch (thrown) {
-      const { code, message } = thrown as { code?: number; message?: string };
-      state.exchanges.push([asked, written(thrown), [], { code, message }]);
+      const { name, message } = thrown as Partial<Error>;
+      state.exchanges.push([asked, written(thrown), [], { name, message }]);
       throw thrown;
     }
   };
@@ -63,8 +64,8 @@ function replayed(asked: string, buffer: Uint8Array): unknown {
   state.exchanges.shift();
   buffer.set(bytes);
   if (!thrown) return read(answer);
-  const errorClass = (code: number): ErrorConstructor => state.hooks.__get_error_constructor__?.(code) as ErrorConstructor;
-  throw thrown.code === undefined ? read(answer) : new (errorClass(thrown.code))(thrown.message);
+  const errors = Array.from({ length: CODES }, (_, code) => new (state.hooks.__get_error_constructor__?.(code) as ErrorConstructor)(thrown.message));
+  throw errors.find(({ name }) => name === thrown.name) ?? read(answer);
 }
 
 export function ending(call: () => unknown): [string, () => unknown] {

@@ -1,5 +1,7 @@
 //! `rehearse`, run as a user runs it.
 
+#[cfg(unix)]
+mod action;
 mod builds;
 mod check;
 mod daily;

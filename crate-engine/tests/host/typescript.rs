@@ -147,7 +147,10 @@ fn each_refused_change_gets_a_way_through() {
     let deployed = shop();
     for (edits, title) in [
         (&[("  label: t.string(),\n  size: Size,", "  size: Size,\n  label: t.string(),")][..], "order"),
-        (&[("Place),", "Place),\n  stock: t.u64(),"), ("id: 0,", "id: 0, stock: 1n,")], "Add `.default(0n)` to `stock`"),
+        (
+            &[("Place),", "Place),\n  stock: t.u64(),"), ("id: 0,", "id: 0, stock: 1n,")],
+            "Add `.default(0n)` to `stock`",
+        ),
         (&[("  size: Size,\n", ""), (" size: { tag: 'Large' },", "")], "`size`"),
         (&[("label", "title")], "Keep the name `label`"),
         (&[("{ item, job }", "{ ware: item, job }"), (".item", ".ware")], "with `name: 'item'`"),

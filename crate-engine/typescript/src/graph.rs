@@ -130,7 +130,9 @@ impl Graph {
     /// A file of CommonJS becomes a module that runs it on first use, and another that gives its exports to an `import`.
     fn wrap_common(&mut self, resolver: &Resolver) {
         let common = self.units.iter().filter(|(name, _)| **name != self.root);
-        let common = BTreeMap::from_iter(common.filter_map(|(name, unit)| Some((name.clone(), unit.read.common_exports.clone()?))));
+        let common = BTreeMap::from_iter(
+            common.filter_map(|(name, unit)| Some((name.clone(), unit.read.common_exports.clone()?))),
+        );
         let mut facades: BTreeMap<(String, bool), BTreeSet<String>> = BTreeMap::new();
         for (name, unit) in &mut self.units {
             if common.contains_key(name) {
@@ -139,7 +141,8 @@ impl Graph {
                 continue;
             }
             for (specifier, target) in unit.links.iter_mut().filter(|(_, target)| common.contains_key(target)) {
-                let (imports, is_whole) = (unit.read.imports.iter().filter(|it| it.specifier == *specifier), resolver.follows_node(name));
+                let (imports, is_whole) =
+                    (unit.read.imports.iter().filter(|it| it.specifier == *specifier), resolver.follows_node(name));
                 let names = imports.flat_map(|it| &it.names).chain(&common[target]).cloned();
                 facades.entry((target.clone(), is_whole)).or_default().extend(names);
                 *target = facade_name(target, is_whole);
@@ -147,7 +150,8 @@ impl Graph {
         }
         for ((name, is_whole), names) in facades {
             let named = names.iter().filter(|it| *it != "default").map(|it| quoted(it)).enumerate();
-            let named: String = named.map(|(n, name)| format!("const _{n} = all[{name}]; export {{ _{n} as {name} }};")).collect();
+            let named: String =
+                named.map(|(n, name)| format!("const _{n} = all[{name}]; export {{ _{n} as {name} }};")).collect();
             let default = if is_whole { "all" } else { "all?.__esModule ? all.default : all" };
             let code = format!("import load from 'it'; const all = load(); export default {default}; {named}");
             let facade = Unit { wrapped: Some(code), links: vec![("it".into(), name.clone())], ..Unit::default() };

@@ -156,7 +156,9 @@ impl<'a> Resolver<'a> {
     /// Whether the file is an ES module by Node's rules. To such a file, the default export of CommonJS is always the whole.
     pub fn follows_node(&self, path: &str) -> bool {
         let nearest = || upwards(parent(path)).find_map(|folder| self.manifest(&folder));
-        path.ends_with(".mjs") || path.ends_with(".mts") || nearest().is_some_and(|manifest| manifest.r#type == "module")
+        path.ends_with(".mjs")
+            || path.ends_with(".mts")
+            || nearest().is_some_and(|manifest| manifest.r#type == "module")
     }
 
     pub fn manifest(&self, folder: &str) -> Option<Rc<Manifest>> {

@@ -38,7 +38,11 @@ impl Image {
         Ok(Self { pages, globals: guest.globals() })
     }
 
-    /// Makes a new instance into this one.
+    pub fn pages(&self) -> usize {
+        self.pages.len()
+    }
+
+    /// Makes another instance, whose memory is no larger, into this one.
     pub fn restore(&self, guest: &mut Guest) -> Result<(), String> {
         // Only these can hold anything yet.
         let first_pages = guest.pages();

@@ -8,6 +8,8 @@ use std::rc::Rc;
 
 pub(crate) struct Sandbox {
     compiled: Rc<Compiled>,
+    /// A live instance that no copy needs any more. Writing over it is quicker than making a new one.
+    spare: Rc<RefCell<Option<Guest>>>,
     state: RefCell<State>,
 }
 
@@ -20,7 +22,11 @@ struct State {
 
 impl Sandbox {
     pub fn new(compiled: Rc<Compiled>) -> Self {
-        Self { compiled, state: State { image: None, guest: None, is_image_behind: false }.into() }
+        Self {
+            compiled,
+            spare: Rc::default(),
+            state: State { image: None, guest: None, is_image_behind: false }.into(),
+        }
     }
 
     /// A new instance of the same code.
@@ -34,8 +40,12 @@ impl Sandbox {
         let guest = match state.guest.take() {
             Some(guest) => guest,
             None => {
-                let mut guest = self.compiled.instantiate()?;
-                state.image.clone().transpose()?.iter().try_for_each(|image| image.restore(&mut guest))?;
+                let image = state.image.clone().transpose()?;
+                // A memory cannot shrink, and a module can tell how large it is.
+                let spare =
+                    self.spare.take().filter(|spare| image.as_ref().is_some_and(|it| spare.pages() <= it.pages()));
+                let mut guest = spare.map_or_else(|| self.compiled.instantiate(), Ok)?;
+                image.iter().try_for_each(|image| image.restore(&mut guest))?;
                 guest
             }
         };
@@ -52,7 +62,14 @@ impl Sandbox {
         }
         Self {
             compiled: self.compiled.clone(),
+            spare: self.spare.clone(),
             state: State { image: state.image.clone(), guest, is_image_behind: false }.into(),
         }
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.state.get_mut().guest.take().into_iter().for_each(|guest| _ = self.spare.replace(Some(guest)));
     }
 }

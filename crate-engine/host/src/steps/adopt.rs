@@ -4,6 +4,7 @@ use super::install::add_filter;
 use super::publish::build;
 use super::turn::Turn;
 use crate::execute::{Fault, Result};
+use crate::program::{Artifact, BuildOptions};
 use crate::snapshot::{Layout, Snapshot, StoredTable};
 use crate::state::{Catalog, Client, Database, Sender, Timers};
 use crate::{Publish, Verdict};
@@ -20,7 +21,13 @@ pub(super) fn adopt(turn: &mut Turn<'_>, snapshot: &Snapshot) -> Result<Verdict>
         return Err(Fault::unsupported(format!("a database can hold at most {MAX_ROWS} rows here")));
     }
     let mut server = turn.before.with_state(turn.executor.runtime.clone(), None);
-    server.define(Snapshot::MODULE, snapshot.artifact());
+    // A bundle that cannot be run here, such as one of 1.x, still has its schema.
+    let runs =
+        |it: &Artifact| it.source().is_none() || server.languages().build(it, &BuildOptions::default()).program.is_ok();
+    let artifact =
+        Some(snapshot.artifact()).filter(runs).unwrap_or_else(|| Artifact::Description(snapshot.description.clone()));
+    let has_code = !matches!(artifact, Artifact::Description(_));
+    server.define(Snapshot::MODULE, artifact);
     let module = build(&server, &mut turn.executor, &Publish { module: Snapshot::MODULE.into(), ..Publish::default() });
     let mut database = Database::new(module??);
     let schema = database.schema().clone();
@@ -44,7 +51,7 @@ pub(super) fn adopt(turn: &mut Turn<'_>, snapshot: &Snapshot) -> Result<Verdict>
     (runtime.clock, runtime.instances) = (snapshot.taken_at, Default::default());
     runtime.database = Sender::named(&snapshot.identity);
     // A module with no code could not see its clients off.
-    for name in snapshot.clients.iter().filter(|_| snapshot.binary.is_some()) {
+    for name in snapshot.clients.iter().filter(|_| has_code) {
         let client =
             Client { sender: Sender::named(name), connection_id: runtime.take_id(), subscriptions: Vec::new() };
         database.clients.insert(name.clone(), client);

@@ -95,7 +95,9 @@ impl Reader<'_> {
             return match () {
                 () if has_root => Some(Likeness::BareSource),
                 () if script.contains("spacetimedb/server") => Some(Likeness::Script),
-                () if has_default && (is_foreign() || self.other_project_file(folder).is_none()) => Some(Likeness::Script),
+                () if has_default && (is_foreign() || self.other_project_file(folder).is_none()) => {
+                    Some(Likeness::Script)
+                }
                 () => is_foreign().then_some(Likeness::OtherLanguage),
             };
         };
