@@ -11,9 +11,16 @@ use std::time::{Duration, Instant};
 pub fn time(rig: &Rig, path: &Path) -> Result<()> {
     let Case { steps, modules } = Case::read(path)?;
     rig.host().play(&steps[0], &modules)?;
+    println!("with no rows");
+    pull_and_load(rig)?;
+    std::fs::remove_dir_all(rig.snapshot())?;
     let grown = rig.host().play(&json!({ "call": "grow", "args": "[1000000]" }), &modules)?;
     ensure!(grown["result"] == "Committed", "{grown}");
+    println!("with a million rows");
+    pull_and_load(rig)
+}
 
+fn pull_and_load(rig: &Rig) -> Result<()> {
     let (serving, started) = (Arc::new(Mutex::new(Duration::ZERO)), Instant::now());
     let clock = serving.clone();
     let pulled = rig.pull("owner", &[], move |host, request, token| {

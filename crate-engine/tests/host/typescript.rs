@@ -52,6 +52,14 @@ fn what_never_ends_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_limit_of_rehearsals_own_cannot_be_caught() {
+    let mut session = running(
+        "const down = (n: number): number => n && 1 + down(n - 1); try { down(calls++ ? 3000 : 500); } catch {}",
+    );
+    assert_eq!([go(&mut session).result, go(&mut session).result], [Verdict::Committed, Verdict::Unsupported]);
+}
+
+#[test]
 fn a_budget_that_is_set_is_kept() {
     let mut session = running("for (;;) {}");
     session.play(Action::Budget(100_000));

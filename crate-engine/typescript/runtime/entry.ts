@@ -62,12 +62,6 @@ const WORDINGS: [RegExp, string][] = [
 /** Tells the host of an exception that nothing caught. */
 export function report(thrown: unknown): void {
   const [text, stack] = [String(thrown), thrown instanceof Error ? (thrown.stack ?? "") : ""];
-  if (text === "RangeError: Maximum call stack size exceeded") {
-    lack("it recurses more than about 1,000 calls deep, and the server's limit is about 10,000", stack);
-  }
-  // With no memory left even for an error, QuickJS throws `null`.
-  if (thrown === null || /^InternalError: (out of memory|string too long)/.test(text)) {
-    lack("it takes more than 256 MiB of memory, and the server stops a call at 1 GiB", stack);
-  }
+  if (/^InternalError: (out of memory|string too long)/.test(text)) lack("it asks for more memory than Rehearsal's JavaScript has", stack);
   tellThrown(WORDINGS.reduce((worded, [ours, theirs]) => worded.replace(ours, theirs), text), stack);
 }

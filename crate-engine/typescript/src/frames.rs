@@ -7,6 +7,8 @@ use rehearsal_database::value::Location;
 use rehearsal_host::program::{BuildMessage, Frame};
 use rehearsal_syntax::{Kind, Origin};
 
+const NAMELESS: &str = "<anonymous>";
+
 /// The function, the file, and the line and the column from 0, of `    at rank (util.ts:12:5)`.
 fn parts(line: &str) -> Option<(&str, &str, [u32; 2])> {
     let line = line.trim().strip_prefix("at ")?;
@@ -30,18 +32,18 @@ pub(crate) fn read(graph: &Graph, stack: &str) -> Vec<Frame> {
 fn frame(function: &str, file: &str, Unit { text, read, .. }: &Unit, place: [u32; 2]) -> Option<Frame> {
     let origin = read.origins[..read.origins.partition_point(|origin| origin.0 <= place)].last();
     let Origin(_, source, [line, column]) = origin.copied().unwrap_or(Origin(place, 0, place));
-    let function = Some(function).filter(|name| !name.is_empty() && *name != "<anonymous>");
+    let function = Some(function).filter(|name| !name.is_empty() && *name != NAMELESS);
     if let Some(source) = read.sources.get(source as usize) {
         let file = Some(source).filter(|it| is_own(it))?.trim_start_matches("../").trim_start_matches("src/").into();
         let at = Location { file, line: line + 1, column, end_line: line + 1, end_column: column };
-        return Some(Frame { function: function.unwrap_or_default().into(), at: Some(at) });
+        return Some(Frame { function: function.unwrap_or(NAMELESS).into(), at: Some(at) });
     }
     let lines = Lines::of(text);
     let bytes = lines.offset(line + 1, column)?..lines.offset(line + 1, u32::MAX)?;
     // A view is an arrow function with no name, in the statement that gives the view one.
     let mut bindings = read.outline.iter().flat_map(|statement| &statement.children);
     let around = bindings.find(|it| it.kind == Kind::Binding && it.bytes.contains(&bytes.start)).map(|it| &*it.name);
-    Some(Frame { function: function.or(around).unwrap_or_default().into(), at: Some(lines.location(file, &bytes)) })
+    Some(Frame { function: function.or(around).unwrap_or(NAMELESS).into(), at: Some(lines.location(file, &bytes)) })
 }
 
 /// The bundler's error, if QuickJS could not link the files for want of an export.

@@ -20,7 +20,7 @@ const RUNTIME: [(&str, &str); 6] = [
     ("<runtime>/globals.ts", include_str!("../runtime/globals.ts")),
     ("<runtime>/text.ts", include_str!("../runtime/text.ts")),
 ];
-const SDK: &str = "spacetimedb";
+pub(crate) const SDK: &str = "spacetimedb";
 const MAX_FILES: usize = 10_000;
 
 /// One ES module.
@@ -103,7 +103,9 @@ impl Graph {
             Ok(_) => {}
         }
         let (read, mut links) = (parsed.clone().unwrap_or_default(), Vec::new());
-        for Import { specifier, is_call, bytes, .. } in &read.imports {
+        // An `import()` is never run.
+        let is_run = |import: &&Import| !import.is_call || read.common_exports.is_some();
+        for Import { specifier, is_call, bytes, .. } in read.imports.iter().filter(is_run) {
             let found = match specifier.strip_prefix("spacetime:") {
                 Some(module) => ["sys@2.0", "sys@2.1", "sys@2.2"].contains(&module).then(|| SYS.into()),
                 None => resolver.resolve(path, specifier),

@@ -113,7 +113,9 @@ impl Language for TypeScript {
         };
         noting(Source::SCRIPT_ROOT)?;
         noting(resolve::MANIFEST);
-        Graph::reach(&[Source::SCRIPT_ROOT], &noting);
+        // A fix may import such values as `Timestamp`, which the module has not needed so far.
+        let values = resolve::Resolver::new(&noting).resolve(Source::SCRIPT_ROOT, graph::SDK);
+        Graph::reach(&Vec::from_iter([Source::SCRIPT_ROOT].into_iter().chain(values.as_deref())), &noting);
         Some(gathered.into_inner())
     }
 

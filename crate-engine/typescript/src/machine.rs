@@ -7,8 +7,15 @@ use std::collections::BTreeSet;
 
 /// Those of the language, without what a browser adds.
 const INTRINSICS: u32 = !(0b111 << 10);
+/// QuickJS is allowed twice this, so that a call which passes it is seen to have, whatever it catches.
 const MEMORY_BYTES: u32 = 256 << 20;
 const STACK_BYTES: u32 = 256 << 10;
+/// Where this build's stack starts. It grows down.
+const STACK_TOP: u32 = 1 << 20;
+/// The last of the stack's bytes, which stay zero unless a call has come to its limit.
+const BRINK_BYTES: usize = 4 << 10;
+const TOO_DEEP: &str = "it recurses more than about 1,000 calls deep, and the server's limit is about 10,000";
+const TOO_LARGE: &str = "it takes more than 256 MiB of memory, and the server stops a call at 1 GiB";
 const AS_MODULE: u32 = 1;
 const FULFILLED: u32 = 1;
 const REJECTED: u32 = 2;
@@ -81,7 +88,7 @@ impl<'a> Machine<'a> {
         self.call("_initialize", &[])?;
         let settings = [
             ("qjs_init2", INTRINSICS),
-            ("qjs_set_memory_limit", MEMORY_BYTES),
+            ("qjs_set_memory_limit", 2 * MEMORY_BYTES),
             ("qjs_set_max_stack_size", STACK_BYTES),
             ("qjs_set_interrupt_handler", 1),
             ("qjs_set_module_loader", 1),
@@ -140,6 +147,16 @@ impl<'a> Machine<'a> {
         self.word(arena + CODE).map(|code| code as i32)
     }
 
+    /// Code can catch the error for either limit, and would then go on where V8 had thrown nothing.
+    fn check_limits(&mut self) -> Result<()> {
+        let passed = self.guest.with_memory(|memory| {
+            let brink = memory.get((STACK_TOP - STACK_BYTES) as usize, BRINK_BYTES).unwrap_or_default();
+            let is_large = memory.len() > MEMORY_BYTES.into();
+            brink.iter().any(|byte| *byte != 0).then_some(TOO_DEEP).or(is_large.then_some(TOO_LARGE))
+        });
+        passed.map_or(Ok(()), |reason| Err(Halt::lack(reason)))
+    }
+
     /// Fails if the result is an exception. Otherwise runs what promises have queued, as V8 does when a call returns.
     fn settle(&mut self, result: u32) -> Result<()> {
         if self.call("qjs_is_exception", &[result])? != 0 {
@@ -148,7 +165,7 @@ impl<'a> Machine<'a> {
         while self.call("qjs_is_job_pending", &[])? != 0 {
             self.call("qjs_execute_pending_job", &[])?;
         }
-        Ok(())
+        self.check_limits()
     }
 
     fn report(&mut self, thrown: u32) -> Result<()> {
@@ -158,6 +175,7 @@ impl<'a> Machine<'a> {
         BRIDGE.with_borrow_mut(|bridge| bridge.is_overdue = false);
         let (report, args) = (self.property(self.doors.entry, "report")?, self.place(&thrown.to_le_bytes())?);
         self.call("qjs_call", &[report, report, 1, args])?;
-        self.call("qjs_free_value", &[thrown]).and(Err(Halt::Threw))
+        self.call("qjs_free_value", &[thrown])?;
+        self.check_limits().and(Err(Halt::Threw))
     }
 }

@@ -33,7 +33,11 @@ pub fn render_with_paths(diagnosis: &Diagnosis, source: &Source, shown: &dyn Fn(
             Some((file, line)) => {
                 marks.push((file, AnnotationKind::Context.span(line).label(format!("{label}: {text}"))))
             }
-            None => notes.push(Level::NOTE.with_name(label).message(text)),
+            // A bundle's source map names files that are not at hand.
+            None => {
+                let at: String = place.iter().map(|at| format!(" at {at}")).collect();
+                notes.push(Level::NOTE.with_name(label).message(format!("{text}{at}")));
+            }
         }
     }
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
