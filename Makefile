@@ -48,7 +48,7 @@ cli:
 
 # Writes NOTICES.txt beside the command line. Whoever passes the program on must pass these licences on with it.
 notices: cli
-	@scripts/setup node
+	@scripts/setup npm
 	node scripts/notices.mjs rehearsal-engine "$$(rustc --print host-tuple)" >"$${CARGO_TARGET_DIR:-target}/release/NOTICES.txt"
 
 # Linking the engine and driving a browser each take one core, so two parts run at a time. Their tools are installed first.

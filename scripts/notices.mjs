@@ -3,7 +3,7 @@
 //     node scripts/notices.mjs CRATES TARGET [METAFILE...]
 //
 // The crates are those that CRATES, a list with commas, link on TARGET. The npm packages are those that esbuild's metafiles name.
-// This is plain JavaScript, so that the notices of the command line need nothing from npm.
+// This is plain JavaScript, so that it runs with no loader.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
@@ -32,7 +32,8 @@ function crates(root, target) {
 function npmPackages(metafiles) {
   const inputs = metafiles.flatMap((path) => Object.keys(JSON.parse(read(path)).inputs));
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
-  return [...folders].sort().map((folder) => ({ ...JSON.parse(read(join(folder, "package.json"))), folder }));
+  // Every program holds QuickJS, which no bundler sees.
+  return [...folders.add("node_modules/quickjs-wasi")].sort().map((folder) => ({ ...JSON.parse(read(join(folder, "package.json"))), folder }));
 }
 
 /**

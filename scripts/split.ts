@@ -11,7 +11,6 @@ import { join } from "node:path";
 import { runInThisContext } from "node:vm";
 import { parse } from "smol-toml";
 import { LEAGUE } from "../bench/modules.ts";
-import { exact } from "../static/api/plain.ts";
 import type { Scenario } from "../static/api/types.ts";
 import { PARTS, fileOf, prefixOf } from "../static/worker/parts.ts";
 
@@ -43,11 +42,15 @@ async function profile(glue: string, noting: Buffer): Promise<Uint8Array> {
 
   const [opening] = example("index").example as { name: string }[];
   const { steps, modules } = example(opening?.name ?? "") as unknown as Scenario;
-  const ask = (after: number, question: unknown): void => receive({ data: { session: 0, after, question: exact(question) } });
-  const entries = steps.map((step) => ({ step, source: modules[step.publish ?? ""] ?? null }));
+  // Each request has the very form of the page's, since another would be read by other functions.
+  const ask = (after: number, question: unknown): void => receive({ data: { session: 0, after: BigInt(after), question, hidden: { spellings: [] } } });
+  const entries = steps.map(({ env, ...step }) => ({
+    step: { ...step, ...(env && { env: new Map(Object.entries(env)) }) },
+    source: modules[step.publish ?? ""] ?? null,
+  }));
   entries.forEach((play, after) => ask(after, { play }));
   const draft = entries.findLast(({ source }) => source !== null);
-  for (const question of ["describe", { dry_run: draft }, { inspect: draft?.source }]) ask(steps.length, question);
+  for (const question of ["describe", { dry_run: { ...draft, step: { publish: draft?.step.publish } } }]) ask(steps.length, question);
 
   // A call from one part to another is slow, so the loops that bulk work runs in stay together.
   const bulk = [{ call: "seed", args: "[3000]" }, { subscribe: "SELECT * FROM totals" }, { call: "spin", args: "[9]" }, { call: "rank", args: "[99]" }];

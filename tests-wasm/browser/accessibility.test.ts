@@ -16,7 +16,7 @@ for (const [width, options] of Object.entries({ wide, narrow })) {
 
         await app.click("Examples");
         await app.assertAccessible();
-        await app.page.getByRole("dialog").getByRole("button", { name: "A view outgrows its budget" }).click();
+        await app.page.getByRole("dialog").getByRole("button", { name: /^A view outgrows its budget/ }).click();
         await app.result();
         await app.verdict();
         await app.assertAccessible();

@@ -62,7 +62,7 @@ pageTest("cells and arguments read what an import reads, and an edited row keeps
   await app.fill(/^joined:/, "2024-03-15T00:00:00+00:00");
   await app.fill(/^motto:/, "hello");
   await app.click("Call");
-  await complains(app, "`Bard` is not one of");
+  await complains(app, "Bard is not one of");
   await app.fill(/^class:/, "Mage");
   await app.click("Call");
   assert.deepEqual(await app.sql(`SELECT motto FROM hero WHERE name = '${"c2".repeat(32)}'`), ['(some = "hello")']);

@@ -54,7 +54,7 @@ pageTest("a search for rollback finds each example that rolls back, and no other
     await app.fill("Search the examples", "zebra");
     await app.page.getByText("No example matches that.").waitFor();
     await app.fill("Search the examples", words);
-    await found.filter({ hasText: "A view outgrows its budget" }).waitFor();
+    await found.filter({ hasText: /A view outgrows its budget/ }).waitFor();
     assert.equal(await found.count(), rollbacks);
   }
 });

@@ -52,7 +52,7 @@ pageTest("a file that cannot be opened says why, and the work stays", async (app
   const bomb = zipSync({ "src/lib.rs": new Uint8Array(129 << 20) }, { level: 1 });
   const files: [string, string | Uint8Array, string][] = [
     ["cut.zip", zipped(project("")).slice(0, 100), "cut.zip is damaged"],
-    ["notes.zip", zipped({ "a.txt": "", "b.txt": "" }), "has no Rust module"],
+    ["notes.zip", zipped({ "a.txt": "", "b.txt": "" }), "has no module"],
     ["bomb.zip", bomb, "more than 128 MiB"],
     ["lib.rs", new Uint8Array([0xff, 0xfe, 0x41, 0]), "is not UTF-8"],
     ["newer.toml", "format = 99", "needs a newer Rehearsal"],

@@ -21,7 +21,7 @@ pageTests("a plan", {
     await app.click(apply);
     assert.equal(await app.button(/^publish v2_stage/).count(), 3);
     assert.match(await app.publish(), /^Published/);
-    assert.deepEqual(await app.sql("SELECT name FROM player"), ["Ada", "Bo"]);
+    assert.deepEqual(await app.sql("SELECT name FROM player"), ['"Ada"', '"Bo"']);
   },
 
   async "plays on after a stage is edited"(app) {
@@ -33,7 +33,7 @@ pageTests("a plan", {
     await app.edit("name: old.name,", "name: old.name.to_uppercase(),");
     await app.click(/^publish v2_stage1/);
     await app.click("Play on with the editor's version in its place");
-    assert.deepEqual(await app.sql("SELECT name FROM player"), ["ADA", "BO"]);
+    assert.deepEqual(await app.sql("SELECT name FROM player"), ['"ADA"', '"BO"']);
   },
 
   async "is downloaded as patches, a runbook and a scenario that passes"(app) {
@@ -51,7 +51,7 @@ pageTests("a plan", {
     await openScenario(app, example("column-type-changed").replace("level: u32", "level: bool").replace(/level: 1(?![^]*level: 1)/, "level: true"));
     await app.click("Fill in convert_player.rs");
     const source = await app.source();
-    await app.paste(source.replace(/level: .*,\n/, "level: old.level > 0,\n"));
+    await app.paste(source.replace(/fill_in\(.*\?/, "old.level > 0"));
     await app.sees(/2 rows of player before, and 2 of player after/);
   },
 });

@@ -69,7 +69,7 @@ export class Playground {
 
   async openExample(title: string): Promise<void> {
     await this.click("Examples");
-    await this.page.getByRole("dialog").getByRole("button", { name: title }).click();
+    await this.page.getByRole("dialog").getByRole("button", { name: new RegExp(`^${title}`) }).click();
   }
 
   /** The whole text of the file that is shown. CodeMirror draws only some lines, but copies them all. */

@@ -55,6 +55,7 @@ browserTest("a link holds no SDK, and only TypeScript fetches its parts", async 
   await app.openExample(throwing);
   await app.sees("index.ts:17");
   assert.equal(parts(), 4);
+  await app.click("Share");
   const url = await link(app);
   assert.ok(url.length < 2_000);
   await page.goto(url.replace("#", "embed.html#"));

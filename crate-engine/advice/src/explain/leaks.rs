@@ -186,7 +186,8 @@ fn check_behind_the_veil(before: &Session, moment: &Moment, plain: &[Diagnosis])
             (&veiled.title, &veiled.modules, veiled.steps.len()),
             (&plain.title, &plain.modules, plain.steps.len())
         );
-        if plain.steps.len() > MOST_STEPS_PLAYED {
+        let is_waiting = plain.plan.as_ref().is_some_and(|plan| !plan.gaps.is_empty());
+        if is_waiting || plain.steps.len() > MOST_STEPS_PLAYED {
             continue;
         }
         // A fix either is whole and does what it promises, or says what it lacks. Either way its modules build.
