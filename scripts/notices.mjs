@@ -45,7 +45,8 @@ function licenceTexts({ name, license, authors = [], folder }) {
   const files = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile() && LICENCE_FILE.test(entry.name));
   if (files.length > 0) return files.map((file) => read(join(folder, file.name)));
   const offered = license?.split(/ OR |\//) ?? [];
-  if (offered.includes("Apache-2.0")) return [read("LICENSE-APACHE")];
+  // LLVM's exception only allows more.
+  if (offered.some((it) => /^Apache-2\.0( WITH LLVM-exception)?$/.test(it))) return [read("LICENSE-APACHE")];
   if (offered.includes("MIT")) return [read("LICENSE-MIT").replace("The Rehearsal contributors", authors.join(", ") || `The ${name} authors`)];
   throw new Error(`${name} has no licence file, and there is no standard text here for its licence, ${String(license)}`);
 }

@@ -59,7 +59,7 @@ pageTest("a reducer is called from its form, and its subscriber is sent the row,
   await app.fill(/^name:/, markup);
   await app.fill(/^wins:/, "1, 2");
   await app.click("Call");
-  await app.sees(/`1, 2` is not a whole number/);
+  await app.sees(/1, 2 is not a whole number/);
   await app.fill(/^wins:/, "9");
   await app.click("Call");
   await app.sees("Committed");
