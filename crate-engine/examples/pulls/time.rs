@@ -1,10 +1,12 @@
 //! A million rows, beside the time that the host takes to answer for them. The case is conformance/pulls/crowd.toml.
 
+use crate::front::MICROS_SENDING;
 use crate::host::Case;
 use crate::{Rig, locked};
 use anyhow::{Result, ensure};
 use serde_json::json;
 use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -28,7 +30,11 @@ fn pull_and_load(rig: &Rig) -> Result<()> {
         host.answer(request, token).inspect(|_| *locked(&clock) += started.elapsed())
     })?;
     ensure!(pulled.status.success(), "{}", String::from_utf8_lossy(&pulled.stderr));
-    println!("the host answers in {:.2?}, and the whole pull takes {:.2?}", locked(&serving), started.elapsed());
+    let (whole, making) = (started.elapsed(), *locked(&serving));
+    let sending = Duration::from_micros(MICROS_SENDING.swap(0, Ordering::Relaxed));
+    println!(
+        "the host makes its answers in {making:.2?} and sends them in {sending:.2?}, and the whole pull takes {whole:.2?}"
+    );
 
     let started = Instant::now();
     let loaded = rig.command(&rig.rehearse).args(["drift", "--from"]).arg(rig.snapshot()).status()?;

@@ -1,9 +1,11 @@
 //! TypeScript modules, on the real SDK from this repository's `node_modules`.
 
 use rehearsal_engine::explain::{Explained, diagnose};
+use rehearsal_engine::host::snapshot::Snapshot;
 use rehearsal_engine::host::{Action, Outcome, Publish, Verdict};
 use rehearsal_engine::program::Source;
 use rehearsal_engine::scenario::Session;
+use rehearsal_engine::testing::identity;
 use serde_json::{Value, json};
 
 const HEAD: &str = "import { schema, t, table, SenderError } from 'spacetimedb/server';\n";
@@ -211,4 +213,17 @@ fn a_rewrite_in_the_other_language_is_a_publish() {
     let same = publishing(&mut session, &[("index.ts", &text)]);
     session.expect(same).unwrap();
     assert_eq!(session.rows::<Value>("owner", "SELECT * FROM note").unwrap(), [json!({ "id": 1, "big_text": "né" })]);
+}
+
+#[test]
+fn the_bundle_of_a_snapshot_runs() {
+    let text = format!(
+        "{HEAD}const db = schema({{}}); export default db; export const go = db.reducer(() => console.info('ran'));"
+    );
+    let (mut session, client) = (Session::new(), identity("ada"));
+    let snapshot =
+        Snapshot { bundle: Some(text.as_bytes().into()), clients: vec![client.clone()], ..Snapshot::default() };
+    session.expect(Action::Adopt(snapshot.into())).unwrap();
+    assert_eq!(go(&mut session).logs, ["Info: ran"]);
+    assert!(session.server().clients().eq([&client]));
 }

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 use tungstenite::handshake::derive_accept_key;
 use tungstenite::protocol::Role;
 use tungstenite::{Message, WebSocket};
@@ -55,6 +57,9 @@ impl TryFrom<String> for Part {
         BASE64_STANDARD.decode(text).map(Self)
     }
 }
+
+/// How long the sockets have taken to write their messages.
+pub static MICROS_SENDING: AtomicU64 = AtomicU64::new(0);
 
 type Answer = Mutex<dyn FnMut(&Request, &str) -> Reply + Send>;
 
@@ -123,7 +128,9 @@ fn talk(
     let mut reply = Reply::Parts(greeting);
     while let Reply::Parts(messages) = reply {
         socket.send(Message::Ping(Default::default()))?;
+        let started = Instant::now();
         messages.into_iter().try_for_each(|message| socket.send(Message::binary(message)))?;
+        MICROS_SENDING.fetch_add(started.elapsed().as_micros() as u64, Ordering::Relaxed);
         reply = loop {
             if let Message::Binary(request) = socket.read()? {
                 break ask(&Request::Socket(String::from_utf8(request.into())?));
