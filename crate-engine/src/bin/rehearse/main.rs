@@ -6,6 +6,7 @@ mod check;
 mod drift;
 mod folder;
 mod inspect;
+mod line_ends;
 mod progress;
 mod pull;
 mod run;

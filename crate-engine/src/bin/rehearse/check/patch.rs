@@ -1,6 +1,7 @@
 //! The difference between two versions of a module, in terms of the files on disk.
 
 use crate::folder::Module;
+use crate::line_ends;
 use rehearsal_engine::explain::patch;
 use rehearsal_engine::program::Source;
 use std::fs;
@@ -18,12 +19,7 @@ pub fn changes(module: &Module, before: &Source, after: &Source) -> Vec<Change> 
     let change = |(file, text): (&String, &std::rc::Rc<str>)| {
         let (old, path) = (before.file(file).filter(|old| *old != text)?, module.path_from_here(file));
         let stored = fs::read_to_string(&path).unwrap_or_default();
-        let as_stored = |text: &str| {
-            let mark = if stored.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-            mark.to_owned()
-                + &if stored.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.into() }
-        };
-        Some(Change { before: as_stored(old), after: as_stored(text), path })
+        Some(Change { before: line_ends::as_in(&stored, old), after: line_ends::as_in(&stored, text), path })
     };
     after.files.iter().filter_map(change).collect()
 }

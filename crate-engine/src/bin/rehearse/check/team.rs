@@ -100,8 +100,7 @@ fn nearest_folder() -> Option<PathBuf> {
 }
 
 fn resolved(text: &str, kind: Kind, folder: &Path) -> String {
-    let (table, path) =
-        text.split_once('=').filter(|_| !folder.join(text).exists()).map_or(("", text), |(table, path)| (table, path));
+    let (table, path) = text.split_once('=').filter(|_| !folder.join(text).exists()).unwrap_or(("", text));
     match kind == Kind::Path || (kind == Kind::Place && folder.join(text).exists()) {
         true => format!("{table}{}{}", if table.is_empty() { "" } else { "=" }, folder.join(path).display()),
         false => text.into(),

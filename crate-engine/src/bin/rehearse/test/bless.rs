@@ -1,5 +1,6 @@
 //! A scenario's file as text: where each step is, and writing what a step gave into it.
 
+use crate::line_ends;
 use rehearsal_engine::scenario::Moment;
 use serde::Serialize;
 use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
@@ -30,8 +31,7 @@ pub fn bless(text: &str, position: usize, moment: &Moment) -> Result<String, Str
         }
     }
     let edited = document.to_string().replace("\r\n", "\n");
-    let mark = if text.starts_with('\u{feff}') && !edited.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    Ok(mark.to_owned() + &if text.contains("\r\n") { edited.replace('\n', "\r\n") } else { edited })
+    Ok(line_ends::as_in(text, edited.trim_start_matches('\u{feff}')))
 }
 
 fn step_in(document: &mut DocumentMut, position: usize) -> Option<&mut dyn TableLike> {
