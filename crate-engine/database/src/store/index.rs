@@ -56,8 +56,10 @@ impl Order {
         self.columns.iter().map(|&column| self.padding.cell(row, column))
     }
 
+    #[inline(always)]
     pub fn entry(&self, id: u64, row: &Row) -> Entry {
-        Entry { rank: self.key(row).next().map_or(0, Value::sort_key), id, row: row.clone() }
+        let rank = self.columns.first().map_or(0, |&column| self.padding.cell(row, column).sort_key());
+        Entry { rank, id, row: row.clone() }
     }
 
     #[inline]
@@ -79,7 +81,7 @@ impl Order {
     fn place<'a>(&'a self, wanted: &'a Entry) -> impl Fn(&[Entry]) -> usize {
         |entries| match self.columns.len() > self.settled_by_rank {
             true => partition(entries, |entry| self.compare_keys(entry, wanted).then(entry.id.cmp(&wanted.id)).is_lt()),
-            false => count_before(entries, wanted),
+            false => count(entries, |it| (it.rank < wanted.rank) | (it.rank == wanted.rank) & (it.id < wanted.id)),
         }
     }
 
@@ -105,11 +107,11 @@ pub(super) fn partition(entries: &[Entry], is_before: impl Fn(&Entry) -> bool) -
     if entries.last().is_none_or(&is_before) { entries.len() } else { entries.partition_point(is_before) }
 }
 
-/// How many entries come before `wanted` by rank and id. Counting reads memory in order and has no branch to
-/// mispredict, so in a node it beats halving.
-fn count_before(entries: &[Entry], wanted: &Entry) -> usize {
-    let is_before = |entry: &Entry| (entry.rank < wanted.rank) | (entry.rank == wanted.rank) & (entry.id < wanted.id);
-    if entries.last().is_none_or(is_before) {
+/// As [`partition`], for a cheap test. Counting reads memory in order and has no branch to mispredict, so in a node it
+/// beats halving.
+#[inline(always)]
+fn count(entries: &[Entry], is_before: impl Fn(&Entry) -> bool) -> usize {
+    if entries.last().is_none_or(&is_before) {
         return entries.len();
     }
     let mut start = 0;
@@ -133,9 +135,26 @@ impl IndexTree {
         IndexTree { order, is_unique, tree }
     }
 
-    pub fn insert(&mut self, id: u64, row: &Row) {
-        let entry = self.order.entry(id, row);
+    /// Adds a row whose id is the highest, and which so goes after those with its key.
+    pub fn add(&mut self, id: u64, row: &Row) {
+        let entry @ Entry { rank, .. } = self.order.entry(id, row);
+        if self.is_past_all(&entry) {
+            self.tree.push(entry);
+        } else if self.order.columns.len() == self.order.settled_by_rank {
+            self.tree.insert(entry, &|entries| count(entries, |other| other.rank <= rank));
+        } else {
+            self.insert(entry);
+        }
+    }
+
+    fn insert(&mut self, entry: Entry) {
         self.tree.insert(entry.clone(), &self.order.place(&entry));
+    }
+
+    /// Whether its rank alone puts an entry last, as that of a new number from a sequence does.
+    #[inline(always)]
+    fn is_past_all(&self, entry: &Entry) -> bool {
+        self.tree.last().is_none_or(|last| last.rank < entry.rank)
     }
 
     pub fn remove(&mut self, id: u64, row: &Row) {
@@ -148,13 +167,13 @@ impl IndexTree {
             self.tree.replace(Some(after), &self.order.place(&before));
         } else {
             self.remove(id, old);
-            self.insert(id, new);
+            self.insert(after);
         }
     }
 
     /// The first entry with the same key as `row`.
     pub fn holder(&self, row: &Row) -> Option<&Entry> {
-        let wanted = self.order.entry(0, row);
+        let wanted = Some(self.order.entry(0, row)).filter(|wanted| !self.is_past_all(wanted))?;
         self.tree.at(&self.order.place(&wanted)).filter(|entry| self.order.compare_keys(entry, &wanted).is_eq())
     }
 

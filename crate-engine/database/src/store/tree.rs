@@ -24,7 +24,7 @@ pub(super) struct Entry {
 pub(super) struct Node {
     entries: Vec<Entry>,
     children: Vec<Rc<Node>>,
-    /// Where the next entry goes if it follows the last one, as rows with one key do. Trying there first reads two
+    /// Where a leaf's next entry goes if it follows the last one, as rows with one key do. Trying there first reads two
     /// entries, where a search of a large tree would miss the cache several times in each node.
     expected: usize,
 }
@@ -54,7 +54,7 @@ impl Tree {
         Tree::Deferred(Rc::new(LazyCell::new(Box::new(|| Node::over(&mut sorted().into_iter())))))
     }
 
-    #[inline]
+    #[inline(always)]
     fn root(&self) -> &Rc<Node> {
         match self {
             Tree::Built(root) => root,
@@ -92,10 +92,27 @@ impl Tree {
         }
     }
 
+    #[inline]
+    pub fn last(&self) -> Option<&Entry> {
+        self.root().entries.last()
+    }
+
     pub fn insert(&mut self, entry: Entry, search: Search<'_>) {
-        let root = self.root_mut();
-        if let Some(sibling) = Rc::make_mut(root).insert(entry, search) {
-            *root = Rc::new(Node::branch(vec![root.clone(), Rc::new(sibling)]));
+        let sibling = Rc::make_mut(self.root_mut()).insert(entry, search);
+        self.adopt(sibling);
+    }
+
+    /// Adds an entry after all the others, which takes no search.
+    pub fn push(&mut self, entry: Entry) {
+        let sibling = Rc::make_mut(self.root_mut()).push(entry);
+        self.adopt(sibling);
+    }
+
+    /// Puts a new root over the old one and its sibling.
+    #[inline(always)]
+    fn adopt(&mut self, sibling: Option<Rc<Node>>) {
+        if let Some(sibling) = sibling {
+            *self = Tree::Built(Rc::new(Node::branch(vec![self.root().clone(), sibling])));
         }
     }
 
@@ -147,8 +164,8 @@ impl Node {
     }
 
     /// Returns the node's new right sibling, if it had to split.
-    fn insert(&mut self, entry: Entry, search: Search<'_>) -> Option<Node> {
-        let is_in_run = self.is_expected(search);
+    fn insert(&mut self, entry: Entry, search: Search<'_>) -> Option<Rc<Node>> {
+        let is_in_run = self.children.is_empty() && self.is_expected(search);
         let position = if is_in_run { self.expected } else { search(&self.entries) };
         let is_last = position == self.entries.len();
         self.expected = position;
@@ -162,7 +179,7 @@ impl Node {
                 }
                 let sibling = sibling?;
                 self.entries.insert(slot + 1, sibling.entries.last()?.clone());
-                self.children.insert(slot + 1, Rc::new(sibling));
+                self.children.insert(slot + 1, sibling);
             }
         }
         self.expected += 1;
@@ -171,11 +188,27 @@ impl Node {
         (self.entries.len() >= NODE_SIZE).then(|| self.split(at))
     }
 
-    fn split(&mut self, at: usize) -> Node {
+    /// As [`Node::insert`] at the end.
+    fn push(&mut self, entry: Entry) -> Option<Rc<Node>> {
+        match self.children.last_mut().zip(self.entries.last_mut()) {
+            None => self.entries.push(entry),
+            Some((child, last)) => {
+                *last = entry.clone();
+                let sibling = Rc::make_mut(child).push(entry)?;
+                let moved = std::mem::replace(last, child.entries.last()?.clone());
+                self.entries.push(moved);
+                self.children.push(sibling);
+            }
+        }
+        (self.entries.len() >= NODE_SIZE).then(|| self.split(NODE_SIZE - 1))
+    }
+
+    #[cold]
+    fn split(&mut self, at: usize) -> Rc<Node> {
         let mut entries = Vec::with_capacity(NODE_SIZE);
         entries.extend(self.entries.drain(at..));
         let children = self.children.split_off(at.min(self.children.len()));
-        Node { entries, children, expected: self.expected.saturating_sub(at) }
+        Rc::new(Node { entries, children, expected: self.expected.saturating_sub(at) })
     }
 
     /// Empty nodes are dropped, but thin ones are not merged: a tree is never deeper than its past size needed.

@@ -10,6 +10,7 @@ pub type Row = Rc<[Value]>;
 
 /// A value in a cell or an argument. Each [`Type`](super::Type) has one representation, and cloning copies no data.
 #[derive(Clone, Debug, Default)]
+#[repr(u32)]
 pub enum Value {
     /// `()`, or a struct without fields.
     #[default]

@@ -161,6 +161,7 @@ impl<T: Table, Key, Kind> UniqueColumn<T, Key, Kind> {
         delete_matching(T::TABLE_NAME, transmute(self), Borrow::<Key>::borrow(&key), 0, Limit::Point) > 0
     }
 
+    #[inline]
     pub fn update(&self, row: T::Row) -> T::Row
     where
         Kind: PrimaryKey,

@@ -24,6 +24,7 @@ pub trait Table {
         scan(Self::TABLE_NAME)
     }
 
+    #[inline]
     fn insert(&self, row: Self::Row) -> Self::Row {
         insert(Self::TABLE_NAME, row)
     }

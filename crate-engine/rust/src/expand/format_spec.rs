@@ -31,6 +31,7 @@ const PRECISION_SHIFT: u32 = 48;
 const ALIGNS: [Option<Align>; 4] = [None, Some(Align::Left), Some(Align::Right), Some(Align::Center)];
 
 impl Default for Spec {
+    #[inline(always)]
     fn default() -> Spec {
         Spec::from_bits(0)
     }
@@ -50,20 +51,20 @@ impl Spec {
             | u64::from(precision.unwrap_or(0)) << PRECISION_SHIFT
     }
 
+    #[inline(always)]
     pub fn from_bits(bits: u64) -> Spec {
-        let [plus, minus, alternate, zero, lower_hex, upper_hex, has_width, has_precision] =
-            std::array::from_fn(|index| bits >> FLAGS_SHIFT >> index & 1 == 1);
+        let flag = |index: u32| bits >> (FLAGS_SHIFT + index) & 1 == 1;
         Spec {
             fill: char::from_u32(bits as u32 & ((1 << FILL_BITS) - 1) ^ u32::from(' ')).unwrap_or(' '),
             align: ALIGNS[(bits >> FILL_BITS & 3) as usize],
-            plus,
-            minus,
-            alternate,
-            zero,
-            lower_hex,
-            upper_hex,
-            width: has_width.then_some((bits >> WIDTH_SHIFT) as u16),
-            precision: has_precision.then_some((bits >> PRECISION_SHIFT) as u16),
+            plus: flag(0),
+            minus: flag(1),
+            alternate: flag(2),
+            zero: flag(3),
+            lower_hex: flag(4),
+            upper_hex: flag(5),
+            width: flag(6).then_some((bits >> WIDTH_SHIFT) as u16),
+            precision: flag(7).then_some((bits >> PRECISION_SHIFT) as u16),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::assemble::Value;
 use super::facts::Fact;
-use super::function::{Goal, Lowering, name_of};
+use super::function::{Goal, Lowering, is_generated, name_of};
 use super::locations::Location;
 use super::reach::Reached;
 use super::{Key, runtime};
@@ -27,6 +27,9 @@ impl Lowering<'_> {
         }
         if let Some(text) = self.plain_format(callee, args, output, goal)? {
             return Ok(text);
+        }
+        if let Some(value) = self.fused_entry(&ty, args, output, goal)? {
+            return Ok(value);
         }
         let value = self.shared(callee, Goal::Any)?;
         let value = self.kept_across(value, args);
@@ -84,7 +87,7 @@ impl Lowering<'_> {
         self.call_function(method, types, args, output, goal)
     }
 
-    fn call_function(
+    pub fn call_function(
         &mut self,
         def: DefId,
         types: &[Ty],
@@ -105,7 +108,16 @@ impl Lowering<'_> {
                     self.call_native(name, &types, args, output, goal)
                 } else {
                     self.require_body(def)?;
-                    self.call_code(Key::Item(def, types), args, output, goal)
+                    let is_ours = self.items.defs.is_library(def) || is_generated(self.items, def);
+                    let (is_thin, key) =
+                        (is_ours && self.items.def(def).has_attribute("inline"), Key::Item(def, types));
+                    if is_thin {
+                        let id = self.function_id(key.clone())?;
+                        if let Some(value) = self.inlined(id, &args, output, goal) {
+                            return Ok(value);
+                        }
+                    }
+                    self.call_code(key, args, output, goal)
                 }
             }
             (Instance::Virtual, Some(receiver)) => {

@@ -102,7 +102,7 @@ pub(super) fn lower(linker: &Linker, key: &Key, generation: u32) -> Checked<(Fun
     Ok((function, lowering.reached))
 }
 
-fn is_generated(items: &Items, def: DefId) -> bool {
+pub(super) fn is_generated(items: &Items, def: DefId) -> bool {
     [def].into_iter().chain(items.def(def).parent).any(|def| items.def(def).is_generated)
 }
 

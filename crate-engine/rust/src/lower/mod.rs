@@ -6,10 +6,12 @@ mod calls;
 mod captures;
 mod closures;
 mod control;
+mod entries;
 mod expressions;
 mod facts;
 mod formatting;
 mod function;
+mod inline;
 mod intrinsics;
 mod locations;
 mod loops;
@@ -160,11 +162,16 @@ impl Linker {
 
     /// The value of a constant that needs no code.
     fn literal(&self, constant: FunctionId) -> Option<Val> {
+        self.ahead_of_time(constant)?.literal().cloned()
+    }
+
+    /// Lowers a function in the midst of lowering another.
+    fn ahead_of_time(&self, id: FunctionId) -> Option<&Function> {
         let depth = Some(self.folding.get()).filter(|&depth| depth < MAX_FOLDING_DEPTH)?;
         self.folding.set(depth + 1);
-        let function = self.link(constant);
+        let function = self.link(id);
         self.folding.set(depth);
-        function.ok()?.literal().cloned()
+        function.ok()
     }
 }
 

@@ -11,6 +11,7 @@ mod fmt;
 mod hash_index;
 mod int;
 mod json;
+mod leaves;
 mod list;
 mod mem;
 mod pattern;
@@ -35,6 +36,7 @@ pub fn find(path: &str) -> Option<Native> {
         "hash_index" => hash_index::find(name),
         "int" => int::find(name),
         "json" => json::find(name),
+        "leaves" => leaves::find(name),
         "list" => list::find(name),
         "mem" => mem::find(name),
         "pattern" => pattern::find(name),

@@ -1,4 +1,4 @@
-//! Sorting, and searching what is sorted.
+//! Sorting.
 
 use super::{Native, cmp, cost, list};
 use crate::vm::code::FieldOrder;
@@ -35,13 +35,6 @@ pub(super) fn find(name: &str) -> Option<Native> {
         "by_keys" => |machine, _, args| {
             let order = order_of_keys(machine, take(&mut args[1]).as_slice()?, Ordering::Less, cost::COMPARISON)?;
             permute(machine, &args[0], &order)
-        },
-        "search_leaves" => |machine, _, args| {
-            let leaves = args[0].as_slice()?;
-            let found = search_leaves(leaves, &args[1], args[2].as_usize()?)?;
-            let first_len = leaves.first().map_or(Ok(0), |leaf| leaf.as_slice().map(<[Val]>::len))?;
-            machine.charge(cost::of((leaves.len() * first_len + 1).ilog2() as usize, cost::COMPARISON))?;
-            Ok(Val::result(found.map(Val::usize).map_err(Val::usize)))
         },
         _ => return None,
     })
@@ -108,15 +101,4 @@ fn permute(machine: &mut Machine, place: &Val, order: &[usize]) -> VmResult<Val>
         items.iter_mut().zip(sorted).for_each(|(slot, item)| *slot = item);
         Ok(())
     })
-}
-
-/// Finds a key among the pairs in sorted, non-empty lists, and gives `leaf * leaf_size + index`.
-fn search_leaves(leaves: &[Val], key: &Val, leaf_size: usize) -> VmResult<Result<usize, usize>> {
-    let compare = |entry: &Val| entry.fields().first().and_then(|own| own.compare(key)).unwrap_or(Ordering::Less);
-    let leaf = leaves.partition_point(|leaf| {
-        leaf.as_slice().is_ok_and(|leaf| leaf.last().is_some_and(|last| compare(last).is_lt()))
-    });
-    let entries = leaves.get(leaf).map_or(Ok(&[][..]), Val::as_slice)?;
-    let number = |index| leaf * leaf_size + index;
-    Ok(entries.binary_search_by(compare).map(number).map_err(number))
 }

@@ -336,7 +336,7 @@ fn gather(registers: &mut Registers, function: &Function, operands: &[Operand]) 
     match *operands {
         [only] => [fetch(registers, function, only)].into(),
         [first, second] => [fetch(registers, function, first), fetch(registers, function, second)].into(),
-        _ => Fields::from_fn(operands.len(), &mut |index| fetch(registers, function, operands[index])),
+        _ => Fields::from_fn(operands.len(), |index| fetch(registers, function, operands[index])),
     }
 }
 

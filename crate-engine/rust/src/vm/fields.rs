@@ -13,7 +13,7 @@ pub struct Fields(Rc<[Val]>);
 impl Fields {
     /// A short record is made as an array, which is much quicker than collecting it.
     #[inline(always)]
-    pub fn from_fn(count: usize, field: &mut dyn FnMut(usize) -> Val) -> Fields {
+    pub fn from_fn(count: usize, mut field: impl FnMut(usize) -> Val) -> Fields {
         Fields(match count {
             1 => Rc::new([field(0)]),
             2 => Rc::new([field(0), field(1)]),

@@ -23,6 +23,6 @@ pub use halt::{Halt, VmResult};
 pub use limits::FULL_STACK;
 pub use machine::{Machine, run};
 pub use native::{Instantiation, Native};
-pub use place::{Place, Root, in_cell};
+pub use place::{Place, Root, in_cell, project};
 pub use statics::Statics;
 pub use val::Val;

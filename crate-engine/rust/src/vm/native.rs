@@ -7,7 +7,7 @@ use crate::types::IntTy;
 pub type Native = fn(&mut Machine<'_>, &Instantiation, &mut [Val]) -> VmResult<Val>;
 
 /// What a native knows of the generic arguments that it was called with.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Instantiation {
     /// Those that are integer types, in order: the impl's first, then the function's own.
     pub ints: Vec<IntTy>,

@@ -9,7 +9,9 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+/// The wide tag leaves no padding, which makes a value a little quicker to move.
 #[derive(Clone, Debug, Default)]
+#[repr(u32)]
 pub enum Val {
     /// `()`, a struct without fields, a function item, and what is left after a move.
     #[default]

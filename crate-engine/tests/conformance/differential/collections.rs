@@ -33,6 +33,9 @@ cases! {
         { let mut map = counts(); if let Entry::Occupied(entry) = map.entry("a".into()) { entry.remove(); } sorted(map.into_keys()) },
         { let mut map: HashMap<(u8, bool), Vec<u8>> = HashMap::new(); for n in 0..6 { map.entry((n % 2, n > 2)).or_default().push(n) } sorted(map) },
         { let mut map = HashMap::from([(1, 1)]); for key in [1, 2] { map.entry(key).and_modify(|n| *n += 5).or_insert_with(|| 0); } sorted(map) },
+        { let mut map = BTreeMap::new(); for n in 0..3000u32 { *map.entry(n * 7 % 701).or_insert(1) += n; } (map.len(), map[&0], map[&700], map.values().sum::<u32>()) },
+        { let (mut map, mut made) = (BTreeMap::new(), 0); for key in ["b", "a", "b"] { map.entry(key).or_insert_with(|| { made += 1; vec![made] }).push(9) } (map, made) },
+        { let mut map: BTreeMap<u8, HashMap<u8, f32>> = BTreeMap::new(); for n in 0..5 { *map.entry(n % 2).or_default().entry(1).or_insert(0.5) *= 2.0 } (map[&0][&1], map[&1][&1]) },
     ]
     ordered_maps: [
         (squares().len(), squares().range(254..258).collect::<Vec<_>>(), squares().range(..=600).next_back()),

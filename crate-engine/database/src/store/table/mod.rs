@@ -230,8 +230,8 @@ impl Table {
         let id = self.next_row_id;
         self.next_row_id += 1;
         self.len += 1;
-        self.rows.insert(Entry { rank: 0, id, row: row.clone() }, &<[Entry]>::len);
-        self.all_indexes().for_each(|index| index.insert(id, &row));
+        self.rows.push(Entry { rank: 0, id, row: row.clone() });
+        self.all_indexes().for_each(|index| index.add(id, &row));
         Ok(Inserted { row, is_new: true })
     }
 

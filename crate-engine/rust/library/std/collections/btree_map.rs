@@ -127,7 +127,7 @@ impl<K: Hash, V: Hash> Hash for BTreeMap<K, V> {
     }
 }
 
-/// A leaf is halved when it reaches this length. An entry's number is `leaf * LEAF + index`.
+/// A leaf is halved when it reaches this length. An entry's number is `leaf * LEAF + index`. The natives know it too.
 const LEAF: usize = 256;
 
 /// No leaf is empty. A vacancy is the number of the entry after it, or `end()`.
@@ -137,8 +137,8 @@ pub(crate) struct Table<K, V> {
     len: usize,
 }
 
-#[native = "sort::search_leaves"]
-fn find_structural<E, Q>(leaves: &Vec<Vec<E>>, key: &Q, leaf_size: usize) -> Result<usize, usize>;
+#[native = "leaves::find"]
+fn find_structural<K, V, Q>(table: &Table<K, V>, key: &Q) -> Result<usize, usize>;
 
 impl<K, V> Table<K, V> {
     const fn new() -> Self {
@@ -156,6 +156,8 @@ impl<K, V> Table<K, V> {
     fn at_mut(&mut self, at: usize) -> &mut (K, V) {
         &mut self.leaves[at / LEAF][at % LEAF]
     }
+    #[native = "leaves::value_mut"]
+    fn value_mut(&mut self, at: usize) -> &mut V;
     fn iter(&self) -> Iter<K, V> {
         Iter { front: 0, back: self.end(), table: self }
     }
@@ -182,12 +184,13 @@ impl<K, V> Table<K, V> {
         self.leaves.window(front / LEAF, back / LEAF).iter().map(Vec::len).sum::<usize>() + back % LEAF - front % LEAF
     }
 
+    #[inline]
     fn find<Q: Ord>(&self, key: &Q) -> Result<usize, usize>
     where
         K: Borrow<Q>,
     {
         if is_structural::<K>() && <K as Borrow<Q>>::IS_SAME_VALUE {
-            return find_structural(&self.leaves, key, LEAF);
+            return find_structural(self, key);
         }
         let compare = |entry: &(K, V)| Q::cmp(key, <K as Borrow<Q>>::borrow(&entry.0)).reverse();
         let leaf = self.leaves.partition_point(|leaf| compare(&leaf[leaf.len() - 1]).is_lt());

@@ -111,6 +111,9 @@ impl<K, V> Table<K, V> {
     fn at_mut(&mut self, at: usize) -> &mut (K, V) {
         &mut self.entries[at]
     }
+    fn value_mut(&mut self, at: usize) -> &mut V {
+        &mut self.entries[at].1
+    }
     fn iter(&self) -> Iter<K, V> {
         transmute::<&Vec<(K, V)>, Vec<(&K, &V)>>(&self.entries).into_iter()
     }

@@ -34,7 +34,7 @@ macro_rules! map_over_table {
             }
 
             pub fn get_mut<Q: $Key>(&mut self, key: &Q) -> Option<&mut V> where K: Borrow<Q> {
-                if let Ok(at) = self.table.find::<Q>(key) { Some(&mut self.table.at_mut(at).1) } else { None }
+                if let Ok(at) = self.table.find::<Q>(key) { Some(self.table.value_mut(at)) } else { None }
             }
 
             pub fn get_key_value<Q: $Key>(&self, key: &Q) -> Option<(&K, &V)> where K: Borrow<Q> {
@@ -45,7 +45,7 @@ macro_rules! map_over_table {
 
             pub fn insert(&mut self, key: K, value: V) -> Option<V> {
                 match self.table.find::<K>(&key) {
-                    Ok(at) => Some(std::mem::replace(&mut self.table.at_mut(at).1, value)),
+                    Ok(at) => Some(std::mem::replace(self.table.value_mut(at), value)),
                     Err(vacancy) => {
                         self.table.insert_at(vacancy, (key, value));
                         None
@@ -60,6 +60,7 @@ macro_rules! map_over_table {
                 Some(self.table.remove_at(at))
             }
 
+            #[makes_entry]
             pub fn entry(&mut self, key: K) -> Entry<K, V> {
                 match self.table.find::<K>(&key) {
                     Ok(at) => Entry::Occupied(OccupiedEntry { table: &mut self.table, at }),
@@ -129,10 +130,12 @@ macro_rules! map_over_table {
                 match self { Entry::Occupied(entry) => entry.key(), Entry::Vacant(entry) => entry.key() }
             }
 
+            #[fused = "or_insert_in"]
             pub fn or_insert(self, default: V) -> &mut V {
                 match self { Entry::Occupied(entry) => entry.into_mut(), Entry::Vacant(entry) => entry.insert(default) }
             }
 
+            #[fused = "or_insert_with_in"]
             pub fn or_insert_with<F: FnOnce() -> V>(self, default: F) -> &mut V {
                 match self { Entry::Occupied(entry) => entry.into_mut(), Entry::Vacant(entry) => entry.insert(default()) }
             }
@@ -142,7 +145,26 @@ macro_rules! map_over_table {
                 self.or_insert_with(|| default(key))
             }
 
+            #[fused = "or_default_in"]
             pub fn or_default(self) -> &mut V where V: Default { self.or_insert_with(V::default) }
+
+            fn or_insert_in(table: &mut Table<K, V>, key: K, default: V) -> &mut V where K: $Key {
+                match table.find::<K>(&key) {
+                    Ok(at) => return table.value_mut(at),
+                    Err(vacancy) => VacantEntry { table, vacancy, key }.insert(default),
+                }
+            }
+
+            fn or_insert_with_in<F: FnOnce() -> V>(table: &mut Table<K, V>, key: K, default: F) -> &mut V where K: $Key {
+                match table.find::<K>(&key) {
+                    Ok(at) => return table.value_mut(at),
+                    Err(vacancy) => VacantEntry { table, vacancy, key }.insert(default()),
+                }
+            }
+
+            fn or_default_in(table: &mut Table<K, V>, key: K) -> &mut V where K: $Key, V: Default {
+                Self::or_insert_with_in(table, key, V::default)
+            }
 
             pub fn and_modify<F: FnOnce(&mut V)>(mut self, change: F) -> Self {
                 if let Entry::Occupied(entry) = &mut self { change(entry.get_mut()); }
@@ -158,8 +180,8 @@ macro_rules! map_over_table {
         impl<K, V> OccupiedEntry<K, V> {
             pub fn key(&self) -> &K { &self.table.at(self.at).0 }
             pub fn get(&self) -> &V { &self.table.at(self.at).1 }
-            pub fn get_mut(&mut self) -> &mut V { &mut self.table.at_mut(self.at).1 }
-            pub fn into_mut(self) -> &mut V { &mut self.table.at_mut(self.at).1 }
+            pub fn get_mut(&mut self) -> &mut V { self.table.value_mut(self.at) }
+            pub fn into_mut(self) -> &mut V { self.table.value_mut(self.at) }
             pub fn insert(&mut self, value: V) -> V { std::mem::replace(self.get_mut(), value) }
             pub fn remove(self) -> V { self.remove_entry().1 }
             pub fn remove_entry(self) -> (K, V) { self.table.remove_at(self.at) }
@@ -177,7 +199,7 @@ macro_rules! map_over_table {
 
             pub fn insert(self, value: V) -> &mut V {
                 let at = self.table.insert_at(self.vacancy, (self.key, value));
-                &mut self.table.at_mut(at).1
+                self.table.value_mut(at)
             }
         }
     };

@@ -205,8 +205,8 @@ impl<'a> Row<'a> {
             #lent
             #vis struct #handle {}
             #vis struct #view_handle {}
-            #vis trait #accessor { fn #accessor(&self) -> #borrow #handle { #borrow #handle {} } }
-            #vis trait #view_trait { fn #accessor(&self) -> #borrow #view_handle { #borrow #view_handle {} } }
+            #vis trait #accessor { #[inline] fn #accessor(&self) -> #borrow #handle { #borrow #handle {} } }
+            #vis trait #view_trait { #[inline] fn #accessor(&self) -> #borrow #view_handle { #borrow #view_handle {} } }
             #vis trait #query_trait {
                 fn #accessor(&self) -> ::spacetimedb::query_builder::Table<#row> {
                     ::spacetimedb::query_builder::Table::new(#name)
@@ -239,7 +239,7 @@ impl<'a> Row<'a> {
         let role = if is_primary { quote!(Primary) } else { quote!(Secondary) };
         let (method, kind) = (index.method(), format_ident!("{kind}{access}"));
         quote! {
-            #vis fn #method(&self) -> ::spacetimedb::#kind<#handle, #key, ::spacetimedb::rt::#role> {
+            #[inline] #vis fn #method(&self) -> ::spacetimedb::#kind<#handle, #key, ::spacetimedb::rt::#role> {
                 ::spacetimedb::rt::index(#number)
             }
         }

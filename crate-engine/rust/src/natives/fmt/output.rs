@@ -15,10 +15,17 @@ pub(super) struct Output {
 }
 
 impl Output {
+    #[inline]
     pub fn write(&mut self, text: &str) {
-        if self.indent == 0 {
-            return self.text.push_str(text);
+        if self.indent > 0 {
+            self.write_indented(text);
+        } else if !text.is_empty() {
+            self.text.push_str(text);
         }
+    }
+
+    #[cold]
+    fn write_indented(&mut self, text: &str) {
         for line in text.split_inclusive('\n') {
             if self.text.ends_with('\n') {
                 self.text.extend(std::iter::repeat_n("    ", self.indent));

@@ -89,18 +89,18 @@ impl Codec<'_> {
 
     pub fn row_to_machine(&mut self, columns: &[ShapeId], row: &[Value]) -> VmResult<Val> {
         let mut failure = None;
-        let mut field = |index: usize| {
+        let field = |index: usize| {
             self.value_to_machine(columns[index], &row[index]).unwrap_or_else(|halt| {
                 failure = Some(halt);
                 Val::Unit
             })
         };
         let count = columns.len().min(row.len());
-        let record = if count == 0 { Val::Unit } else { Val::Record(0, Fields::from_fn(count, &mut field)) };
+        let record = if count == 0 { Val::Unit } else { Val::Record(0, Fields::from_fn(count, field)) };
         failure.map_or(Ok(record), Err)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value_to_database(&mut self, shape: ShapeId, value: &Val) -> VmResult<Value> {
         self.fuel += cost::WRITE_VALUE;
         match &self.shapes[shape.0] {
@@ -118,7 +118,7 @@ impl Codec<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_to_database(&mut self, value: &Val) -> VmResult<Value> {
         Ok(match value {
             Val::Int(number) => Value::Int(*number),
