@@ -2,6 +2,7 @@
 
 import * as compiled from "./compiled.ts";
 import * as edits from "./edits.ts";
+import * as endless from "./endless.ts";
 import * as peers from "./peers.ts";
 import * as readers from "./readers.ts";
 import * as scale from "./scale.ts";
@@ -15,6 +16,7 @@ const parts = {
   typescript: typescript.measure,
   leaks: edits.measureMemory,
   scale: scale.measure,
+  endless: endless.measure,
   readers: readers.measure,
   size: size.measure,
   server: server.measure,

@@ -8,6 +8,8 @@ import { Engine, median, milliseconds, report } from "./harness.ts";
 import { LEAGUE, LEAGUE_WITH_LEVELS } from "./modules.ts";
 
 const [ROWS, LOOP_ROUNDS, ROUNDS] = [100_000, 5_000_000, 5];
+/** The bound that is reported is the peer's time divided by this. */
+const TIMES_AS_FAST = 2;
 
 interface Task {
   name: string;
@@ -85,6 +87,7 @@ export async function measure(): Promise<void> {
     engine.close();
   }
   for (const [name, pairs] of times) {
-    report(name, median(pairs.map(([own]) => own)), "ms", median(pairs.map(([, peer]) => peer)));
+    const [own, peer] = [median(pairs.map(([own]) => own)), median(pairs.map(([, peer]) => peer))];
+    report(name, own, "ms", peer / TIMES_AS_FAST);
   }
 }

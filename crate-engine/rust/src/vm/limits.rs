@@ -17,8 +17,8 @@ pub const MAX_LOG_BYTES: usize = 32 << 20;
 /// What a line counts for besides its text.
 pub const BYTES_PER_LOG_LINE: usize = 64;
 pub const MAX_CONSTANT_FUEL: u64 = 200_000_000;
-/// The effort that each fuel of the work cap allows, which makes the default cap about eight seconds.
-pub const EFFORT_PER_FUEL: u64 = 4;
+/// The effort that each fuel of the work cap allows, which makes the default cap about four seconds.
+pub const EFFORT_PER_FUEL: u64 = 2;
 pub const TRACED_FRAMES: usize = 32;
 
 #[cold]
