@@ -16,20 +16,22 @@ pub use rehearsal_rust::project;
 #[doc(hidden)]
 pub use {rehearsal_typescript as typescript, rehearsal_wasm as wasm};
 
-/// Every language that Rehearsal has. A new one is a crate of its own, and a line here.
+/// Every language that Rehearsal has.
 pub fn languages() -> program::Languages {
-    let languages = languages_with(wasm::Wasm::default());
     #[cfg(feature = "javascript")]
-    languages.load(typescript::TypeScript::new(typescript::Parts::default()));
-    languages
+    let scripts = Some(typescript::TypeScript::new(typescript::Parts::default()));
+    #[cfg(not(feature = "javascript"))]
+    let scripts = None;
+    languages_with(wasm::Wasm::default(), scripts)
 }
 
-/// Every language but TypeScript, for a shell that has its own ways of preparing a binary and of fetching QuickJS.
+/// For a shell that has its own ways of preparing a binary and of fetching QuickJS. A new language is a line here.
 #[doc(hidden)]
-pub fn languages_with(binaries: wasm::Wasm) -> program::Languages {
-    let known: [Box<dyn program::Language>; _] =
+pub fn languages_with(binaries: wasm::Wasm, scripts: Option<typescript::TypeScript>) -> program::Languages {
+    let scripts = scripts.map(|scripts| Box::new(scripts) as Box<dyn program::Language>);
+    let others: [Box<dyn program::Language>; _] =
         [Box::new(rehearsal_rust::Rust::default()), Box::new(binaries), Box::new(program::Descriptions)];
-    program::Languages::new(known)
+    program::Languages::new(scripts.into_iter().chain(others))
 }
 
 #[cfg(doctest)]

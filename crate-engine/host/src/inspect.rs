@@ -43,7 +43,6 @@ impl Server {
             Ok(program) => return Inspection { warnings, ..contents(&*program) },
             Err(BuildFailure::Errors(errors)) => errors.iter().map(|error| placed(&error.at, &error.message)).collect(),
             Err(BuildFailure::Unloadable(error)) => vec![placed(&error.at, &error.message)],
-            Err(BuildFailure::NeedsLanguage(language)) => vec![format!("the language `{language}` is not loaded")],
             Err(BuildFailure::Unsupported(lack)) => vec![placed(&lack.at, &format!("unsupported: {}", lack.reason))],
         };
         Inspection { errors, warnings, ..Inspection::default() }

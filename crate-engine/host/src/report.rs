@@ -15,8 +15,6 @@ pub struct Report {
     /// Why `spacetime publish` would not send the module. The outcome is still what the server would say to it.
     pub refusals: Vec<BuildMessage>,
     pub unsupported: Option<Unsupported>,
-    /// The language that the step is unsupported without. It can be [loaded](crate::program::Languages::load).
-    pub missing_language: Option<String>,
     /// What an import left out or filled in. None of them quotes a cell.
     pub notes: Vec<String>,
     /// The migration plan, as `spacetime publish` prints it.

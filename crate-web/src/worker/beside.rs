@@ -27,9 +27,8 @@ pub(super) fn languages() -> Languages {
     if !cfg!(target_arch = "wasm32") {
         return rehearsal_engine::languages();
     }
-    let (languages, quickjs) = (rehearsal_engine::languages_with(Wasm::prepared_by(prepare)), || bytes("quickjs.wasm"));
-    languages.load(TypeScript::new(Parts { parse, quickjs, prepare, installed, serves_projects: true }));
-    languages
+    let parts = Parts { parse, quickjs: || bytes("quickjs.wasm"), prepare, installed, serves_projects: true };
+    rehearsal_engine::languages_with(Wasm::prepared_by(prepare), Some(TypeScript::new(parts)))
 }
 
 fn unloaded(name: &str) -> String {

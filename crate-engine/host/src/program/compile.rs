@@ -43,8 +43,6 @@ pub enum BuildFailure {
     Unloadable(Box<BuildMessage>),
     /// Rehearsal cannot tell what the module declares.
     Unsupported(Unsupported),
-    /// The language of this name would build it. A shell can [load](super::Languages::load) that, and ask again.
-    NeedsLanguage(String),
 }
 
 /// An error or a warning about the source.

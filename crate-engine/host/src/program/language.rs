@@ -32,24 +32,6 @@ pub trait Language {
     }
 }
 
-/// Stands in for a language that a shell fetches only when it is needed.
-///
-/// A publish of what it accepts is `Unsupported`, changes nothing, and has the name in the report's `missing_language`.
-pub struct Unloaded {
-    pub name: &'static str,
-    pub accepts: fn(&Artifact) -> bool,
-}
-
-impl Language for Unloaded {
-    fn accepts(&self, artifact: &Artifact) -> bool {
-        (self.accepts)(artifact)
-    }
-
-    fn build(&self, _: &Artifact, _: &BuildOptions) -> Build {
-        BuildFailure::NeedsLanguage(self.name.into()).into()
-    }
-}
-
 /// What a build is told besides the module's own files.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BuildOptions {
@@ -62,7 +44,7 @@ pub struct BuildOptions {
 /// The languages that a server knows. Clones share them, and so share their work.
 #[derive(Clone)]
 pub struct Languages {
-    known: Rc<RefCell<Vec<Rc<dyn Language>>>>,
+    known: Rc<[Rc<dyn Language>]>,
     /// A dry run, the publish that follows it and the fixes tried on it all build one artifact.
     last_build: Rc<RefCell<Option<(Artifact, BuildOptions, Build)>>>,
 }
@@ -70,26 +52,20 @@ pub struct Languages {
 impl Languages {
     /// An artifact goes to the first of these that accepts it.
     pub fn new(known: impl IntoIterator<Item = Box<dyn Language>>) -> Self {
-        Self { known: Rc::new(RefCell::new(known.into_iter().map(Rc::from).collect())), last_build: Rc::default() }
+        Self { known: known.into_iter().map(Rc::from).collect(), last_build: Rc::default() }
     }
 
     pub fn only(language: impl Language + 'static) -> Self {
         Self::new([Box::new(language) as Box<dyn Language>])
     }
 
-    /// Puts a language before all the others, and so before its [`Unloaded`] stand-in, for every clone.
-    pub fn load(&self, language: impl Language + 'static) {
-        self.known.borrow_mut().insert(0, Rc::new(language));
-        self.last_build.take();
-    }
-
     /// The language that builds this artifact or, for one that has been built, its source.
     pub fn of(&self, artifact: &Artifact) -> Option<Rc<dyn Language>> {
-        self.known.borrow().iter().find(|language| language.accepts(artifact)).cloned()
+        self.known.iter().find(|language| language.accepts(artifact)).cloned()
     }
 
     pub fn gather(&self, read: ReadFile) -> Option<Source> {
-        self.known.borrow().iter().find_map(|language| language.gather(read))
+        self.known.iter().find_map(|language| language.gather(read))
     }
 
     /// An artifact that no language accepts is unsupported.

@@ -29,7 +29,7 @@ pub use editor::{BuildAdvice, Change, Editor, Mention, Rewrite, Term, Usage};
 pub use environment::{EnvError, Environment};
 pub use http::{Content, Headers, Reply, Request, Response, SendError};
 pub use instance::{Callee, Instance, Returned, Runner};
-pub use language::{BuildOptions, Language, Languages, ReadFile, Unloaded};
+pub use language::{BuildOptions, Language, Languages, ReadFile};
 pub use patch::{Edit, Patch, apply};
 pub use reads::{EnvRead, Lookup, Reads, TableReads};
 pub use run::{Backtrace, Frame, FuelBand, LogLevel, LogLine, Meter, Run, Stop, Unsupported};

@@ -44,10 +44,6 @@ pub(super) fn build(server: &Server, executor: &mut Executor, publish: &Publish)
     let program = match build.program.clone() {
         Ok(program) => program,
         Err(BuildFailure::Unsupported(unsupported)) => return Err(Fault::Unsupported(unsupported)),
-        Err(BuildFailure::NeedsLanguage(language)) => {
-            let language = report.missing_language.insert(language);
-            return Err(Fault::unsupported(format!("the language `{language}` is not loaded")));
-        }
         Err(BuildFailure::Errors(errors)) => {
             outcome.at = errors.iter().filter_map(|error| Some(error.at.as_ref()?.to_string())).collect();
             report.compile_errors = errors;
