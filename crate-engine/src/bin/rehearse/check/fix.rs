@@ -4,11 +4,12 @@ use super::arguments::Arguments;
 use super::patch::{self, Change};
 use super::{Decision, Format, output};
 use crate::folder::Home;
+use crate::rewrite;
 use crate::terminal::{self, printable, remark};
 use rehearsal_engine::check::Forecast;
 use rehearsal_engine::explain::Fix;
 use std::fs;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 impl Decision {
     /// The best fix that is one publish of an edited module. It loses no row, and none of the user's change.
@@ -21,26 +22,19 @@ impl Decision {
     }
 }
 
-/// Says whether there was a fix to apply.
-pub(super) fn apply(arguments: &Arguments, decision: &Decision) -> Result<bool, String> {
+/// Gives the fix, if there was one to apply.
+pub(super) fn apply<'d>(arguments: &Arguments, decision: &'d Decision) -> Result<Option<&'d Fix>, String> {
     if let Home::Revision { .. } = decision.module.home {
         return Err(format!("`--fix` edits a folder, and {} is a git revision", arguments.stages.last_place()));
     }
-    let Some((_, changes)) = decision.one_step_fix() else { return Ok(false) };
+    let Some((fix, changes)) = decision.one_step_fix() else { return Ok(None) };
     if let Some(stale) = changes.iter().find(|it| fs::read_to_string(&it.path).ok().as_ref() != Some(&it.before)) {
         return Err(format!("{} is not as it was read, so nothing is fixed", stale.path.display()));
     }
-    changes.iter().try_for_each(|it| replace(it).map_err(|cause| format!("{}: {cause}", it.path.display())))?;
-    Ok(true)
-}
-
-/// The file has either text, whenever the program is stopped.
-fn replace(Change { path, after, .. }: &Change) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().ok_or(io::ErrorKind::InvalidInput)?)?;
-    file.write_all(after.as_bytes())?;
-    file.as_file().set_permissions(fs::metadata(&path)?.permissions())?;
-    Ok(file.persist(path).map(drop)?)
+    for Change { path, after, .. } in &changes {
+        rewrite::replace(path, after).map_err(|cause| format!("{}: {cause}", path.display()))?;
+    }
+    Ok(Some(fix))
 }
 
 /// Standard output has the patch alone, so that it can be piped.

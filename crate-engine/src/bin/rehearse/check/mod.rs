@@ -42,10 +42,12 @@ pub fn check(arguments: &Arguments) -> Result<ExitCode, String> {
     if arguments.diff {
         return fix::print_diff(arguments, &decision).map(|()| decision.exit_code(arguments));
     }
-    if arguments.fix && fix::apply(arguments, &decision)? {
-        let applied = decision.one_step_fix().map(|(fix, _)| format!("applied: {}", fix.title));
+    if arguments.fix
+        && let Some(fix) = fix::apply(arguments, &decision)?
+    {
+        let applied = format!("applied: {}", fix.title);
         decision = settle::settle(&mut bench, Side::all(arguments)?, &mut |_| true)?;
-        decision.answer.notes.extend(applied);
+        decision.answer.notes.push(applied);
     }
     let advice = match &arguments.plan {
         Some(folder) => Some(plan::write(&bench, &decision, folder)?),

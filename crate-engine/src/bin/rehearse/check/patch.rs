@@ -1,7 +1,7 @@
 //! The difference between two versions of a module, in terms of the files on disk.
 
 use crate::folder::Module;
-use crate::line_ends;
+use crate::rewrite;
 use rehearsal_engine::explain::patch;
 use rehearsal_engine::program::Source;
 use std::fs;
@@ -19,7 +19,7 @@ pub fn changes(module: &Module, before: &Source, after: &Source) -> Vec<Change> 
     let change = |(file, text): (&String, &std::rc::Rc<str>)| {
         let (old, path) = (before.file(file).filter(|old| *old != text)?, module.path_from_here(file));
         let stored = fs::read_to_string(&path).unwrap_or_default();
-        Some(Change { before: line_ends::as_in(&stored, old), after: line_ends::as_in(&stored, text), path })
+        Some(Change { before: rewrite::as_in(&stored, old), after: rewrite::as_in(&stored, text), path })
     };
     after.files.iter().filter_map(change).collect()
 }

@@ -1,6 +1,6 @@
 //! A scenario's file as text: where each step is, and writing what a step gave into it.
 
-use crate::line_ends;
+use crate::rewrite;
 use rehearsal_engine::scenario::Moment;
 use serde::Serialize;
 use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
@@ -31,7 +31,7 @@ pub fn bless(text: &str, position: usize, moment: &Moment) -> Result<String, Str
         }
     }
     let edited = document.to_string().replace("\r\n", "\n");
-    Ok(line_ends::as_in(text, edited.trim_start_matches('\u{feff}')))
+    Ok(rewrite::as_in(text, edited.trim_start_matches('\u{feff}')))
 }
 
 fn step_in(document: &mut DocumentMut, position: usize) -> Option<&mut dyn TableLike> {

@@ -5,7 +5,7 @@ mod bless;
 mod junit;
 
 use crate::run::read_scenario;
-use crate::{account, terminal};
+use crate::{account, rewrite, terminal};
 use rehearsal_engine::host::Verdict;
 use rehearsal_engine::scenario::{Scenario, Session};
 use std::fs;
@@ -48,7 +48,7 @@ pub fn test(arguments: &Arguments) -> Result<ExitCode, String> {
         let text = fs::read_to_string(&file).map_err(in_file)?;
         let played = play(&file, &text, &scenario, blank.clone(), arguments.bless);
         let blessed = played.as_ref().ok().filter(|blessed| **blessed != text);
-        blessed.map_or(Ok(()), |blessed| fs::write(&file, blessed)).map_err(in_file)?;
+        blessed.map_or(Ok(()), |blessed| rewrite::replace(&file, blessed)).map_err(in_file)?;
         let note = if blessed.is_some() { " (blessed)" } else { "" };
         say(format!("{} {}{note}", if played.is_ok() { "ok    " } else { "FAILED" }, file.display()));
         played.as_ref().err().into_iter().for_each(|failure| say(format!("{failure}\n")));
