@@ -35,4 +35,7 @@ fn the_action_annotates_summarizes_and_gives_its_verdict() {
     project.run("cat", "output").is(0, "verdict=will_fail");
     project.run("cat", "summary").is(0, "### Rehearsal: will fail");
     act(&project, "--from nowhere").is(2, "::error");
+
+    act(&project, "--from HEAD\n--data=my $(rows)/player.csv\n--unread=rate\n--deny-warnings").is(1, "::warning");
+    project.run("tail", "-n 1 output").is(0, "verdict=will_pass");
 }
