@@ -5,15 +5,16 @@
 
 use crate::check::{Answer, Deployment, check};
 use crate::data::{Import, row_from_json, rows_to_json};
-use crate::host::{Action, identity_of};
+use crate::host::{Action, Publish, identity_of};
 use crate::privacy::Veil;
-use crate::program::Artifact;
+use crate::program::{Artifact, BuildOptions, Languages};
 use crate::project::{Search, Tree};
 use crate::scenario::{Moment, Session, Step};
 use crate::schema::Column;
 use crate::value::Value;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 use std::{fmt, fs};
@@ -51,6 +52,16 @@ impl Failure {
 }
 
 impl Session {
+    /// Defines the module of a project's folder or of a `.wasm` file. Gives its publish, with the features that
+    /// `spacetime.json` turns on. On wasm32, which has no files, [define](Self::define) an [`Artifact::Binary`].
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Publish, Failure> {
+        let module = path.as_ref().display().to_string();
+        let (artifact, features) =
+            read(path.as_ref(), self.server().languages()).map_err(|cause| failure(format!("{module}: {cause}")))?;
+        self.define(&module, artifact);
+        Ok(Publish { module, build: BuildOptions { features, ..BuildOptions::default() }, ..Publish::default() })
+    }
+
     /// Plays a step, and fails unless it is [as it expects](Moment::is_as_expected).
     pub fn expect(&mut self, step: impl Into<Step>) -> Result<Rc<Moment>, Failure> {
         let moment = self.play(step);
@@ -116,23 +127,20 @@ pub fn identity(client: &str) -> String {
     format!("0x{:064x}", identity_of(client))
 }
 
-/// The module of a project's folder, or of a `.wasm` file. On wasm32, which has no files, use `include_bytes!` and [`Artifact::Binary`].
-pub fn load(path: impl AsRef<Path>) -> Result<Artifact, Failure> {
-    let path = path.as_ref();
-    let in_it = |cause: &dyn fmt::Display| failure(format!("{}: {cause}", path.display()));
+fn read(path: &Path, languages: &Languages) -> Result<(Artifact, BTreeSet<String>), String> {
     if !path.is_dir() {
-        return fs::read(path).map(|bytes| Artifact::Binary(bytes.into())).map_err(|cause| in_it(&cause));
+        return Ok((Artifact::Binary(fs::read(path).map_err(|cause| cause.to_string())?.into()), BTreeSet::new()));
     }
-    let (mut tree, languages) = (Tree { paths: files_in(path, 0), ..Tree::default() }, crate::languages());
+    let mut tree = Tree { paths: files_in(path, 0), ..Tree::default() };
     loop {
-        match tree.search(&languages) {
+        match tree.search(languages) {
             Search::Needs(files) => {
                 tree.texts.extend(files.into_iter().map(|it| (it.clone(), fs::read_to_string(path.join(it)).ok())))
             }
-            Search::Found { source, .. } => return Ok(source.into()),
-            Search::Several(names) => return Err(in_it(&format!("it has several modules: {}", names.join(", ")))),
-            Search::Invalid(cause) => return Err(in_it(&cause)),
-            Search::Nothing => return Err(in_it(&"it has no module")),
+            Search::Found { source, features, .. } => return Ok((source.into(), features)),
+            Search::Several(names) => return Err(format!("it has several modules: {}", names.join(", "))),
+            Search::Invalid(cause) => return Err(cause),
+            Search::Nothing => return Err("it has no module".into()),
         }
     }
 }

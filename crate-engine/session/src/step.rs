@@ -30,6 +30,12 @@ impl Step {
     }
 }
 
+impl From<Publish> for Step {
+    fn from(publish: Publish) -> Self {
+        Action::Publish(publish).into()
+    }
+}
+
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
         let private =

@@ -63,6 +63,15 @@ fn features_come_from_the_flag_and_from_the_configuration() {
 }
 
 #[test]
+fn the_rust_api_publishes_with_the_features_of_the_configuration() {
+    let (project, mut session) = (workspace(), rehearsal_engine::scenario::Session::new());
+    project.write("spacetime.json", "{ 'module-path': 'server', 'build-options': '--features live' }");
+    let publish = session.load(project.0.path()).unwrap();
+    session.expect(publish).unwrap();
+    assert!(session.server().schema().unwrap().table("season").is_some());
+}
+
+#[test]
 fn local_configuration_applies_to_a_revision_too() {
     let project = workspace();
     project.write("spacetime.json", "{ 'module-path': 'server' }");

@@ -105,8 +105,8 @@ fn a_filter_picks_scenarios_and_junit_reports_them() {
 #[test]
 fn the_rust_api_loads_a_project() {
     let (project, mut session) = (with_scenario(""), rehearsal_engine::scenario::Session::new());
-    session.define("game", rehearsal_engine::testing::load(project.0.path()).unwrap());
-    session.expect(rehearsal_engine::host::Action::publish("game")).unwrap();
+    let publish = session.load(project.0.path()).unwrap();
+    session.expect(publish).unwrap();
     assert!(session.call("ada", "join", [""]).err().unwrap().0.contains("a player needs a name"));
     assert!(session.call("ada", "join", [1, 2]).err().unwrap().0.starts_with("the arguments of `join`"));
 }

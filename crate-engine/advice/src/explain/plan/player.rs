@@ -34,7 +34,7 @@ pub struct Player<'a> {
     pub gaps: Vec<Gap>,
     /// That of the latest publish.
     pub result: Verdict,
-    /// The user's conversions, if they do not compile, each with the first error.
+    /// The first error of a stage that did not compile, as one with the user's conversions may not.
     broken: Option<String>,
 }
 
