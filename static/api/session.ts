@@ -77,8 +77,7 @@ export class Timeline {
 
   /** Calls a reducer or a procedure with plain values, in a list or by name. Unless told otherwise, it expects that to pass. */
   async call(name: string, args: readonly unknown[] | Record<string, unknown> = [], options: CallOptions = {}): Promise<Outcome> {
-    // A step that expects anything at all has to pass, unless it expects an error.
-    const invoke = { step: { expect_fuel_under: Number.MAX_SAFE_INTEGER, ...options, call: name }, args: toJson(args) };
+    const invoke = { step: { ...options, call: name }, args: toJson(args) };
     return asExpected(await this.#step(() => ({ invoke })));
   }
 

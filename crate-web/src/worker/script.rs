@@ -21,7 +21,7 @@ pub(super) fn run(call: Call, session: &mut Session, mut present: Session) -> Re
         Call::Run(text) => {
             let Scenario { modules, steps, .. } = Scenario::from_toml(&text)?;
             modules.into_iter().for_each(|(name, source)| present.define(&name, source));
-            Return::Outcomes(steps.into_iter().map(|step| play(&mut present, step)).collect())
+            Return::Outcomes(steps.into_iter().map(|step| play(&mut present, step, Judged::IfItExpects)).collect())
         }
         Call::Define(Given(definition)) => {
             let Definition { name, source } = definition?;
@@ -29,7 +29,7 @@ pub(super) fn run(call: Call, session: &mut Session, mut present: Session) -> Re
             Return::Nothing
         }
         Call::Play(Given(step)) => {
-            let outcome = play(&mut present, step?);
+            let outcome = play(&mut present, step?, Judged::IfItExpects);
             *session = present;
             Return::Outcome(outcome.into())
         }
@@ -39,7 +39,9 @@ pub(super) fn run(call: Call, session: &mut Session, mut present: Session) -> Re
                 return Err("only a call takes arguments".into());
             };
             step.action = present.calling(client, reducer, &args)?;
-            return run(Call::Play(Given(Ok(step))), session, present);
+            let outcome = play(&mut present, step, Judged::Always);
+            *session = present;
+            Return::Outcome(outcome.into())
         }
         Call::Rows { query, client, marker } => {
             let json = present.rows_as_json(&client, &query, Some(&marker))?;
@@ -48,7 +50,7 @@ pub(super) fn run(call: Call, session: &mut Session, mut present: Session) -> Re
         }
         Call::Identity(client) => Return::Text(identity(&client)),
         Call::Load(Given(project)) => Return::Loaded(load(session, project?)?),
-        Call::DryRun(Given(step)) => Return::Outcome(play(&mut present, step?).into()),
+        Call::DryRun(Given(step)) => Return::Outcome(play(&mut present, step?, Judged::IfItExpects).into()),
         Call::Check { publish: Given(publish), deployed } => {
             let deployed = deployed.map(|Given(deployed)| deployed.map(|it| *it)).transpose()?;
             Return::Answer(script_check::answer(present, publish?, deployed)?.into())
@@ -57,12 +59,20 @@ pub(super) fn run(call: Call, session: &mut Session, mut present: Session) -> Re
     })
 }
 
-fn play(session: &mut Session, step: Step) -> Timed {
+/// Whether a step that goes otherwise than expected is a mismatch. One that expects nothing is then expected to pass.
+#[derive(PartialEq)]
+enum Judged {
+    Always,
+    IfItExpects,
+}
+
+fn play(session: &mut Session, step: Step, judged: Judged) -> Timed {
     let start = milliseconds();
     let micros = || ((milliseconds() - start) * 1000.0).ceil() as u64;
     let moment = session.play(step);
     let play_micros = micros();
-    let mismatch = Failure::of(&moment).filter(|_| moment.step.expects_something()).map(|it| it.0);
+    let mismatch =
+        Failure::of(&moment).filter(|_| judged == Judged::Always || moment.step.expects_something()).map(|it| it.0);
     Timed { explained: Explained::from(&*moment), micros: micros(), play_micros, mismatch }
 }
 
