@@ -6,6 +6,9 @@ export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.tools/browsers
 # Cargo would otherwise try to take its jobs from make, which keeps that pipe to itself.
 unexport MAKEFLAGS MFLAGS
 
+# A function with a large frame is not inlined, so that scripts/split can leave it for later when its caller runs at once.
+serve dist test-wasm: export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS := -C llvm-args=-inline-max-stacksize=64
+
 .PHONY: serve dist package book types screenshot cli notices test test-native test-wasm test-browser test-compiled lint bench record record-pulls compare-pulls time-pull plans twins differential fuzz simulate
 
 # Builds the page, serves it on localhost, and builds it again after each change.
@@ -15,9 +18,9 @@ serve:
 
 # Writes the static site to dist/.
 dist:
-	@scripts/setup wasm npm
+	@scripts/setup wasm npm browser
 	trunk build --release
-	node --import tsx scripts/split.ts dist
+	node --import tsx scripts/split/main.ts dist
 	node --import tsx scripts/offline.ts dist
 
 # Writes the npm package to pkg/, with the command for this system.

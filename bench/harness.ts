@@ -7,6 +7,8 @@ import { runInThisContext } from "node:vm";
 import { exact, plain } from "../static/api/plain.ts";
 import type { Answer, Deployed, Outcome, Publish, Source, Step, Verdict } from "../static/api/types.ts";
 import type { Call } from "../static/types/Call.ts";
+import { ENGINES } from "../static/worker/engines.ts";
+import { fileOf } from "../static/worker/parts.ts";
 
 export const DIST = new URL("../dist/", import.meta.url);
 
@@ -31,11 +33,12 @@ export class Engine {
     Object.assign(globalThis, {
       addEventListener: (_: string, listener: (event: { data: unknown }) => void) => (engine.#receive = listener),
       readBeside: (name: string) => readFileSync(new URL(name, DIST)),
+      readPart: (part: string) => readFileSync(new URL(fileOf(ENGINES.rust, part), DIST)),
       postMessage: (reply: Reply) => (engine.#reply = reply),
     });
     const glue = readFileSync(new URL("worker.js", DIST), "utf8");
     const load = runInThisContext(`(() => { ${glue}; return wasm_bindgen; })()`) as Load;
-    engine.#memory = (await load({ module_or_path: readFileSync(new URL("worker_bg.wasm", DIST)) })).memory;
+    engine.#memory = (await load({ module_or_path: readFileSync(new URL(ENGINES.rust, DIST)) })).memory;
     return engine;
   }
 

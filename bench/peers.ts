@@ -8,7 +8,6 @@ import { Engine, median, milliseconds, report } from "./harness.ts";
 import { LEAGUE, LEAGUE_WITH_LEVELS } from "./modules.ts";
 
 const [ROWS, LOOP_ROUNDS, ROUNDS] = [100_000, 5_000_000, 5];
-/** The bound that is reported is the peer's time divided by this. */
 const TIMES_AS_FAST = 2;
 
 interface Task {
@@ -89,5 +88,6 @@ export async function measure(): Promise<void> {
   for (const [name, pairs] of times) {
     const [own, peer] = [median(pairs.map(([own]) => own)), median(pairs.map(([, peer]) => peer))];
     report(name, own, "ms", peer / TIMES_AS_FAST);
+    if (peer < Infinity) report("  the peer", peer, "ms");
   }
 }

@@ -4,16 +4,21 @@ import { readFileSync, readdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { DIST, report } from "./harness.ts";
 
-const kilobytes = (name: string): number => gzipSync(readFileSync(new URL(name, DIST)), { level: 9 }).length / 1000;
+const PAGE = /^(index\.html|styles\.css|page(-chunk)?\.js|app.*(\.js|_bg\.wasm))$/;
+const WORKER = /^worker.*\.js$/;
+
+function kilobytes(...patterns: RegExp[]): number {
+  const names = readdirSync(DIST).filter((name) => patterns.some((pattern) => pattern.test(name)));
+  return names.reduce((sum, name) => sum + gzipSync(readFileSync(new URL(name, DIST)), { level: 9 }).length, 0) / 1000;
+}
 
 export function measure(): void {
-  const code = readdirSync(DIST).filter((name) => /(_bg\.wasm|^(app|page|worker).*\.js|\.css|^index\.html)$/.test(name));
-  const together = (...names: string[]): number => names.reduce((sum, name) => sum + kilobytes(name), 0);
-  for (const name of code.filter((name) => kilobytes(name) > 50)) report(`${name}, gzipped`, kilobytes(name), "kB");
-  report("all that the first verdict needs, gzipped", together(...code), "kB", 1_500);
-  report("of that, what the editor needs to take typing", together(...code.filter((name) => !name.startsWith("worker"))), "kB", 550);
-  report("the rest of the engine, gzipped", together("worker_rest.wasm", "worker_rust.wasm"), "kB");
-  report("what TypeScript adds, gzipped", together("worker_typescript.wasm", "syntax.wasm", "quickjs.wasm", "sdk.json"), "kB");
-  report("what the first binary adds, gzipped", kilobytes("meter.wasm"), "kB");
-  report("an embed until it is used, gzipped", kilobytes("embed.js"), "kB", 10);
+  report("what the editor needs to take typing, gzipped", kilobytes(PAGE), "kB", 550);
+  report("all that the first verdict needs", kilobytes(PAGE, WORKER, /^page-rust-grammar|^worker_bg\.wasm/), "kB", 1_500);
+  report("the rest of the page", kilobytes(/^app.*\.rest\./), "kB");
+  report("the rest of the engine, for Rust", kilobytes(/^worker_bg\.(rest|rust)\./), "kB");
+  report("a link in TypeScript, to its verdict", kilobytes(PAGE, WORKER, /^app.*\.rest\.|^worker_ts\.wasm|^(meter|syntax|quickjs|sdk)\./), "kB");
+  report("the rest of the engine, for TypeScript", kilobytes(/^worker_ts\.(rest|typescript)\./), "kB");
+  report("what the first binary adds", kilobytes(/^meter\./), "kB");
+  report("an embed until it is used", kilobytes(/^embed\.js/), "kB", 10);
 }

@@ -19,6 +19,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     if env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
         // The default of 1 MiB ends before the browser's own stack does, and within the engine's nesting limits.
         println!("cargo::rustc-link-arg-bin=worker=-zstack-size={}", 16 << 20);
+        // scripts/split cuts the programs by what each function refers to, which only the linker knows.
+        println!("cargo::rustc-link-arg-bins=--emit-relocs");
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 // What crate-web imports from JavaScript, as the global `RehearsalPage`.
 
-export { diffLines } from "./editor/diff.ts";
-export { Editor } from "./editor/editor.ts";
-export * from "./keep/index.ts";
-export { spawnWorker } from "./worker/spawn.ts";
+import { diffLines } from "./editor/diff.ts";
+import { Editor } from "./editor/editor.ts";
+import * as keep from "./keep/index.ts";
+import { spawnWorker } from "./worker/spawn.ts";
+
+Object.assign(globalThis, { RehearsalPage: { ...keep, diffLines, Editor, spawnWorker } });

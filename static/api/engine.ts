@@ -12,8 +12,8 @@ export interface Port {
   hold?(isBusy: boolean): void;
 }
 
-/** Starts a worker. `hear` gets each of its replies, and `lose` the reason if it ends. */
-export type Connect = (hear: (reply: Reply) => void, lose: (cause: string) => void) => Port;
+/** Starts a worker. `hear` gets each of its replies, and `lose` the reason if it ends. `scenario` is its first work, if that is known. */
+export type Connect = (hear: (reply: Reply) => void, lose: (cause: string) => void, scenario: string) => Port;
 
 /** The replies that a script heeds. */
 export type Reply = "ready" | { fault?: string; done?: { Ok: { script: unknown } } | { Err: string } };
@@ -31,10 +31,11 @@ export class Engine {
   #isReady = false;
   #loss?: Error;
 
-  constructor(connect: Connect) {
+  constructor(connect: Connect, scenario: string) {
     this.#port = connect(
       (reply) => this.#hear(reply),
       (cause) => this.#lose(cause),
+      scenario,
     );
   }
 
@@ -75,7 +76,7 @@ export class Engine {
 }
 
 /** Gives everyone the same engine, started at the first need and again after a loss. */
-export function shared(connect: Connect): () => Engine {
+export function shared(connect: Connect): (scenario?: string) => Engine {
   let engine: Engine | undefined;
-  return () => (engine = engine?.isLost === false ? engine : new Engine(connect));
+  return (scenario = "") => (engine = engine?.isLost === false ? engine : new Engine(connect, scenario));
 }

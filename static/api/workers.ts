@@ -5,21 +5,21 @@ import type { Connect, Reply } from "./engine.ts";
 
 const glue = new URL("./worker.js", import.meta.url);
 const wasm = new URL("./worker_bg.wasm", import.meta.url);
-/** Each is named in full, so that a bundler copies it. */
+/** The files and the parts that the engine asks for. Each is named in full, so that a bundler copies it. */
 const beside = {
   "meter.wasm": new URL("./meter.wasm", import.meta.url).href,
   "quickjs.wasm": new URL("./quickjs.wasm", import.meta.url).href,
   "sdk.json": new URL("./sdk.json", import.meta.url).href,
   "syntax.wasm": new URL("./syntax.wasm", import.meta.url).href,
-  "worker_rest.wasm": new URL("./worker_rest.wasm", import.meta.url).href,
-  "worker_rust.wasm": new URL("./worker_rust.wasm", import.meta.url).href,
-  "worker_typescript.wasm": new URL("./worker_typescript.wasm", import.meta.url).href,
+  rest: new URL("./worker_bg.rest.wasm", import.meta.url).href,
+  rust: new URL("./worker_bg.rust.wasm", import.meta.url).href,
+  typescript: new URL("./worker_bg.typescript.wasm", import.meta.url).href,
 };
 
 /** A worker's script must have the page's origin, as a blob does also where the package comes from a CDN. */
 const inBrowser: Connect = (hear, lose) => {
   const script = `importScripts(${JSON.stringify(glue)});
-    self.readBeside = (name) => (${String(readBeside)})(${JSON.stringify(beside)}[name], "");
+    self.readBeside = self.readPart = (name) => (${String(readBeside)})(${JSON.stringify(beside)}[name], "");
     wasm_bindgen({ module_or_path: ${JSON.stringify(wasm)} }).catch(reportError);`;
   const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   const worker = new Worker(url);
@@ -38,7 +38,7 @@ const NODE_SCRIPT = `
   const read = (url) => require("node:fs").readFileSync(new URL(url));
   globalThis.addEventListener = (type, listener) => parentPort.on(type, (data) => listener({ data }));
   globalThis.postMessage = (reply) => parentPort.postMessage(reply);
-  globalThis.readBeside = (name) => read(beside[name]);
+  globalThis.readBeside = globalThis.readPart = (name) => read(beside[name]);
   new Function(read(glue) + ";return wasm_bindgen")()({ module_or_path: read(wasm) });`;
 
 const inNode: Connect = (hear, lose) => {

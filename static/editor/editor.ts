@@ -1,5 +1,4 @@
 import { autocompletion, closeBrackets } from "@codemirror/autocomplete";
-import { rust } from "@codemirror/lang-rust";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { unifiedMergeView } from "@codemirror/merge";
@@ -13,6 +12,7 @@ import { changesBetween } from "./diff.ts";
 import { fuelGutter, setFuel } from "./fuel-gutter.ts";
 import { highlighting } from "./highlighting.ts";
 import { keyboard } from "./keyboard.ts";
+import { rust } from "./rust.ts";
 import { typescript } from "./typescript.ts";
 
 /** Set on changes that came from the page, which need not be told of them. */

@@ -26,7 +26,7 @@ function dedent(text: string): string {
 }
 
 export class Playground extends Base {
-  readonly #engine: () => Engine;
+  readonly #engine: (scenario: string) => Engine;
   readonly #site?: string;
   readonly #title = element("strong", "");
   readonly #tabs = element("div", "tabs");
@@ -44,7 +44,7 @@ export class Playground extends Base {
   #running = Promise.resolve();
 
   /** `site` is where the full page is, unless the attribute of that name says otherwise. */
-  constructor(engine: () => Engine, site?: string) {
+  constructor(engine: (scenario: string) => Engine, site?: string) {
     super();
     [this.#engine, this.#site] = [engine, site];
   }
@@ -150,7 +150,7 @@ export class Playground extends Base {
     const isCurrent = (): boolean => revision === this.#revision;
     const play = async (): Promise<void> => {
       if (!isCurrent()) return;
-      const outcomes = await this.#engine().ask<Outcome[]>({ run: this.#text() });
+      const outcomes = await this.#engine(this.#toml).ask<Outcome[]>({ run: this.#text() });
       const last = outcomes.slice(STEPS_IN_SIGHT).at(-1);
       if (isCurrent()) this.#showSteps(outcomes, last ? `Last step: ${last.result}` : "");
     };

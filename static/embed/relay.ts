@@ -2,9 +2,9 @@
 
 import { spawnWorker } from "../worker/spawn.ts";
 
-addEventListener("message", ({ source, ports: [port] }) => {
+addEventListener("message", ({ source, data: work, ports: [port] }) => {
   if (source !== parent || !port) return;
-  const worker = spawnWorker("worker_loader.js");
+  const worker = spawnWorker(String(work));
   worker.onmessage = ({ data }: MessageEvent<unknown>) => port.postMessage({ reply: data });
   worker.onerror = (event) => {
     event.preventDefault();

@@ -8,7 +8,7 @@ const GREETING_MILLISECONDS = 10_000;
 const site = new URL(".", (document.currentScript as HTMLScriptElement).src);
 
 /** The worker lives in a hidden frame on Rehearsal's own origin, so the server needs no CORS headers. See relay.ts. */
-const throughFrame: Connect = (hear, lose) => {
+const throughFrame: Connect = (hear, lose, scenario) => {
   const { port1, port2 } = new MessageChannel();
   const frame = Object.assign(document.createElement("iframe"), { src: new URL("relay.html", site).href, title: "Rehearsal's engine" });
   frame.style.setProperty("display", "none", "important");
@@ -16,7 +16,7 @@ const throughFrame: Connect = (hear, lose) => {
   let silence: number | undefined;
   frame.onload = () => {
     silence = window.setTimeout(() => lose("its download failed"), GREETING_MILLISECONDS);
-    frame.contentWindow?.postMessage("connect", site.origin, [port2]);
+    frame.contentWindow?.postMessage(scenario, site.origin, [port2]);
   };
   port1.onmessage = ({ data }: MessageEvent<{ reply?: Reply; loss?: string }>) => {
     clearTimeout(silence);

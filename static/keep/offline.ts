@@ -1,7 +1,17 @@
 // The page's side of service-worker.ts.
 
-/** Makes the page work offline. `onUpdate` gets the way to a new deploy, once that has been downloaded whole. */
+import { fetchRest } from "../rest.ts";
+import { filesFor } from "../worker/engines.ts";
+import { language } from "../worker/spawn.ts";
+
+/** The service worker keeps a language's files from their first use, and some of those came before it did. */
+function keepLanguage(): void {
+  navigator.serviceWorker.controller?.postMessage({ keep: filesFor(language ?? "rust") });
+}
+
+/** Fetches all that the first verdict did not need, and makes the page work offline. `onUpdate` gets the way to a new deploy, once that has been downloaded whole. */
 export async function keepOffline(onUpdate: (reload: () => void) => void): Promise<void> {
+  await fetchRest();
   // An insecure origin or a private window has no service worker, and the page then needs the network.
   const { serviceWorker } = navigator;
   const wasControlled = serviceWorker.controller !== null;
@@ -22,6 +32,8 @@ export async function keepOffline(onUpdate: (reload: () => void) => void): Promi
   serviceWorker.addEventListener("controllerchange", () => {
     if (isAsked) location.reload();
     else if (wasControlled) onUpdate(reload);
+    else keepLanguage();
   });
+  if (wasControlled) keepLanguage();
   await registration.update();
 }

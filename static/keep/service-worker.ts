@@ -1,5 +1,7 @@
 // Serves one deploy, whole, from a cache. The next takes over when no page of this one is left, or when the user asks.
 
+import { BESIDES } from "../worker/engines.ts";
+
 /** Each file of the site, with its hash. scripts/offline.ts defines both. */
 declare const FILES: Record<string, string>;
 declare const DEPLOY: string;
@@ -18,24 +20,31 @@ declare const self: {
   registration: ServiceWorkerRegistration;
   clients: { claim(): Promise<void>; matchAll(): Promise<unknown[]> };
   skipWaiting(): Promise<void>;
-  addEventListener(type: "install" | "activate" | "message", listener: (event: ExtendableEvent) => void): void;
+  addEventListener(type: "install" | "activate", listener: (event: ExtendableEvent) => void): void;
+  addEventListener(type: "message", listener: (event: ExtendableEvent & { data: "take over" | { keep: string[] } }) => void): void;
   addEventListener(type: "fetch", listener: (event: FetchEvent) => void): void;
 };
 
-/** Only a module in TypeScript needs these, so each is kept from its first use. */
-const OPTIONAL = ["quickjs.wasm", "sdk.json", "syntax.wasm", "worker_typescript.wasm"];
+/** Only one of the languages needs such a file, so it is kept from its first use. */
+const isOptional = (file: string): boolean => /^worker_.*\.wasm$/.test(file) || Object.values(BESIDES).flat().includes(file);
 
 const { scope } = self.registration;
 const family = `rehearsal ${scope} `;
 const cacheName = family + DEPLOY;
 
-/** A hash that differs fails the whole install, so a deploy that is half uploaded is never kept. */
+/** It keeps what an earlier deploy had kept, too. A hash that differs fails the whole install, so a deploy that is half uploaded is never kept. */
 async function install(): Promise<void> {
-  await keep(Object.keys(FILES).filter((file) => !OPTIONAL.includes(file)));
+  const isWanted = async (file: string): Promise<boolean> => !isOptional(file) || (await caches.match(file)) !== undefined;
+  const wanted = await Promise.all(Object.keys(FILES).map(isWanted));
+  await keep(Object.keys(FILES).filter((_, position) => wanted[position]));
 }
 
 async function keep(files: string[]): Promise<void> {
   await (await caches.open(cacheName)).addAll(files.map((file) => new Request(file, { integrity: FILES[file], cache: "no-cache" })));
+}
+
+async function keepIfMissing(file: string): Promise<void> {
+  if (Object.hasOwn(FILES, file) && !(await caches.match(file, { cacheName }))) await keep([file]);
 }
 
 async function activate(): Promise<void> {
@@ -51,7 +60,7 @@ async function respond(request: Request, file: string): Promise<Response> {
     waiting.postMessage("take over");
     return new Response("<script>setTimeout(() => location.reload(), 100)</script>", { headers: { "content-type": "text/html" } });
   }
-  if (OPTIONAL.includes(file) && !(await caches.match(file, { cacheName }))) await keep([file]);
+  if (isOptional(file)) await keepIfMissing(file);
   const cached = await caches.match(file, { cacheName });
   // Some hosts redirect `index.html` to its folder, and a navigation refuses a response that remembers that.
   return cached?.redirected ? new Response(cached.body, cached) : (cached ?? fetch(request));
@@ -59,11 +68,11 @@ async function respond(request: Request, file: string): Promise<Response> {
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
-self.addEventListener("message", (event) => event.waitUntil(self.skipWaiting()));
+self.addEventListener("message", (event) => {
+  event.waitUntil(event.data === "take over" ? self.skipWaiting() : Promise.allSettled(event.data.keep.map(keepIfMissing)));
+});
 self.addEventListener("fetch", (event) => {
   const { url, method } = event.request;
   const file = url.slice(scope.length).replace(/[?#].*/, "") || "index.html";
   if (method === "GET" && url.startsWith(scope) && Object.hasOwn(FILES, file)) event.respondWith(respond(event.request, file));
 });
-
-export {};

@@ -1,6 +1,8 @@
 // The worker's script. Trunk's own loader would leave the page waiting after a failed download.
 
 import { readBeside } from "./beside.ts";
+import { ENGINES } from "./engines.ts";
+import { fileOf } from "./parts.ts";
 
 declare function importScripts(url: string): void;
 declare function wasm_bindgen(options: { module_or_path: string }): Promise<unknown>;
@@ -13,8 +15,15 @@ function holdLock(): Promise<void> {
   });
 }
 
+function start(first: string): Promise<unknown> {
+  Object.assign(self, { readPart: (part: string) => readBeside(location.href, fileOf(first, part)) });
+  return wasm_bindgen({ module_or_path: first });
+}
+
+const [wanted, other] = location.search === "?typescript" ? [ENGINES.typescript, ENGINES.rust] : [ENGINES.rust, ENGINES.typescript];
 Object.assign(self, { readBeside: (name: string) => readBeside(location.href, name) });
 importScripts("./worker.js");
 holdLock()
-  .then(() => wasm_bindgen({ module_or_path: "./worker_bg.wasm" }))
+  // Offline, the other cut may be the one that was kept.
+  .then(() => start(wanted).catch(() => start(other)))
   .catch(reportError);

@@ -1,27 +1,24 @@
-// scripts/split.ts cuts the engine into parts, and puts this before its glue.
+// scripts/split cuts a program into a first file and parts, and puts this before its glue.
 
-export const PARTS = ["rust", "typescript", "rest"];
+export const fileOf = (first: string, part: string): string => first.replace(/\.wasm$/, `.${part}.wasm`);
 
-export const fileOf = (part: string): string => `worker_${part}.wasm`;
+/** Whoever starts the program defines this. It waits for the file, since a call of a function cannot be put off. */
+declare function readPart(part: string): BufferSource;
 
-/** What starts the names of the exports that a part needs. The last table among them is its own. */
-export const prefixOf = (part: string): string => String(PARTS.indexOf(part));
-
-/** Whoever starts the worker defines this. It waits for the file, since the engine is synchronous. */
-declare function readBeside(name: string): BufferSource;
+type Callable = (...args: unknown[]) => unknown;
 
 /**
- * The imports, with a stand-in for each function that is in another part. Its name is its place in that part's table.
- * The first call of one loads that part, which takes those places.
+ * The imports, with a stand-in for each function that is in a part. It is imported by the part's name and by its place in
+ * that part's table. The first call of one loads the part, which takes those places and brings its constants.
  */
-export function withParts(imports: WebAssembly.Imports, engine: () => WebAssembly.Exports): WebAssembly.Imports {
+export function withParts(imports: WebAssembly.Imports, program: () => WebAssembly.Exports): WebAssembly.Imports {
   const standIns = (part: string): WebAssembly.ModuleImports => {
-    const get = (_: object, place: string) => (...args: unknown[]): unknown => {
-      new WebAssembly.Instance(new WebAssembly.Module(readBeside(fileOf(part))), { primary: engine() });
-      const [, table] = Object.entries(engine()).findLast(([name]) => name.startsWith(`${prefixOf(part)}table`)) ?? [];
-      return ((table as WebAssembly.Table).get(Number(place)) as (...args: unknown[]) => unknown)(...args);
+    const get = (_: object, place: string): Callable => (...args) => {
+      new WebAssembly.Instance(new WebAssembly.Module(readPart(part)), { primary: program() });
+      const [, table] = Object.entries(program()).find(([name]) => name.startsWith(`${part} `)) ?? [];
+      return ((table as WebAssembly.Table).get(Number(place)) as Callable)(...args);
     };
     return new Proxy({}, { get });
   };
-  return { ...imports, ...Object.fromEntries(PARTS.map((part) => [part, standIns(part)])) };
+  return new Proxy(imports, { get: (_, module: string) => imports[module] ?? standIns(module) });
 }

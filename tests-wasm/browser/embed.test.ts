@@ -109,7 +109,7 @@ browserTest("an embed says what is wrong, and recovers from a failed download", 
   const embeds = await host(page, body);
   await embeds.nth(0).getByText("gone.toml could not be loaded").waitFor();
   await embeds.nth(1).getByText("Invalid TOML").waitFor();
-  missing.add("worker_bg.wasm");
+  missing.add("worker_bg.wasm").add("worker_ts.wasm");
   await embeds.nth(3).getByRole("button", { name: "Run" }).click();
   await embeds.nth(3).getByText("The engine could not be loaded").waitFor();
   missing.clear();

@@ -64,7 +64,7 @@ for (const file of ["worker_loader.js", "worker.js", "worker_bg.wasm"]) {
   pageTest(
     `a failed download of ${file} is said, and can be tried again`,
     async (app) => {
-      missing.add(file);
+      missing.add(file).add("worker_ts.wasm");
       await app.page.reload();
       await app.page.getByRole("alert").getByText("The engine could not be loaded").waitFor();
       await app.edit("score: p.wins * 100,", "score: p.wins,");

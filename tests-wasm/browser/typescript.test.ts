@@ -46,7 +46,7 @@ pageTests("TypeScript", {
 browserTest("a link holds no SDK, and only TypeScript fetches its parts", async (page) => {
   const [app, fetched] = [new Playground(page), [] as string[]];
   page.context().on("request", (request) => fetched.push(request.url()));
-  const parts = (): number => fetched.filter((url) => /(quickjs\.wasm|sdk\.json|syntax\.wasm|_typescript\.wasm)$/.test(url)).length;
+  const parts = (): number => fetched.filter((url) => /(quickjs\.wasm|sdk\.json|syntax\.wasm|\.typescript\.wasm)$/.test(url)).length;
   await page.goto(await serve(site));
   await app.openExample("A column gets a wider type");
   await app.result();

@@ -55,6 +55,7 @@ impl Model {
     /// What the page must do to the worker now. Call it until there is nothing.
     pub fn next_command(&mut self, now: f64) -> Option<Command> {
         match self.engine.status {
+            Status::Absent | Status::Idle if !self.is_settled() && self.next_errand().is_none() => None,
             Status::Absent => {
                 self.answers.forget_worker();
                 self.engine.status = Status::Loading;

@@ -52,6 +52,8 @@ pub enum Message {
     Open(Rc<Workspace>),
     /// Goes on with work that was made elsewhere: from the shelf, a backup, a link or a scenario file.
     Resume(Rc<Work>, Rc<Arrival>),
+    /// The page has opened the last work and any link, so the work in hand is the one to play.
+    Settle,
     /// Shows a notice.
     Tell(String),
     DismissNotice,

@@ -58,6 +58,8 @@ pub struct Model {
     pub engine: Engine,
     pub screen: Screen,
     pub notice: Option<Notice>,
+    /// Saved work or a link may yet take the place of the first work.
+    expects_other_work: bool,
     last_keystroke: Option<Keystroke>,
     errands: VecDeque<Asked>,
     held_back: Vec<Message>,
@@ -113,6 +115,7 @@ impl Model {
             Message::SavePulled => (self.unsaved, self.revision) = (Marks::default(), self.revision + 1),
             Message::Open(workspace) => self.open(Rc::unwrap_or_clone(workspace).into(), Rc::default()),
             Message::Resume(work, arrival) => self.open(Rc::unwrap_or_clone(work), arrival),
+            Message::Settle => self.expects_other_work = false,
             Message::Tell(text) => self.notice = Some(Notice { text, offer: None }),
             Message::DismissNotice => self.notice = None,
 

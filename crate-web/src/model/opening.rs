@@ -2,6 +2,7 @@
 
 use super::saved::Ledger;
 use super::{Changes, Message, Model, Notice, Pane, Subject, Tab, Workspace};
+use crate::errand::Errand;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -31,6 +32,24 @@ pub struct Arrival {
 }
 
 impl Model {
+    /// It plays nothing before [`Message::Settle`], so a link in one language fetches nothing of an example's in the other.
+    pub fn expecting_other_work(workspace: Workspace) -> Self {
+        Self { expects_other_work: true, ..Self::new(workspace) }
+    }
+
+    /// A browser's storage may never answer, so the user's own change ends the wait too.
+    pub(super) fn is_settled(&self) -> bool {
+        !self.expects_other_work || self.is_own()
+    }
+
+    /// The scenario that a new worker is to read, or else the name of the file that the draft starts at.
+    pub fn first_work(&self) -> &str {
+        match self.errands.front().map(|asked| &*asked.errand) {
+            Some(Errand::ReadScenario(text)) => text,
+            _ => self.workspace.draft.source.root(),
+        }
+    }
+
     pub fn work(&self) -> Work {
         Work { workspace: self.workspace.clone(), changes: self.changes.clone(), hidden: self.hidden.clone() }
     }

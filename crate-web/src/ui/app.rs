@@ -38,7 +38,7 @@ impl Component for App {
         let back_online = EventListener::new(&window(), "online", move |_| link.send_message(Message::Retry));
 
         let workspace = examples::all().first().map(examples::Example::workspace).unwrap_or_default();
-        let model = Rc::new(Model::new(workspace));
+        let model = Rc::new(Model::expecting_other_work(workspace));
         let mut app = Self { model, connection: None, ticker: None, _listeners: [keys, back_online] };
         app.drive_worker(context);
         app
@@ -59,7 +59,10 @@ impl App {
     fn drive_worker(&mut self, context: &Context<Self>) {
         while let Some(command) = Rc::make_mut(&mut self.model).next_command(js_sys::Date::now()) {
             match (command, &self.connection) {
-                (Command::Start, _) => self.connection = Connection::open(context.link().callback(|message| message)),
+                (Command::Start, _) => {
+                    let dispatch = context.link().callback(|message| message);
+                    self.connection = Connection::open(self.model.first_work(), dispatch);
+                }
                 (Command::Send(request), Some(connection)) => connection.send(&request),
                 (Command::Send(_), None) => {}
             }

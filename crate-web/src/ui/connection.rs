@@ -13,7 +13,7 @@ use yew::Callback;
 extern "C" {
     /// Starts the engine's worker, which raises `error` also if it ends without a word. See `static/worker/spawn.ts`.
     #[wasm_bindgen(catch, js_name = spawnWorker)]
-    fn spawn_worker(url: &str) -> Result<Worker, js_sys::Error>;
+    fn spawn_worker(work: &str) -> Result<Worker, js_sys::Error>;
 }
 
 /// Dropping it ends the worker, and nothing more is heard from it.
@@ -23,9 +23,10 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(dispatch: Callback<Message>) -> Option<Self> {
+    /// `work` tells which language to download first.
+    pub fn open(work: &str, dispatch: Callback<Message>) -> Option<Self> {
         let lost = |error: &js_sys::Error| dispatch.emit(Message::WorkerLost(error.message().into()));
-        let worker = spawn_worker("./worker_loader.js").inspect_err(lost).ok()?;
+        let worker = spawn_worker(work).inspect_err(lost).ok()?;
         let on_message = with!(dispatch => move |event: &web_sys::Event| {
             let reply = wire::from_js(event.unchecked_ref::<MessageEvent>().data());
             let reply = reply.unwrap_or_else(|cause| Reply::Fault(format!("not a reply: {cause}")));

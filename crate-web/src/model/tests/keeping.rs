@@ -114,3 +114,20 @@ fn a_damaged_or_newer_backup_says_so() {
     assert!(cause(backup.trim_end().rsplit_once('\n').unwrap().0).contains("is missing"));
     assert_eq!(saved::read_backup(&backup.replace('\n', "\r\n")).unwrap(), example("leaderboard").into());
 }
+
+#[test]
+fn no_engine_starts_for_work_that_other_work_may_replace() {
+    let mut model = Model::expecting_other_work(example("leaderboard"));
+    assert!(model.next_command(0.0).is_none());
+    model.update(Message::Open(example("typescript-view-throws").into()), 0.0);
+    model.update(Message::Settle, 0.0);
+    assert!(matches!(model.next_command(0.0), Some(Command::Start)));
+    assert_eq!(model.first_work(), Source::SCRIPT_ROOT);
+}
+
+#[test]
+fn typing_starts_the_engine_though_the_shelf_never_answers() {
+    let mut model = Model::expecting_other_work(example("leaderboard"));
+    model.update(Message::Type { file: Source::ROOT.into(), text: MEMBERS.into() }, 0.0);
+    assert!(matches!(model.next_command(0.0), Some(Command::Start)));
+}

@@ -35,7 +35,11 @@ pub fn Saving(UiProps { ui }: &UiProps) -> Html {
     use_effect_with(
         (),
         with!(ui, resuming, opening => move |()| {
-            let follow_link = with!(ui => move || opening.run(open_link(ui.clone())));
+            let follow_link = with!(ui => move || opening.run(with!(ui => async move {
+                let opened = open_link(ui.clone()).await;
+                ui.send(Message::Settle);
+                opened
+            })));
             resuming.run(with!(follow_link => async move {
                 // Storage that cannot be read is told of when there is something to save.
                 let last = settled(browser::last_work()).await.ok().and_then(|id| id.as_string());

@@ -1,19 +1,22 @@
 //! Keeps the page for use offline, and offers a new deploy.
 
+use crate::model::Status;
 use crate::ui::browser::{keep_offline, settled};
 use crate::ui::controls::button;
 use crate::ui::text::{Tone, banner};
-use crate::ui::with;
+use crate::ui::{UiProps, with};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 #[component]
-pub fn Update() -> Html {
-    let reload = use_state(|| None);
+pub fn Update(UiProps { ui }: &UiProps) -> Html {
+    let (reload, has_rested) = (use_state(|| None), use_mut_ref(|| false));
+    // Until the first verdict, the connection is for what that needs.
+    *has_rested.borrow_mut() |= ui.forecast().is_some() || matches!(ui.engine.status, Status::Down(_));
     use_effect_with(
-        (),
-        with!(reload => move |()| {
+        *has_rested.borrow(),
+        with!(reload => move |&has_rested| if has_rested {
             let on_update = Closure::<dyn Fn(Function)>::new(move |way| reload.set(Some(way)));
             // Where this fails the page works as well, but needs the network to start.
             yew::platform::spawn_local(async { drop(settled(keep_offline(on_update.into_js_value())).await) });
