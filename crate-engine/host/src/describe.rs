@@ -85,7 +85,7 @@ impl ModuleInfo {
 fn table(table: &TableSchema) -> TableInfo {
     let columns = columns(&table.columns, table.primary_key).enumerate().map(|(position, column)| ColumnInfo {
         unique: table.is_unique(position),
-        auto_inc: table.sequences.iter().any(|sequence| sequence.column == position),
+        auto_inc: table.is_numbered(position),
         indexed: table.indexes.iter().any(|index| index.columns.first() == Some(&position)),
         ..column
     });

@@ -99,7 +99,7 @@ fn schema_of(server: &Server, artifact: &Artifact, publish: &Publish) -> Option<
 fn insertable(table: &TableSchema, row: &[Value]) -> Row {
     let cell = |(position, (value, column)): (usize, (&Value, &Column))| match &table.schedule {
         Some(schedule) if schedule.at_column == position => Value::sum(0, Value::Int(INTERVAL)),
-        _ if table.sequences.iter().any(|it| it.column == position) => column.ty.zero().unwrap_or_default(),
+        _ if table.is_numbered(position) => column.ty.zero().unwrap_or_default(),
         _ => value.clone(),
     };
     row.iter().zip(&table.columns).enumerate().map(cell).collect()

@@ -105,7 +105,7 @@ pub fn deduplicate(store: &mut Store, table: &str, column: &str) -> Result<usize
 
 /// Whether the column at this position is `auto_inc`.
 fn is_numbered(table: &TableSchema, position: usize) -> bool {
-    table.sequences.iter().any(|sequence| sequence.column == position)
+    table.is_numbered(position)
 }
 
 /// Names in backticks, for a message.

@@ -25,6 +25,6 @@ pub use conversion::{Becomes, Conversion, Origin};
 pub use crash::{Crash, Recursion};
 pub use failure::Failure;
 pub use layout::Layout;
-pub use moving::{Move, Target};
+pub use moving::{KeptKey, Move, Target};
 pub use plan::{Plan, Step, StepKind};
 pub use refusal::{PlanError, Refusal, TypeChange, TypeChangeKind, Unknown};

@@ -22,6 +22,28 @@ pub struct Target {
     pub origins: Vec<Origin>,
 }
 
+/// The constraint that a column still has while a plan keeps its table in the old shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeptKey {
+    Primary,
+    Unique,
+    None,
+}
+
+impl KeptKey {
+    pub fn of(table: &TableSchema, column: usize, is_moving: bool) -> Self {
+        // A copy of a row is inserted to learn the sequence's next number, which a key on another column would refuse.
+        let may_be_key = table.is_numbered(column) || table.sequences.is_empty() || table.schedule.is_some();
+        if table.primary_key == Some(column) && may_be_key {
+            Self::Primary
+        } else if table.is_unique(column) && !is_moving {
+            Self::Unique
+        } else {
+            Self::None
+        }
+    }
+}
+
 impl Move {
     /// `split_off` are new tables, which may have taken the columns that `to` lacks.
     pub fn new(stem: Name, from: &Rc<TableSchema>, to: &Rc<TableSchema>, split_off: &[&Rc<TableSchema>]) -> Self {
@@ -74,6 +96,12 @@ impl Move {
         })
     }
 
+    /// The old column that a target's column keeps the numbers of, if that had a sequence too.
+    pub fn numbered_source(&self, target: &Target, position: usize) -> Option<&Column> {
+        let origin @ Origin::Taken(source, _) = &target.origins[position] else { return None };
+        (origin.is_known() && self.from.is_numbered(*source)).then(|| &self.from.columns[*source])
+    }
+
     /// How many columns take their values from this old one.
     pub fn uses(&self, position: usize) -> usize {
         self.columns().filter(|(.., origin)| matches!(origin, Origin::Taken(source, _) if *source == position)).count()
@@ -91,7 +119,7 @@ impl Target {
             (taken @ Origin::Taken(..), _) => taken,
             (_, Some(ColumnDefault::Value(value))) => Origin::Default(value.clone()),
             (_, Some(ColumnDefault::Unknown(_))) => Origin::Unknown,
-            _ if table.sequences.iter().any(|sequence| sequence.column == position) => Origin::Numbered,
+            _ if table.is_numbered(position) => Origin::Numbered,
             (other, None) => other,
         };
         Self { table: table.clone(), origins: table.columns.iter().enumerate().map(origin).collect() }

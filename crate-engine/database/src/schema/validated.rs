@@ -95,6 +95,11 @@ impl TableSchema {
         self.constraints.iter().any(|constraint| constraint.column == column)
     }
 
+    /// Whether a sequence fills this column in.
+    pub fn is_numbered(&self, column: usize) -> bool {
+        self.sequences.iter().any(|sequence| sequence.column == column)
+    }
+
     /// Whether this is its canonical name or its accessor.
     pub fn answers_to(&self, name: &str) -> bool {
         *self.name == *name || *self.accessor == *name

@@ -4,7 +4,7 @@ use super::spelling::{compose, member, text};
 use super::staging::Home;
 use super::{block, indented};
 use crate::spots::Spots;
-use rehearsal_database::migrate::{Becomes, Conversion, Move};
+use rehearsal_database::migrate::{Becomes, Conversion, KeptKey, Move};
 use rehearsal_database::schema::{CasePolicy, Column, TableSchema, pascal_case};
 use rehearsal_database::value::Type;
 use rehearsal_host::program::Edit;
@@ -71,15 +71,13 @@ pub fn declaration<'a>(
             &column.ty,
             moving.and_then(|moving| moving.taken(position)).map(|(new, conversion)| (&new.ty, conversion)),
         )?;
-        let is_numbered = table.sequences.iter().any(|it| it.column == position);
-        // A copy of a row is inserted to learn the sequence's next number, which a key on another column would refuse.
-        let has_own_key = is_numbered || table.sequences.is_empty() || table.schedule.is_some();
-        let key = match () {
-            () if table.primary_key == Some(position) && has_own_key => ".primaryKey()",
-            () if moving.is_none() && table.is_unique(position) => ".unique()",
-            () => "",
+        let key = match KeptKey::of(table, position, moving.is_some()) {
+            KeptKey::Primary => ".primaryKey()",
+            KeptKey::Unique => ".unique()",
+            KeptKey::None => "",
         };
-        columns.push(format!("{}: {ty}{key}{}", field(column, policy), if is_numbered { ".autoInc()" } else { "" }));
+        let sequence = if table.is_numbered(position) { ".autoInc()" } else { "" };
+        columns.push(format!("{}: {ty}{key}{sequence}", field(column, policy)));
     }
     let schedule = table.schedule.as_ref().map(|_| format!(", scheduled: (): any => {}", named(stem, "OldDue")));
     let options = format!("{{ name: {}{} }}", text(&table.name), schedule.unwrap_or_default());

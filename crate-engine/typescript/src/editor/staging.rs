@@ -7,7 +7,7 @@ use super::old_table::{declaration, field, named, scheduled_function};
 use super::spelling::{literal, text};
 use super::{block, convert, indented, lists};
 use crate::spots::{Spot, Spots};
-use rehearsal_database::migrate::{Move, Origin, Target};
+use rehearsal_database::migrate::{Move, Target};
 use rehearsal_database::schema::{CasePolicy, Function, TableSchema, pascal_case};
 use rehearsal_database::sql::rename_table;
 use rehearsal_database::value::Row;
@@ -160,13 +160,8 @@ fn movers<'a>(spots: &'a Spots<'a>, moves: &'a [Move], policy: CasePolicy) -> Op
 fn description(moving: &Move, old: &str, policy: CasePolicy) -> String {
     let target = |target: &Target| {
         let numbers = target.kept_numbers().map(|position| {
-            let is_numbered = |source: usize| moving.from.sequences.iter().any(|it| it.column == source);
-            let source = match &target.origins[position] {
-                origin @ Origin::Taken(source, _) if origin.is_known() && is_numbered(*source) => {
-                    format!(", '{}'", field(&moving.from.columns[*source], policy))
-                }
-                _ => String::new(),
-            };
+            let source = moving.numbered_source(target, position).map(|old| format!(", '{}'", field(old, policy)));
+            let source = source.unwrap_or_default();
             format!("['{}'{source}]", target.table.columns[position].accessor)
         });
         format!("{{ accessor: '{}', numbers: [{}] }}", target.table.accessor, Vec::from_iter(numbers).join(", "))

@@ -21,7 +21,7 @@ pub fn find(case: &Case, old: &TableSchema, new: &TableSchema, column: &str) -> 
     };
     let message = format!("The new column `{column}` of `{table}` has no {}. {why}.", case.spell(Term::Default));
     let finding = Finding::error("column-needs-default", format_args!("{table}.{column}"), message).at(&added.at);
-    if new.is_unique(position) || new.sequences.iter().any(|sequence| sequence.column == position) {
+    if new.is_unique(position) || new.is_numbered(position) {
         let note = "A unique or `auto_inc` column cannot have a default. Add it as a plain column, and fill it first.";
         return Some(finding.fact("Note", note));
     }

@@ -125,5 +125,5 @@ fn within(Lookup { start, end, .. }: &Lookup, ty: &Type) -> Option<Value> {
 }
 
 fn must_differ(table: &TableSchema, column: usize) -> bool {
-    table.is_unique(column) || table.sequences.iter().any(|sequence| sequence.column == column)
+    table.is_unique(column) || table.is_numbered(column)
 }

@@ -3,7 +3,7 @@
 use super::old_table::OldTypes;
 use super::spelling::{Home, identifier};
 use super::{convert, indented};
-use rehearsal_database::migrate::{Move, Origin, Target};
+use rehearsal_database::migrate::{Move, Target};
 use rehearsal_database::schema::{CasePolicy, TableSchema, pascal_case};
 use rehearsal_database::value::Type;
 
@@ -141,12 +141,7 @@ struct Numbering<'a> {
 impl<'a> Numbering<'a> {
     fn new(moving: &Move, target: &'a Target, position: usize, row: &'a str) -> Self {
         let (table, column) = (&*target.table, &target.table.columns[position]);
-        let old = match target.origins[position] {
-            Origin::Taken(source, _) => moving.from.sequences.iter().find(|it| it.column == source),
-            _ => None,
-        };
-        let old =
-            old.map(|sequence| &moving.from.columns[sequence.column]).filter(|_| target.origins[position].is_known());
+        let old = moving.numbered_source(target, position);
         let is_alone = moving.targets.iter().flat_map(Target::kept_numbers).count() == 1;
         Self {
             table,

@@ -4,7 +4,7 @@ use super::super::Edit;
 use super::spelling::{Home, compose, identifier, standard_variant};
 use super::{block, indented};
 use crate::editor::Patch;
-use rehearsal_database::migrate::{Becomes, Conversion, Move};
+use rehearsal_database::migrate::{Becomes, Conversion, KeptKey, Move};
 use rehearsal_database::schema::{CasePolicy, TableSchema, pascal_case};
 use rehearsal_database::value::{Member, Type};
 use rehearsal_host::program::Source;
@@ -80,14 +80,13 @@ impl<'a> OldTypes<'a> {
                 (Some((new, Conversion::Same)), Some(home)) => home.column_type(new)?,
                 _ => self.spell(&column.ty, taken.map(|(new, conversion)| (&new.ty, conversion)))?,
             };
-            let is_numbered = table.sequences.iter().any(|it| it.column == position);
-            // A copy of a row is inserted to learn the sequence's next number, which a key on another column would refuse.
-            let has_own_key = is_numbered || table.sequences.is_empty() || table.schedule.is_some();
-            let key = if table.primary_key == Some(position) && has_own_key { "#[primary_key]\n" } else { "" };
-            let unique =
-                if moving.is_none() && key.is_empty() && table.is_unique(position) { "#[unique]\n" } else { "" };
-            let sequence = if is_numbered { "#[auto_inc]\n" } else { "" };
-            fields.push(format!("{key}{unique}{sequence}{}: {ty}", identifier(&column.accessor)));
+            let key = match KeptKey::of(table, position, moving.is_some()) {
+                KeptKey::Primary => "#[primary_key]\n",
+                KeptKey::Unique => "#[unique]\n",
+                KeptKey::None => "",
+            };
+            let sequence = if table.is_numbered(position) { "#[auto_inc]\n" } else { "" };
+            fields.push(format!("{key}{sequence}{}: {ty}", identifier(&column.accessor)));
         }
         let schedule = table.schedule.as_ref().map(|schedule| {
             format!(", scheduled({accessor}_due, at = {})", identifier(&table.columns[schedule.at_column].accessor))
