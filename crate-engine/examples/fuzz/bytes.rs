@@ -11,7 +11,7 @@ use rehearsal_engine::value::Row;
 use rehearsal_engine::value::bsatn::{Reader, encode_row};
 use std::rc::Rc;
 
-fn of_bytes(bytes: &[u8], read: impl Fn(&[u8]) + 'static) -> Sample {
+pub fn of_bytes(bytes: &[u8], read: impl Fn(&[u8]) + 'static) -> Sample {
     let text: String = bytes.iter().map(|byte| format!("{byte:02x} ")).collect();
     // A word that is no longer a byte stands for one all the same, so that no damage is wasted.
     let byte = |word: &str| u8::from_str_radix(word, 16).unwrap_or_else(|_| word.bytes().fold(0, u8::wrapping_add));

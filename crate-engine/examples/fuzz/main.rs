@@ -5,6 +5,7 @@
 
 mod bytes;
 mod mutate;
+mod pulls;
 mod readers;
 
 use clap::Parser;

@@ -1,6 +1,6 @@
 //! Good input for each reader, taken from the recorded cases.
 
-use crate::bytes;
+use crate::{bytes, pulls};
 use rehearsal_engine::data::{self, ExportFormat, Import};
 use rehearsal_engine::explain;
 use rehearsal_engine::host::Action;
@@ -15,6 +15,7 @@ const WORK_CAP: Action = Action::WorkCap(5_000_000);
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Reader {
     Source,
+    Scripts,
     Sql,
     Scenarios,
     Arguments,
@@ -22,6 +23,8 @@ pub enum Reader {
     Bsatn,
     Descriptions,
     Binaries,
+    Messages,
+    Snapshots,
 }
 
 pub struct Sample {
@@ -35,6 +38,11 @@ pub fn sample(text: &str, read: impl Fn(&str) + 'static) -> Sample {
 
 impl Reader {
     pub fn samples(self, cases: &Path) -> Result<Vec<Sample>, Box<dyn Error>> {
+        match self {
+            Reader::Messages => return pulls::messages(),
+            Reader::Snapshots => return pulls::snapshots(),
+            _ => {}
+        }
         let mut paths = Vec::new();
         for folder in fs::read_dir(cases)? {
             paths.extend(fs::read_dir(folder?.path()).into_iter().flatten().flatten().map(|entry| entry.path()));
@@ -43,16 +51,19 @@ impl Reader {
         paths.sort();
         let mut samples = Vec::new();
         for path in paths {
+            let is_script = path.parent().is_some_and(|folder| folder.ends_with("twins"));
             let text = fs::read_to_string(path)?;
             let scenario = Scenario::from_toml(&text)?;
             match self {
-                Reader::Source => samples.extend(sources(&scenario)),
+                Reader::Source if !is_script => samples.extend(sources(&scenario)),
+                Reader::Scripts if is_script => samples.extend(sources(&scenario)),
                 Reader::Scenarios => samples.push(sample(&text, read_scenario)),
                 Reader::Sql | Reader::Arguments => samples.extend(self.steps(&scenario)),
                 Reader::Imports => samples.extend(exports(&scenario)),
                 Reader::Bsatn => samples.extend(bytes::rows(&played(&scenario))),
                 Reader::Descriptions => samples.extend(bytes::descriptions(&scenario)),
                 Reader::Binaries => samples.extend(bytes::modules(&scenario)),
+                _ => {}
             }
         }
         if self == Reader::Imports {
