@@ -71,7 +71,7 @@ test-wasm:
 # Building the command line alone would give its dependencies other features than the native tests do, and build them again.
 test-browser: dist
 	@scripts/setup browser firefox mdbook
-	cargo build --workspace --all-targets
+	cargo build --profile test --workspace --all-targets
 	REHEARSE=$(CURDIR)/target/debug/rehearse npm test
 
 # Builds some cases for real, and plays their binaries natively and under Node. COMPILED=conformance is all of them.
@@ -79,7 +79,7 @@ COMPILED ?= $(shell sed '/^\#/d; s|.*|conformance/&.toml|' conformance/compiled.
 test-compiled: dist
 	rm -rf target/compiled target/pkg
 	scripts/package dist target/pkg
-	cargo build --workspace --all-targets
+	cargo build --profile test --workspace --all-targets
 	REFERENCE_CACHE=$${REFERENCE_CACHE:-$(CURDIR)/target/reference} tools/reference/record --built target/compiled $(COMPILED)
 	conformance/check 'target/debug/rehearse run {} --json' target/compiled
 	node --import tsx tests-wasm/compiled.ts target/debug/rehearse target/pkg target/compiled
@@ -92,7 +92,7 @@ bench: package $(if $(filter compiled,$(PARTS)),cli)
 FUZZ_SECONDS ?= 600
 fuzz:
 	@scripts/setup rust npm
-	for reader in source sql scenarios arguments imports bsatn descriptions binaries; do \
+	for reader in source scripts sql scenarios arguments imports bsatn descriptions binaries messages snapshots; do \
 		cargo run --profile soak --example fuzz -- $$reader $(FUZZ_SECONDS) --seed $$RANDOM || exit; \
 	done
 	node --import tsx scripts/fuzz-links.ts $(FUZZ_SECONDS)
@@ -123,7 +123,7 @@ record:
 	tools/reference/record $(CASES)
 
 # Records the replies that the tests of `pull` play back. The program is in them, so it is made small first.
-PULLS := cargo run --quiet --example pulls -- target/release/rehearse
+PULLS := cargo run --quiet --profile test --example pulls -- target/release/rehearse
 record-pulls: cli
 	tools/reference/record --built target/pulls conformance/pulls
 	for binary in target/pulls/pulls/*.wasm; do wasm-opt -Oz --strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int $$binary -o $$binary; done
@@ -145,7 +145,7 @@ time-pull: cli
 # Finds the way through each refusal among the cases, and plays each whole plan on the real host.
 plans: cli
 	rm -rf target/plans
-	cargo run --example plans -- target/plans $(filter-out conformance/twins/%,$(wildcard conformance/*/*.toml))
+	cargo run --profile test --example plans -- target/plans $(filter-out conformance/twins/%,$(wildcard conformance/*/*.toml))
 	rm -f target/plans/*-waits.toml
 	$(MAKE) record CASES=target/plans
 	conformance/check 'target/release/rehearse run {} --json' target/plans
