@@ -1,5 +1,6 @@
 // How soon a function that never ends is refused.
 
+import type { Source } from "../static/api/types.ts";
 import { Engine, milliseconds, report } from "./harness.ts";
 
 const LOOPS = {
@@ -17,10 +18,16 @@ pub struct Item { #[primary_key] id: u32 }
 #[spacetimedb::reducer]
 pub fn spin(ctx: &spacetimedb::ReducerContext) { ${body} }`;
 
+const SCRIPT = `import { schema } from 'spacetimedb/server';
+const db = schema({});
+export default db;
+export const spin = db.reducer(() => { for (let x = 1; x !== 0; ) x = (x * 31 + 7) % 1_000_003 + 1; });`;
+
 export async function measure(): Promise<void> {
-  for (const [name, body] of Object.entries(LOOPS)) {
+  const modules = Object.entries(LOOPS).map(([name, body]): [string, Source] => [name, around(body)]);
+  for (const [name, source] of [...modules, ["a loop in TypeScript", { "index.ts": SCRIPT }] as const]) {
     const engine = await Engine.start();
-    engine.create(around(body));
+    engine.create(source);
     report(`refuse ${name}`, milliseconds(() => engine.play("Unsupported", { call: "spin" })), "ms", 5_000);
   }
 }

@@ -13,7 +13,7 @@ import { Playground } from "./playground.ts";
 import { site } from "./site.ts";
 
 /** Each ceiling is just above today's size, so that it does not grow unnoticed. */
-const [MOST_FOR_TYPING, MOST_FOR_A_VERDICT] = [550_000, 1_500_000];
+const [MOST_FOR_TYPING, MOST_FOR_A_VERDICT] = [410_000, 1_320_000];
 
 const named = (pattern: RegExp): string[] => readdirSync(site).filter((file) => pattern.test(file));
 

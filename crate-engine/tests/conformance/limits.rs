@@ -128,7 +128,11 @@ pub const CASES: &[Case] = &[
     refused("endless recursion", "calls nested", || "fn f(n: u64) -> u64 { f(n + 1) ^ f(n) } f(0);".into()),
     refused("many small allocations", "memory", || "let mut all = vec![]; loop { all.push(vec![0u8; 999]); }".into()),
     refused("endless logs", "logs", || r#"loop { log::info!("{:999}", 0); }"#.into()),
-    refused("a huge collect", "memory", || "drop((0..4_000_000_000u64).collect::<Vec<_>>());".into()),
+    // On wasm32 the default cap ends this just before the memory does.
+    Case {
+        work_cap: 2 * Server::DEFAULT_WORK_CAP,
+        ..refused("a huge collect", "memory", || "drop((0..4_000_000_000u64).collect::<Vec<_>>());".into())
+    },
     refused("impls that need each other", "bounds that are too large", || {
         "trait T {} impl<A> T for (A,) where ((A,),): T, (Vec<A>,): T {} fn f(_: impl T) {} f((0u8,));".into()
     }),
